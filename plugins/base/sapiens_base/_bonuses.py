@@ -1,0 +1,162 @@
+"""The scene bonuses (B). Each has its effect, and those with choices list them and explain a refused one."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable
+
+from sapiens_rules.events import Placed
+from sapiens_rules.plugin import POOL, Bonus, Cell, Cells, Game, Holder, Tile, Word
+
+from ._things import BEAR, FIGHT_MARKER, STEAK, steak_food
+
+
+def picking(game: Game) -> Game:
+    """B1."""
+    return game.gain(food=1)
+
+
+def camp(game: Game) -> Game:
+    """B2."""
+    return game.gain(shelter=3)
+
+
+def feast(game: Game, tile: Tile, first: Cell, second: Cell) -> Game:
+    """B3: one more tile, whose cells earn no food."""
+    return game.place(tile, first, second, food=False, bonuses=game.options["feast_bonuses"])
+
+
+def steaks_to_cash(game: Game) -> range:
+    """B4: none, or with enough steaks any number, the new one included."""
+    steaks = game.me.counter(STEAK) + 1
+    return range(steaks + 1 if steaks >= game.options["cash_from"] else 1)
+
+
+def hunt(game: Game, cashed: int) -> Game:
+    """B4."""
+    game = game.count(STEAK, 1)
+    return game.count(STEAK, -cashed).gain(food=steak_food(cashed)) if cashed else game
+
+
+def why_not_hunt(game: Game, cashed: int) -> str:
+    steaks, needed = game.me.counter(STEAK) + 1, game.options["cash_from"]
+    limit = f"cashing needs {needed}" if steaks < needed else f"so cannot cash {cashed}"
+    return f"p{game.seat} has {steaks} steak{'s' * (steaks > 1)} with the new one, and {limit}"
+
+
+def tokens_to_take(game: Game) -> Iterable[str]:
+    """B5: an unclaimed token, or a used one only when none is unclaimed."""
+    return game.me.unclaimed.values() or game.me.used
+
+
+def why_not_ritual(game: Game, scene: str) -> str:
+    if scene in game.me.used:
+        return f"the {scene} token is used, and p{game.seat} still has unclaimed ones"
+    return f"p{game.seat} {'already holds the' if scene in game.me.held else 'has no'} {scene} token"
+
+
+def bear_spots(game: Game, seat: int) -> Cells:
+    """B6: one's own bears, or the free plains and forest of another's board."""
+    player = game.players[seat]
+    if seat == game.seat:
+        return player.cells_with(BEAR)
+    spots = player.empty & (player.board.plains | player.board.forest)
+    return spots & player.living.around() if game.options["bear_must_touch"] else spots
+
+
+def bear_choices(game: Game) -> list[tuple[int, Cell]]:
+    return [(seat, cell) for seat in range(len(game.players)) for cell in bear_spots(game, seat)]
+
+
+def fire(game: Game, seat: int, cell: Cell) -> Game:
+    """B6: a new bear earns 1 shelter for each living half that it touches."""
+    if seat == game.seat:
+        return game.remove(BEAR, seat, cell)
+    touched = game.players[seat].living & cell.around()
+    return game.put(BEAR, seat, cell).gain(shelter=len(touched))
+
+
+def why_not_fire(game: Game, seat: int, cell: Cell) -> str:
+    if seat >= len(game.players):
+        return f"there is no p{seat} in this game"
+    player = game.players[seat]
+    if seat == game.seat:
+        return f"p{seat} has no bear on {cell} to remove, and cannot put one on their own board"
+    if cell not in player.board.plains | player.board.forest:
+        return f"p{seat}'s {cell} is neither plains nor forest"
+    if cell not in player.empty:
+        return f"p{seat}'s {cell} already holds a {player.pieces.get(cell, 'tile')}"
+    return f"a bear on p{seat}'s {cell} would touch no living half"
+
+
+def swaps(game: Game) -> list[tuple[Tile, Holder, Tile]]:
+    """B7: a tile of the hand for a different one in the pool or another hand."""
+    holders: list[Holder] = [POOL, *game.opponents]
+    hand = game.me.hand
+    return [(give, at, get) for at in holders for get in game.tiles(at) for give in hand if give != get]
+
+
+def water(game: Game, give: Tile, holder: Holder, get: Tile) -> Game:
+    """B7."""
+    return game.move(give, game.seat, holder).move(get, holder, game.seat)
+
+
+def why_not_water(game: Game, give: Tile, holder: Holder, get: Tile) -> str:
+    if holder == game.seat:
+        return f"p{holder:d} cannot swap with their own hand"
+    return _missing(game, game.seat, give) or _missing(game, holder, get) or f"both tiles are {give}"
+
+
+def _missing(game: Game, holder: Holder, tile: Tile) -> str | None:
+    if holder == POOL:
+        return None if tile in game.pool else f"the pool has no {tile}"
+    if holder >= len(game.players):
+        return f"there is no p{holder:d} in this game"
+    return None if tile in game.tiles(holder) else f"p{holder:d} holds no {tile}"
+
+
+def fight_holders(game: Game) -> list[Holder]:
+    if game.options["fight_targets"] == "any-hand":
+        return list(range(len(game.players)))
+    return [POOL, *game.opponents]
+
+
+def tiles_to_mark(game: Game) -> list[tuple[Holder, Tile]]:
+    """B8: an unmarked tile, while the player has a marker left."""
+    if not game.markers_left(FIGHT_MARKER):
+        return []
+    return [(at, tile) for at in fight_holders(game) for tile in game.tiles(at) if not tile.marker]
+
+
+def fight(game: Game, holder: Holder, tile: Tile) -> Game:
+    """B8."""
+    return game.mark(tile, holder, FIGHT_MARKER)
+
+
+def why_not_fight(game: Game, holder: Holder, tile: Tile) -> str:
+    if not game.markers_left(FIGHT_MARKER):
+        return f"all of p{game.seat}'s fight markers are on tiles"
+    if missing := _missing(game, holder, tile):
+        return missing
+    if holder not in fight_holders(game):
+        return f"p{game.seat} cannot mark a tile in {'the pool' if holder == POOL else 'their own hand'}"
+    return f"{tile} already carries a marker"
+
+
+def settle_marker(game: Game, placed: Placed) -> Game:
+    """B9: placing a tile with another player's marker moves 1 food to its owner."""
+    marker = placed.tile.marker
+    if marker is None or marker.kind != FIGHT_MARKER or marker.owner == placed.seat:
+        return game
+    return game.lose(food=1, seat=placed.seat).gain(food=1, seat=marker.owner)
+
+
+BONUSES = (
+    Bonus("picking", picking, clause="B1"),
+    Bonus("camp", camp, clause="B2"),
+    Bonus("feast", feast, Game.placements, (Word.PLACEMENT,), Game.why_not_place, clause="B3"),
+    Bonus("hunt", hunt, steaks_to_cash, (range(64),), why_not_hunt, clause="B4"),
+    Bonus("ritual", Game.win_token, tokens_to_take, (Word.SCENE,), why_not_ritual, clause="B5"),
+    Bonus("fire", fire, bear_choices, (Word.SEAT, Word.CELL), why_not_fire, clause="B6"),
+    Bonus("water", water, swaps, (Word.TILE, Word.HOLDER, Word.TILE), why_not_water, clause="B7"),
+    Bonus("fight", fight, tiles_to_mark, (Word.HOLDER, Word.TILE), why_not_fight, clause="B8"),
+)

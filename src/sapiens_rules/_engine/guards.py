@@ -1,0 +1,58 @@
+"""Calling a plugin's functions, so that a mistake in one names its author."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+from typing import TYPE_CHECKING, Any, TypeVar
+
+from .._model.errors import quote
+from .registry import Entry
+
+if TYPE_CHECKING:
+    from .game import Game
+
+T = TypeVar("T")
+
+
+def blame(error: Exception, entry: Entry[Any]) -> None:
+    note = f"raised in {entry}"
+    if note not in getattr(error, "__notes__", ()):  # a reaction that sets itself off would add hundreds
+        error.add_note(note)
+
+
+def guarded(entry: Entry[Any], function: Callable[..., T], returns: type | None = None) -> Callable[..., T]:
+    """A function that only reads the game."""
+
+    def call(*arguments: object) -> T:
+        try:
+            result = function(*arguments)
+        except Exception as error:
+            blame(error, entry)
+            raise
+        if returns is not None and not isinstance(result, returns):
+            entry.fail(f"its function must return {returns.__name__}, not {quote(result)}")
+        return result
+
+    return call
+
+
+def guarded_effect(entry: Entry[Any], effect: Callable[..., Game]) -> Callable[..., Game]:
+    """An effect, whose events then cite its clause. The game passed in must be the caller's own copy."""
+    clause = entry.clause
+
+    def run(game: Game, *arguments: object) -> Game:
+        outer = game._cause
+        game._cause = clause
+        try:
+            after = effect(game, *arguments)
+        except Exception as error:
+            blame(error, entry)
+            raise
+        if type(after) is not type(game):
+            entry.fail(
+                f"its effect must return the game, as in `return game.gain(food=1)`, not {quote(after)}"
+            )
+        after._cause = outer
+        return after
+
+    return run

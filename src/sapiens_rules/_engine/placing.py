@@ -1,0 +1,96 @@
+"""Making a legal placement, and settling what it earns (V2 to V5)."""
+
+from __future__ import annotations
+
+from typing import TYPE_CHECKING
+
+from .._model import events
+from .._model.cells import Cell
+from .._model.tiles import Placement, Tile, without
+from .placements import RESTART, spread
+from .player import Player
+from .tile_rules import HalfRule, TileRule
+
+if TYPE_CHECKING:
+    from .game import Game
+
+
+def lay(player: Player, rule: TileRule, placed: Placement) -> None:
+    """Put a living tile on the board of a player that is the caller's own copy."""
+    first, second = placed.first._bit, placed.second._bit
+    player._tiles += (placed,)
+    player._living |= first | second
+    player._free &= ~(first | second)
+    spread(player, rule.first, first)
+    spread(player, rule.second, second)
+
+
+def token_on(player: Player, cell: Cell) -> str | None:
+    if cell._bit & player._guarded:
+        for scene, place in player._unclaimed.items():
+            if place is cell:
+                return scene
+    return None
+
+
+def lift_token(player: Player, scene: str) -> None:
+    player._unclaimed = unclaimed = player._unclaimed.copy()
+    player._guarded ^= unclaimed.pop(scene)._bit
+
+
+def place(game: Game, tile: Tile, first: Cell, second: Cell, cause: str, food: bool, bonuses: bool) -> Game:
+    """Place a tile from the acting seat's hand. The game must be the caller's own copy."""
+    seat, rules = game._seat, game._rules
+    rule = rules.tiles[tile]
+    before = game._players[seat]
+    squares = before._board._squares
+    halves = (rule.first, first), (rule.second, second)
+    connected = [(half, cell) for half, cell in halves if before._fits[half.index] & cell._bit]
+
+    player = game._edit(seat)
+    player._hand = without(player._hand, tile)
+    lay(player, rule, Placement(tile.unmarked, first, second))
+    # V5: the placement is told first, but reactions to it (B9) come after the food and the cave.
+    placed = game._note(
+        events.Placed(seat, tile, first, second, tuple([cell for _, cell in connected]), cause)
+    )
+
+    if food and (earned := sum([squares[cell].food for _, cell in connected])):  # V2
+        player._food += earned
+        game = game._tell(events.Gained, seat, earned, 0, "V2")
+    for half, cell in halves:
+        if cell._bit & before._board.caves._bits:
+            game = _enter_cave(game, half, cell, cause == RESTART)
+    game = game._react(placed)
+    if bonuses:  # V4
+        for half, cell in connected:
+            if half.bonuses is not None:
+                for scene in half.bonuses(game, tuple(before.living_around(cell).values())):
+                    if scene not in rules.scenes or scene in rules.bonuses:
+                        game._known("Bonus", scene, rules.bonuses)
+                        game = game._earn(scene, half.clause)
+            elif half.name in rules.bonuses:
+                game = game._earn(half.name, "V4")
+    return game
+
+
+def _enter_cave(game: Game, half: HalfRule, cell: Cell, restarting: bool) -> Game:
+    """V3, A3, and whatever the half's own rule says."""
+    seat, rules = game._seat, game._rules
+    player = game._edit(seat)
+    token, cave = token_on(player, cell), player._board._squares[cell]
+    wins = token is not None and half.claims and not restarting
+    shelter = cave.upper if wins else 0 if half.definition.at_cave == "nothing" else cave.lower
+    cause = RESTART if restarting else "V3" if half.claims else half.definition.cave_clause or half.clause
+    player._shelter += shelter
+    if token is not None:
+        lift_token(player, token)
+        if wins:
+            player._held = rules.in_scene_order((*player._held, token))
+        else:
+            player._used = rules.in_scene_order((*player._used, token))
+    if shelter:
+        game = game._tell(events.Gained, seat, 0, shelter, cause)
+    if token is not None:
+        game = game._tell(events.TokenWon if wins else events.TokenLost, seat, token, cause)
+    return game

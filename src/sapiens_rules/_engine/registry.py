@@ -1,0 +1,142 @@
+"""The definitions of a ruleset, by kind and name, as the plugins add, replace and remove them."""
+
+from __future__ import annotations
+
+from typing import Any, Generic, NamedTuple, NoReturn, TypeVar
+
+from .._interface import definitions as d
+from .._interface.hooks import GIVES
+from .._model.errors import PluginError, quote, unknown
+from .._model.tiles import is_name
+from .plugins import Plugin
+
+D = TypeVar("D", bound=d.Definition)
+
+# The kinds that an event or a refusal can cite, so each needs a clause.
+_CITED = (
+    *(d.Bonus, d.Token, d.Half, d.Restriction, d.Reaction),
+    *(d.Decision, d.ExtraAction, d.Score, d.TieBreak, d.Ending),
+)
+
+
+class Entry(NamedTuple, Generic[D]):
+    """A definition with its author and its clause id."""
+
+    definition: D
+    plugin: str
+    clause: str
+
+    def __str__(self) -> str:
+        return f'{type(self.definition).__name__} {quote(self.definition.name)} of plugin "{self.plugin}"'
+
+    def fail(self, problem: str) -> NoReturn:
+        raise PluginError(f"{self}: {problem}")
+
+
+class Change(NamedTuple):
+    """One thing that a plugin did to the ruleset."""
+
+    plugin: str
+    verb: str
+    kind: str
+    name: str
+
+
+def read_rulebook(text: str) -> dict[str, str]:
+    """The clauses of a Markdown page, each a list item that starts with its id in bold."""
+    items = (item.partition("\n\n")[0].partition("**") for item in text.split("\n- **")[1:])
+    return {clause: " ".join(body.split()) for clause, _, body in items}
+
+
+class Registry:
+    def __init__(self) -> None:
+        self._entries: dict[type, dict[str, Entry[Any]]] = {k: {} for kinds in GIVES.values() for k in kinds}
+        self.clauses: dict[str, str] = {}
+        self.changes: list[Change] = []
+
+    def __getitem__(self, kind: type[D]) -> dict[str, Entry[D]]:
+        """The definitions of one kind, in the order of loading. A replacement keeps its place."""
+        return self._entries[kind]
+
+    def add_rulebook(self, plugin: Plugin) -> None:
+        if plugin.about.rulebook is None:
+            return
+        try:
+            with open(plugin.about.rulebook, encoding="utf-8") as file:
+                clauses = read_rulebook(file.read())
+        except OSError as error:
+            raise PluginError(f'plugin "{plugin.name}": cannot read its rulebook: {error}') from None
+        for clause in clauses.keys() & self.clauses.keys():
+            raise PluginError(f'plugin "{plugin.name}": clause {clause} exists already; choose another id')
+        self.clauses.update(clauses)
+
+    def collect(self, plugins: list[Plugin], hook: str, **arguments: object) -> None:
+        for plugin in plugins:
+            for item in plugin.call(hook, **arguments):
+                self._apply(plugin.name, hook, item)
+
+    def _apply(self, plugin: str, hook: str, item: object) -> None:
+        subject: Any = item.definition if isinstance(item, d.Replace) else item
+        kind = item.kind if isinstance(item, d.Wrap | d.Remove) else type(subject)
+        if kind not in GIVES[hook]:
+            raise PluginError(f'plugin "{plugin}": {_misplaced(hook, kind, subject)}')
+        name, entries = subject.name, self._entries[kind]
+        label = f"{kind.__name__} {quote(name)}"
+        if not is_name(name):
+            raise PluginError(
+                f'plugin "{plugin}": {label} needs a name of lower-case letters, digits and hyphens'
+            )
+        if isinstance(item, d.Definition):
+            if name in entries and kind is not d.SetAside:
+                raise PluginError(
+                    f'plugin "{plugin}" defines {label}, and so does plugin "{entries[name].plugin}"; '
+                    f"return Replace({kind.__name__}(...)) to replace it, or choose another name"
+                )
+            verb, entries[name] = "adds", self._entry(plugin, item)
+        elif name not in entries:
+            problem = unknown(kind.__name__, name, entries)
+            raise PluginError(f'plugin "{plugin}" can only change what an earlier plugin defines: {problem}')
+        elif isinstance(item, d.Wrap):
+            verb, entries[name] = "wraps", self._wrapped(plugin, entries[name], item)
+        elif isinstance(item, d.Replace):
+            verb, entries[name] = "replaces", self._entry(plugin, subject)
+        else:
+            verb = "removes"
+            del entries[name]
+        self.changes.append(Change(plugin, verb, kind.__name__, name))
+
+    def _wrapped(self, plugin: str, old: Entry[D], wrap: d.Wrap[D]) -> Entry[D]:
+        """A wrapped rule is no longer its old clause, so it gets one of the wrapper's unless it cites one."""
+        try:
+            new = wrap.change(old.definition.but(clause="", text=""))
+        except Exception as error:
+            error.add_note(f'raised by plugin "{plugin}" while it wrapped {old}')
+            raise
+        if type(new) is not wrap.kind or new.name != wrap.name:
+            raise PluginError(f'plugin "{plugin}" wraps {old}, and must return one like it: use old.but(...)')
+        return self._entry(plugin, new, f'As {old.clause}, changed by plugin "{plugin}".')
+
+    def _entry(self, plugin: str, definition: D, default_text: str = "") -> Entry[D]:
+        if definition.clause and not definition.text:
+            entry = Entry(definition, plugin, definition.clause)
+            if definition.clause not in self.clauses:
+                entry.fail(f"there is no clause {quote(definition.clause)}; to make one, give its text= too")
+            return entry
+        if not isinstance(definition, _CITED):
+            return Entry(definition, plugin, "")
+        entry = Entry(definition, plugin, f"{plugin}.{definition.clause or definition.name}")
+        if definition.text:
+            self.clauses[entry.clause] = f"{self.clauses.get(entry.clause, '')} {definition.text}".strip()
+        else:
+            self.clauses.setdefault(entry.clause, default_text or f"See {entry}.")
+        return entry
+
+
+def _misplaced(hook: str, kind: object, subject: object) -> str:
+    for other, kinds in GIVES.items():
+        if kind in kinds:
+            return f"{getattr(kind, '__name__', kind)} belongs in the hook {other}; move it there from {hook}"
+    allowed = ", ".join(kind.__name__ for kind in GIVES[hook])
+    return (
+        f"{hook} gave {quote(subject)}; it must give a list of {allowed}, or a Replace, Wrap or Remove of one"
+    )

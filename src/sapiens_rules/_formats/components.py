@@ -1,0 +1,75 @@
+"""Reading a components file: the tile mix and the board halves of a box."""
+
+from __future__ import annotations
+
+from collections.abc import Mapping
+from itertools import product
+
+from .._engine.rules import Rules
+from .._model.board import Terrain
+from .._model.box import BoardHalf, Box, Side
+from .._model.cells import SIZE
+from .._model.errors import FormatError
+from .._model.nodes import Node
+from .._model.tiles import Tile
+from .boards import checked_board, read_side
+from .files import read_file
+from .positions import read_tile
+from .toml import load_either
+
+MOST_COPIES = 1000
+MOST_HALVES = 100
+
+
+def default_box(rules: Rules) -> Box:
+    """The box that the rules play with. The plugins' own is read when a game first needs it."""
+    if rules.box is None:
+        rules.box = read_components(rules, rules.components_path)
+    return rules.box
+
+
+def read_components(rules: Rules, source: object) -> Box:
+    node = Node(source, "components") if isinstance(source, Mapping) else load_either(*read_file(source))
+    table = node.table(["tiles", "left", "right"])
+    tiles: dict[Tile, int] = {}
+    for text, count in table["tiles"].entries().items():
+        tile = read_tile(rules, Node(text, table["tiles"].place), seats=0)
+        if tile in tiles:
+            count.fail(f"{tile} is listed twice; give it one line with the whole count")
+        tiles[tile] = count.integer(0, MOST_COPIES)
+    left, left_sides = _halves(table["left"], f"{node.place}, left half")
+    right, right_sides = _halves(table["right"], f"{node.place}, right half")
+    for (left_name, a), (right_name, b) in product(left_sides.items(), right_sides.items()):
+        if problem := _misfit(a, b):
+            raise FormatError(
+                f"{left_name}, does not fit {right_name.removeprefix(node.place + ', ')}: {problem}"
+            )
+    return Box(tuple(sorted(tiles.items(), key=lambda item: rules.tiles.sort_key(item[0]))), left, right)
+
+
+def _halves(node: Node, place: str) -> tuple[tuple[BoardHalf, ...], dict[str, Side]]:
+    """The halves, and every side by the name that errors give it."""
+    halves, named = [], {}
+    for number, item in enumerate(node.items(MOST_HALVES), 1):
+        sides = []
+        for name, side in sorted(
+            Node(item.value, f"{place} {number}").table(["front"], {"back": None}).items()
+        )[::-1]:
+            if name == "front" or side.value is not None:
+                named[side.place] = checked_board(read_side(side.text(), side.place), side.place).rows
+                sides.append(named[side.place])
+        halves.append(tuple(sides))
+    if not halves:
+        node.fail("at least one half is needed")
+    return tuple(halves), named
+
+
+def _misfit(left: Side, right: Side) -> str | None:
+    if len(left) != len(right):
+        return f"they have {len(left)} and {len(right)} rows"
+    if len(left[0]) + len(right[0]) > SIZE:
+        return f"together they are more than {SIZE} cells wide"
+    for number, (a, b) in enumerate(zip(left, right, strict=True), 1):
+        if a[-1].terrain is Terrain.CAVE and b[0].terrain is Terrain.CAVE:
+            return f"their caves would touch in row {number}"
+    return None

@@ -1,0 +1,170 @@
+"""Reading actions and tiles as people type them. `str(action)` is the other direction."""
+
+from __future__ import annotations
+
+import re
+from typing import Any
+
+from .._engine.game import Game
+from .._engine.offers import Offer
+from .._engine.refusals import refusal
+from .._engine.rules import Rules
+from .._engine.turn import legal_actions
+from .._interface.definitions import Slot, Word
+from .._model import actions
+from .._model.actions import Action, Choice
+from .._model.cells import Cell
+from .._model.errors import NotationError, listed, quote, unknown
+from .._model.nodes import fold
+from .._model.tiles import POOL, Placement, Seat, Tile, is_name, parse_seat
+
+_SPACED_SIGN = re.compile(r" ?([/!:]) ?")
+_LONGEST = 1000
+_CORE: dict[str, tuple[Any, tuple[Slot, ...], str]] = {
+    "place": (actions.Place, (Word.PLACEMENT,), "TILE CELL CELL"),
+    "abandon": (actions.Abandon, (), ""),
+    "pass": (actions.Pass, (), ""),
+    "token": (actions.UseToken, (Word.SCENE,), "SCENE"),
+    "skip": (actions.Skip, (), ""),
+    "take": (actions.Take, (Word.TILE,), "TILE"),
+    "discard": (actions.Discard, (Word.TILE,), "TILE"),
+}
+
+
+def split(text: str) -> list[str]:
+    return _SPACED_SIGN.sub(r"\1", " ".join(fold(text).split())).split()
+
+
+def parse_tile(rules: Rules, text: str) -> Tile:
+    """A tile of known halves, in the ruleset's order."""
+    tile = rules.tiles.ordered(Tile.parse(" ".join(split(text))))
+    if tile.marker and tile.marker.kind not in rules.markers:
+        raise NotationError(unknown("kind of marker", tile.marker.kind, rules.markers))
+    return tile
+
+
+def parse_placement(rules: Rules, words: list[str]) -> Placement:
+    if len(words) != 3:
+        raise NotationError(f"expected a tile and its two cells, not {quote(' '.join(words))}")
+    tile, first, second = parse_tile(rules, words[0]), Cell(words[1]), Cell(words[2])
+    turned = second < first if tile.first == tile.second else not words[0].startswith(f"{tile.first}/")
+    return Placement(tile, second, first) if turned else Placement(tile, first, second)
+
+
+def parse_action(rules: Rules, text: object) -> Action:
+    """The action that some text names, whether or not it is legal anywhere."""
+    if not isinstance(text, str | Action):
+        raise NotationError(f"expected an action or its notation, not {quote(text)}")
+    text = str(text)
+    try:
+        if len(text) > _LONGEST:
+            raise NotationError(f"it is longer than {_LONGEST} characters")
+        return _parse(rules, split(text))
+    except NotationError as error:
+        raise NotationError(f"{quote(text)} is not an action: {error}") from None
+
+
+def _parse(rules: Rules, words: list[str]) -> Action:
+    verb, *rest = words or [""]
+    if verb in _CORE:
+        kind, takes, usage = _CORE[verb]
+        action: Action = kind(*_choice(rules, takes, rest, f"{verb} {usage}"))
+        return action
+    if verb == "bonus":
+        if not rest or rest[0] not in rules.bonuses:
+            raise NotationError(unknown("bonus", rest[0] if rest else "", rules.bonuses))
+        offer, verb = rules.bonuses[rest[0]], f"bonus {rest.pop(0)}"
+    elif found := rules.decisions.get(verb) or rules.extras.get(verb):
+        offer = found
+    else:
+        raise NotationError(unknown("action", verb, [*actions.VERBS, *rules.decisions, *rules.extras]))
+    return offer.action(offer.name, _choice(rules, offer.takes, rest, f"{verb} {offer.usage()}"))
+
+
+def _choice(rules: Rules, takes: tuple[Slot, ...], words: list[str], usage: str) -> Choice:
+    if len(words) != sum(3 if slot is Word.PLACEMENT else 1 for slot in takes):
+        raise NotationError(f"write it as: {usage.strip()}")
+    values: list[Any] = []
+    for slot in takes:
+        at = len(values)
+        values += (
+            parse_placement(rules, words[at : at + 3])
+            if slot is Word.PLACEMENT
+            else [_word(rules, slot, words[at])]
+        )
+    return tuple(values)
+
+
+def _word(rules: Rules, slot: Slot, word: str) -> int | str | Cell | Tile:
+    if slot is Word.TILE:
+        return parse_tile(rules, word)
+    if slot is Word.CELL:
+        return Cell(word)
+    if slot is Word.HOLDER and word == POOL:
+        return POOL
+    if slot is Word.SEAT or slot is Word.HOLDER:
+        return parse_seat(word)
+    if slot is Word.NUMBER or isinstance(slot, range):
+        if not word.removeprefix("-").isdecimal() or len(word) > 16:
+            raise NotationError(f"expected a whole number, not {quote(word)}")
+        return int(word)
+    if slot is Word.SCENE and word not in rules.scenes:
+        raise NotationError(unknown("scene", word, rules.scenes))
+    if isinstance(slot, tuple) and word not in slot:
+        raise NotationError(unknown("choice", word, slot))
+    if not is_name(word):
+        raise NotationError(f"expected a word of letters and digits, not {quote(word)}")
+    return word
+
+
+def resolve(game: Game, given: object) -> Action:
+    """The legal action that some text or action means here, or else the error that says why there is none."""
+    legal = legal_actions(game)
+    if isinstance(given, Action) and given in legal:
+        return legal[legal.index(given)]
+    action = _with_markers(game, parse_action(game._rules, given))
+    if action in legal:
+        return legal[legal.index(action)]
+    raise refusal(game, action)
+
+
+def _with_markers(game: Game, action: Action) -> Action:
+    """Add the markers that the writer left out."""
+    match action:
+        case actions.Place(tile, first, second):
+            return actions.Place(_meant(tile, game.me._hand), first, second)
+        case actions.Take(tile) | actions.Discard(tile):
+            return type(action)(_meant(tile, game._pool))
+        case actions.UseBonus(name, choice):
+            return _choice_with_markers(game, game._rules.bonuses[name], choice)
+        case actions.PluginAction(name, choice):
+            return _choice_with_markers(
+                game, game._rules.decisions.get(name) or game._rules.extras[name], choice
+            )
+    return action
+
+
+def _choice_with_markers(game: Game, offer: Offer, choice: Choice) -> Action:
+    """Look for a tile where the word before it says, or else in one's hand, the pool and other hands."""
+    hands = [player._hand for player in game._players]
+    words = list(choice)
+    for at, word in enumerate(choice):
+        if isinstance(word, Tile):
+            holder = choice[at - 1] if at else None
+            if holder == POOL:
+                piles = [game._pool]
+            elif isinstance(holder, Seat):
+                piles = hands[holder : holder + 1]
+            else:
+                piles = [game.me._hand, game._pool, *hands]
+            words[at] = _meant(word, next((p for p in piles if any(t.unmarked is word for t in p)), ()))
+    return offer.action(offer.name, tuple(words))
+
+
+def _meant(tile: Tile, tiles: tuple[Tile, ...]) -> Tile:
+    alike = [other for other in dict.fromkeys(tiles) if other.unmarked is tile]
+    if tile in tiles or not alike:
+        return tile
+    if len(alike) > 1:
+        raise NotationError(f"{tile} could mean any of {listed(alike)}; write its marker")
+    return alike[0]

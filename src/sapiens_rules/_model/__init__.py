@@ -1,0 +1,1 @@
+"""Layer 1: frozen values and errors. It imports nothing else of ours."""

@@ -1,0 +1,141 @@
+"""Cells, and sets of cells.
+
+A set of cells is one integer, with bit `row * STRIDE + column` for each cell. The stride is the same on
+every board and one more than the widest, so a shift by 1 or by STRIDE moves every cell one step and none
+wraps round onto a real cell.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Iterator
+from typing import Any, final
+
+from .errors import NotationError, quote
+from .values import Immutable
+
+SIZE = 26
+STRIDE = SIZE + 1
+EVERY_CELL = sum(((1 << SIZE) - 1) << row * STRIDE for row in range(SIZE))
+_LETTERS = "abcdefghijklmnopqrstuvwxyz"
+_new = object.__new__
+
+
+def around(bits: int) -> int:
+    """C6: the cells that share an edge with any of these. It may hold bits that are off the board."""
+    return bits << 1 | bits >> 1 | bits << STRIDE | bits >> STRIDE
+
+
+@final
+class Cell(Immutable):
+    """A place on a board, such as `Cell("c3")`. `column` and `row` count from 0 at the top left."""
+
+    # There is one object for each cell, so equality and hashing are those of `object`, which run in C.
+    __slots__ = ("_bit", "_index", "column", "row")
+    __match_args__ = ("column", "row")
+    column: int
+    row: int
+    _index: int
+    _bit: int
+
+    def __new__(cls, name: str) -> Cell:
+        letter, digits = (name[:1], name[1:]) if isinstance(name, str) else ("", "")
+        if "a" <= letter <= "z" and len(digits) <= 2 and digits.isdecimal() and 1 <= int(digits) <= SIZE:
+            return cls.at(_LETTERS.index(letter), int(digits) - 1)
+        raise NotationError(
+            f"{quote(name)} is not a cell; write a column and a row from a1 to z26, such as c3"
+        )
+
+    @staticmethod
+    def at(column: int, row: int) -> Cell:
+        """The cell at a column and a row, both counted from 0."""
+        if not (0 <= column < SIZE and 0 <= row < SIZE):
+            raise NotationError(f"there is no cell at column {column}, row {row}; both run from 0 to 25")
+        return CELLS[row * STRIDE + column]
+
+    def around(self) -> Cells:
+        """C6: the cells that share an edge with this one."""
+        return cells_of(around(self._bit) & EVERY_CELL)
+
+    def __lt__(self, other: Cell) -> bool:
+        return self._index < other._index
+
+    def __str__(self) -> str:
+        return f"{_LETTERS[self.column]}{self.row + 1}"
+
+    def __repr__(self) -> str:
+        return f"Cell('{self}')"
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return Cell, (str(self),)
+
+
+class _CellTable(dict[int, Cell]):
+    def __missing__(self, index: int) -> Cell:
+        cell = _new(Cell)
+        row, column = divmod(index, STRIDE)
+        for name, value in (("column", column), ("row", row), ("_index", index), ("_bit", 1 << index)):
+            object.__setattr__(cell, name, value)
+        return self.setdefault(index, cell)  # of two racing threads, both get the first's
+
+
+CELLS = _CellTable()
+
+
+def each_cell(bits: int) -> list[Cell]:
+    """The cells of a bit set, in reading order."""
+    found = []
+    while bits:
+        index = bits.bit_length() - 1
+        cell = CELLS[index]
+        found.append(cell)
+        bits ^= cell._bit
+    found.reverse()
+    return found
+
+
+@final
+class Cells:
+    """An immutable set of cells, with `in`, `len`, `|`, `&` and `-`. It iterates in reading order."""
+
+    __slots__ = ("_bits",)
+
+    def __init__(self, cells: Iterable[Cell] = ()) -> None:
+        self._bits: int = sum({cell._bit for cell in cells})
+
+    def around(self) -> Cells:
+        """C6: the cells that share an edge with any of these."""
+        return cells_of(around(self._bits) & EVERY_CELL) if self._bits else self
+
+    def __or__(self, other: Cells) -> Cells:
+        return cells_of(self._bits | other._bits)
+
+    def __and__(self, other: Cells) -> Cells:
+        return cells_of(self._bits & other._bits)
+
+    def __sub__(self, other: Cells) -> Cells:
+        return cells_of(self._bits & ~other._bits)
+
+    def __contains__(self, cell: object) -> bool:
+        return isinstance(cell, Cell) and self._bits & cell._bit != 0
+
+    def __iter__(self) -> Iterator[Cell]:
+        return iter(each_cell(self._bits))
+
+    def __len__(self) -> int:
+        return self._bits.bit_count()
+
+    def __eq__(self, other: object) -> bool:
+        return isinstance(other, Cells) and self._bits == other._bits
+
+    def __hash__(self) -> int:
+        return hash(self._bits)
+
+    def __repr__(self) -> str:
+        return f"Cells({list(self)})"
+
+
+def cells_of(bits: int) -> Cells:
+    """Wrap a bit set for a caller who must not see one."""
+    cells = _new(Cells)
+    cells._bits = bits
+    return cells

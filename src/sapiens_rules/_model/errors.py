@@ -1,0 +1,80 @@
+"""The errors that the library raises, and the wording that their messages share."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable
+from typing import Any
+
+
+class SapiensError(Exception):
+    """The base of every error that the library raises."""
+
+
+class IllegalActionError(SapiensError):
+    """A well-formed action that the rules refuse in this position.
+
+    `clause` is the id of the rule that refuses it and `reason` says why. When a record is read, `move` counts
+    from 1 and `record` holds the sound moves before it. Elsewhere both are None.
+    """
+
+    record: Any = None
+
+    def __init__(self, reason: str, clause: str, action: str = "", move: int | None = None) -> None:
+        super().__init__(reason, clause, action, move)
+        self.reason = reason
+        self.clause = clause
+        self.action = action
+        self.move = move
+
+    def __str__(self) -> str:
+        where = "" if self.move is None else f'move {self.move}, "{self.action}": '
+        return f"{where}{self.reason} ({self.clause})"
+
+
+class NotationError(SapiensError):
+    """Text that is no action, cell or tile, or that could mean several."""
+
+
+class FormatError(SapiensError):
+    """A position, components file, save or record that cannot be read or is incoherent."""
+
+
+class PluginError(SapiensError):
+    """A plugin that cannot be loaded, or that misuses the plugin interface."""
+
+
+class SetupError(SapiensError):
+    """A bad player count, seed, preset or option."""
+
+
+def printable(text: str) -> str:
+    """Spell out control characters, so that users' text cannot steer a terminal."""
+    return "".join(c if c.isprintable() else ascii(c)[1:-1] for c in text)
+
+
+def quote(value: object) -> str:
+    """Show a user's value in a message: quoted if it is text, short, and printable."""
+    try:
+        text = value if isinstance(value, str) else repr(value)
+    except (ValueError, RecursionError):  # an integer of thousands of digits, or endless nesting
+        text = f"a huge {type(value).__name__}"
+    text = printable(text if len(text) <= 60 else text[:57] + "...")
+    return f'"{text}"' if isinstance(value, str) else text
+
+
+def listed(items: Iterable[object], limit: int = 14) -> str:
+    """Join items for a message, cutting a long list short."""
+    words = [str(item) for item in items]
+    if len(words) > limit:
+        return f"{', '.join(words[:limit])} and {len(words) - limit} more"
+    return ", ".join(words) or "none"
+
+
+def unknown(what: str, name: object, known: Iterable[str], label: str = "known") -> str:
+    """Say that a name is unknown, with the nearest known one and the whole list."""
+    import difflib  # only errors need it, and importing the library must stay quick
+
+    names = list(known)
+    near = difflib.get_close_matches(name[:60], names, n=1) if isinstance(name, str) else []
+    hint = f' (did you mean "{near[0]}"?)' if near else ""
+    return f"no {what} named {quote(name)}; {label}: {listed(names, 30)}{hint}"

@@ -1,0 +1,335 @@
+"""What happens when an action is applied. `str(event)` is a sentence."""
+
+from __future__ import annotations
+
+from attrs import frozen
+
+from .cells import Cell
+from .messages import Message
+from .plain import Plain
+from .tiles import Holder, Pile, Tile
+
+
+class Event(Message):
+    """The base of every event. `seat` is whom it concerns, and `cause` the id of the clause behind it."""
+
+    __slots__ = ()
+    seat: int
+    cause: str
+
+    def __str__(self) -> str:
+        return f"p{self.seat:d} {self._deed()} ({self.cause})"
+
+    def _deed(self) -> str:
+        raise NotImplementedError
+
+
+def _pile(pile: Pile) -> str:
+    return (
+        f"p{pile:d}'s hand" if isinstance(pile, int) else "the discards" if pile == "out" else f"the {pile}"
+    )
+
+
+@frozen
+class TurnStarted(Event):
+    """A seat's turn begins."""
+
+    seat: int
+    cause: str
+
+    def _deed(self) -> str:
+        return "starts a turn"
+
+
+@frozen
+class Placed(Event):
+    """A tile is placed. It still shows its marker here, and `connected` gives its connected halves."""
+
+    seat: int
+    tile: Tile
+    first: Cell
+    second: Cell
+    connected: tuple[Cell, ...]
+    cause: str
+
+    def _deed(self) -> str:
+        return f"places {self.tile} on {self.first} and {self.second}"
+
+
+@frozen
+class Gained(Event):
+    """Food or shelter changes by this much. A loss is negative."""
+
+    seat: int
+    food: int
+    shelter: int
+    cause: str
+
+    def _deed(self) -> str:
+        amounts = (self.food, "food"), (self.shelter, "shelter")
+        return " and ".join(f"{'gains' if n > 0 else 'loses'} {abs(n)} {what}" for n, what in amounts if n)
+
+
+@frozen
+class BonusEarned(Event):
+    """A bonus begins to wait."""
+
+    seat: int
+    scene: str
+    cause: str
+
+    def _deed(self) -> str:
+        return f"earns the {self.scene} bonus"
+
+
+@frozen
+class BonusUsed(Event):
+    """A bonus is resolved. The events of its effect follow."""
+
+    seat: int
+    scene: str
+    cause: str
+
+    def _deed(self) -> str:
+        return f"uses the {self.scene} bonus"
+
+
+@frozen
+class BonusLapsed(Event):
+    """A waiting bonus is declined, or has no legal choice."""
+
+    seat: int
+    scene: str
+    declined: bool
+    cause: str
+
+    def _deed(self) -> str:
+        return f"{'declines' if self.declined else 'cannot use'} the {self.scene} bonus"
+
+
+@frozen
+class TokenWon(Event):
+    """A token becomes held."""
+
+    seat: int
+    scene: str
+    cause: str
+
+    def _deed(self) -> str:
+        return f"wins the {self.scene} token"
+
+
+@frozen
+class TokenUsed(Event):
+    """A held token is used. The events of its effect follow."""
+
+    seat: int
+    scene: str
+    cause: str
+
+    def _deed(self) -> str:
+        return f"uses the {self.scene} token"
+
+
+@frozen
+class TokenLost(Event):
+    """A tile covers an unclaimed token without winning it, so the token counts as used."""
+
+    seat: int
+    scene: str
+    cause: str
+
+    def _deed(self) -> str:
+        return f"loses the {self.scene} token"
+
+
+@frozen
+class Abandoned(Event):
+    """A seat's living tiles become abandoned."""
+
+    seat: int
+    cause: str
+
+    def _deed(self) -> str:
+        return "abandons the tribe"
+
+
+@frozen
+class Passed(Event):
+    """A seat passes."""
+
+    seat: int
+    cause: str
+
+    def _deed(self) -> str:
+        return "passes"
+
+
+@frozen
+class Taken(Event):
+    """A tile is taken from the pool to refill the hand."""
+
+    seat: int
+    tile: Tile
+    cause: str
+
+    def _deed(self) -> str:
+        return f"takes {self.tile}"
+
+
+@frozen
+class Discarded(Event):
+    """A pool tile is discarded at the end of a turn."""
+
+    seat: int
+    tile: Tile
+    cause: str
+
+    def _deed(self) -> str:
+        return f"discards {self.tile}"
+
+
+@frozen
+class TileMoved(Event):
+    """A tile is dealt from the stack, or a plugin moves it."""
+
+    seat: int
+    tile: Tile
+    source: Pile
+    target: Pile
+    cause: str
+
+    def _deed(self) -> str:
+        return f"moves {self.tile} from {_pile(self.source)} to {_pile(self.target)}"
+
+
+@frozen
+class Marked(Event):
+    """A marker is put on a tile, which is given with it."""
+
+    seat: int
+    tile: Tile
+    holder: Holder
+    cause: str
+
+    def _deed(self) -> str:
+        return f"marks {self.tile.unmarked} in {_pile(self.holder)}"
+
+
+@frozen
+class PiecePut(Event):
+    """A piece is put on a cell of the seat `board`'s board."""
+
+    seat: int
+    piece: str
+    board: int
+    cell: Cell
+    cause: str
+
+    def _deed(self) -> str:
+        return f"puts a {self.piece} on p{self.board:d}'s {self.cell}"
+
+
+@frozen
+class PieceRemoved(Event):
+    """A piece is taken off a cell of the seat `board`'s board."""
+
+    seat: int
+    piece: str
+    board: int
+    cell: Cell
+    cause: str
+
+    def _deed(self) -> str:
+        return f"removes the {self.piece} from p{self.board:d}'s {self.cell}"
+
+
+@frozen
+class Counted(Event):
+    """One of a seat's counters changes by this much."""
+
+    seat: int
+    counter: str
+    amount: int
+    cause: str
+
+    def _deed(self) -> str:
+        return f"{'gets' if self.amount > 0 else 'spends'} {abs(self.amount)} {self.counter}"
+
+
+@frozen
+class Kept(Event):
+    """A plugin keeps a value in one of its memories."""
+
+    seat: int
+    memory: str
+    value: Plain
+    cause: str
+
+    def _deed(self) -> str:
+        return f"sets {self.memory} to {self.value!r}"
+
+
+@frozen
+class Rolled(Event):
+    """A die is rolled."""
+
+    seat: int
+    sides: int
+    value: int
+    cause: str
+
+    def _deed(self) -> str:
+        return f"rolls {self.value} on a die of {self.sides}"
+
+
+@frozen
+class Asked(Event):
+    """A seat is asked for a decision."""
+
+    seat: int
+    decision: str
+    cause: str
+
+    def _deed(self) -> str:
+        return f"is asked to decide: {self.decision}"
+
+
+@frozen
+class TurnEnded(Event):
+    """A seat's turn is over, and the pool is about to be dealt back up."""
+
+    seat: int
+    cause: str
+
+    def _deed(self) -> str:
+        return "ends the turn"
+
+
+@frozen
+class GameEnding(Event):
+    """The last turn is over, and `seat` played it. Reactions to this are the last that can score."""
+
+    seat: int
+    cause: str
+
+    def _deed(self) -> str:
+        return "has played the last turn"
+
+
+@frozen
+class GameEnded(Event):
+    """The game is over. It is the one event that nothing can react to."""
+
+    seat: int
+    scores: tuple[int, ...]
+    winners: tuple[int, ...]
+    cause: str
+
+    def __str__(self) -> str:
+        winners = " and ".join(f"p{seat:d}" for seat in self.winners)
+        return f"the game is over, won by {winners} ({self.cause})"
+
+
+def event_types() -> list[type[Event]]:
+    return [kind for kind in globals().values() if isinstance(kind, type) and Event in kind.__bases__]

@@ -1,0 +1,147 @@
+"""Tiles, their markers, and the places where tiles are kept."""
+
+from __future__ import annotations
+
+from _thread import allocate_lock
+from typing import Any, Final, Literal, NamedTuple, TypeAlias, TypeVar, final
+from weakref import WeakValueDictionary
+
+from .cells import Cell
+from .errors import NotationError, quote
+from .values import Immutable
+
+T = TypeVar("T")
+
+POOL: Final = "pool"
+STACK: Final = "stack"
+OUT: Final = "out"
+PLAIN: Final = "plain"
+
+Holder: TypeAlias = int | Literal["pool"]
+"""Where a tile lies face up: in a seat's hand, or in the pool."""
+
+Pile: TypeAlias = int | Literal["pool", "stack", "out"]
+"""Where a tile that is not on a board can be."""
+
+
+class Seat(int):
+    """A seat number that prints as notation: `p1`. It equals the plain number."""
+
+    __slots__ = ()
+
+    def __str__(self) -> str:
+        return f"p{int(self)}"
+
+    def __repr__(self) -> str:
+        return f"Seat({int(self)})"
+
+
+def parse_seat(text: str) -> Seat:
+    """Read `p1`, or a bare `1`."""
+    digits = text.removeprefix("p")
+    if not digits.isdecimal() or len(digits) > 2:
+        raise NotationError(f"{quote(text)} is not a seat; write p and its number, such as p1")
+    return Seat(digits)
+
+
+class Marker(NamedTuple):
+    """A seat's marker on a tile. The kind `"plain"` is written `!p1`, and any other `!kind:p1`."""
+
+    owner: int
+    kind: str = PLAIN
+
+    def __str__(self) -> str:
+        return f"!p{self.owner:d}" if self.kind == PLAIN else f"!{self.kind}:p{self.owner:d}"
+
+
+@final
+class Tile(Immutable):
+    """A domino: the names of its two halves, and the marker on it if any."""
+
+    # Alike tiles are one object, so equality and hashing are those of `object`, which run in C.
+    __slots__ = ("__weakref__", "_unmarked", "first", "marker", "second")
+    __match_args__ = ("first", "second", "marker")
+    first: str
+    second: str
+    marker: Marker | None
+    _unmarked: Tile | None
+
+    def __new__(cls, first: str, second: str, marker: Marker | None = None) -> Tile:
+        key = first, second, marker
+        tile = _TILES.get(key)
+        if tile is None:
+            tile = object.__new__(cls)
+            for name, value in zip(cls.__match_args__, key, strict=True):
+                object.__setattr__(tile, name, value)
+            object.__setattr__(tile, "_unmarked", marker and Tile(first, second))
+            with _TILES_LOCK:
+                tile = _TILES.setdefault(key, tile)
+        return tile
+
+    @staticmethod
+    def parse(text: str) -> Tile:
+        """Read `camp/hunt` or `camp/hunt!p1` as it is written. No ruleset checks or orders the halves."""
+        face, marked, mark = text.partition("!")
+        halves = face.split("/")
+        if len(halves) != 2 or not all(map(is_name, halves)):
+            raise NotationError(
+                f"{quote(text)} is not a tile; write its two halves with a slash between them"
+            )
+        kind, _, seat = mark.rpartition(":")
+        if kind and not is_name(kind):
+            raise NotationError(f"{quote(mark)} is not a marker; write !p1, or !kind:p1")
+        return Tile(halves[0], halves[1], Marker(int(parse_seat(seat)), kind or PLAIN) if marked else None)
+
+    @property
+    def halves(self) -> tuple[str, str]:
+        """The names of both halves."""
+        return self.first, self.second
+
+    @property
+    def unmarked(self) -> Tile:
+        """The same tile with no marker."""
+        return self._unmarked or self
+
+    def __str__(self) -> str:
+        return f"{self.first}/{self.second}{self.marker or ''}"
+
+    def __repr__(self) -> str:
+        return f"Tile({self.first!r}, {self.second!r}{f', {self.marker!r}' if self.marker else ''})"
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return Tile, (self.first, self.second, self.marker)
+
+
+_TILES: WeakValueDictionary[tuple[str, str, Marker | None], Tile] = WeakValueDictionary()
+_TILES_LOCK = allocate_lock()
+
+
+class Placement(NamedTuple):
+    """A tile on two cells: its first half on `first`, and its second on `second`."""
+
+    tile: Tile
+    first: Cell
+    second: Cell
+
+    @property
+    def halves(self) -> tuple[tuple[str, Cell], tuple[str, Cell]]:
+        """Each half's name with its cell."""
+        return (self.tile.first, self.first), (self.tile.second, self.second)
+
+    def __str__(self) -> str:
+        return f"{self.tile} {self.first} {self.second}"
+
+
+def is_name(text: object) -> bool:
+    """Whether notation can carry this word: lower-case ASCII letters, digits, `-` and `_`, from a letter."""
+    return (
+        isinstance(text, str)
+        and "a" <= text[:1] <= "z"
+        and not text.strip("abcdefghijklmnopqrstuvwxyz0123456789-_")
+    )
+
+
+def without(items: tuple[T, ...], item: T) -> tuple[T, ...]:
+    """The tiles, or the tokens or bonuses, less one copy of `item`."""
+    at = items.index(item)
+    return items[:at] + items[at + 1 :]

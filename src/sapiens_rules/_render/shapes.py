@@ -1,0 +1,113 @@
+"""The SVG shapes that pictures are made of. Every piece of text goes through `label` or `escape`."""
+
+from __future__ import annotations
+
+from html import escape
+
+from .._engine.rules import Rules
+from .._model.board import Square, Terrain
+from .._model.tiles import PLAIN, Tile
+from .looks import look
+
+CELL = 44
+INK, PAPER = "#26221e", "#faf6ee"
+SEAT_COLOURS = ("#1f5fbf", "#b3261e", "#1b7f4b", "#7b3fb0")
+_GROUND = {
+    Terrain.PLAINS: "#eadfb4",
+    Terrain.FOREST: "#a9c99a",
+    Terrain.CAVE: "#4b4440",
+    Terrain.WATERFALL: "#bfe0f2",
+    Terrain.ROCK: "#cfc8bd",
+}
+
+
+def seat_colour(seat: int) -> str:
+    return SEAT_COLOURS[seat % len(SEAT_COLOURS)]
+
+
+def label(
+    x: float, y: float, text: str, size: float, fill: str = INK, more: str = "", centred: bool = True
+) -> str:
+    anchor = ' text-anchor="middle"' if centred else ""
+    return f'<text x="{x:g}" y="{y:g}" font-size="{size:g}" fill="{fill}"{anchor}{more}>{escape(text)}</text>'
+
+
+def rect(x: float, y: float, width: float, height: float, fill: str, more: str = "") -> str:
+    return f'<rect x="{x:g}" y="{y:g}" width="{width:g}" height="{height:g}" fill="{fill}"{more}/>'
+
+
+def circle(x: float, y: float, radius: float, fill: str, stroke: str = INK) -> str:
+    return f'<circle cx="{x:g}" cy="{y:g}" r="{radius:g}" fill="{fill}" stroke="{stroke}"/>'
+
+
+def ground(x: float, y: float, square: Square) -> str:
+    parts = rect(x, y, CELL, CELL, _GROUND[square.terrain], f' stroke="{PAPER}"')
+    if square.terrain is Terrain.CAVE:
+        return parts + label(x + CELL / 2, y + 12, f"{square.upper}/{square.lower}", 11, "#fff")
+    if square.terrain is Terrain.WATERFALL:
+        waves = "".join(f"M{x + 7:g} {y + dy:g}" + "q5 -5 10 0" * 3 for dy in (8, 14))
+        return parts + f'<path d="{waves}" fill="none" stroke="#4a90b8"/>'
+    if square.terrain is Terrain.FOREST:
+        parts += f'<path d="M{x + 9:g} {y + 4:g}l5 10h-4v3h-2v-3h-4z" fill="#4f7d48"/>'
+    return (
+        parts
+        if square.terrain is Terrain.ROCK
+        else parts + label(x + CELL / 2, y + 28, str(square.food), 15, "#5a5138")
+    )
+
+
+def _fitted(x: float, y: float, text: str, room: float, largest: float, fill: str) -> str:
+    return label(x, y, text, round(min(largest, room / (0.58 * len(text))), 1), fill)
+
+
+def domino(rules: Rules, tile: Tile, first: tuple[float, float], second: tuple[float, float]) -> str:
+    """A tile whose halves fill the cells with these top-left corners."""
+    parts = []
+    for name, (x, y), (other_x, other_y) in (tile.first, first, second), (tile.second, second, first):
+        style = look(rules, name)
+        ink = "#fff" if style.is_dark else INK
+        # A rounded square, and a plain one that reaches the middle of the tile to square off that side.
+        parts.append(rect(x + 3, y + 3, CELL - 6, CELL - 6, style.colour, ' rx="6"'))
+        dx, dy = (other_x - x) / CELL, (other_y - y) / CELL
+        left, top = x + (CELL / 2 if dx > 0 else 0 if dx else 3), y + (CELL / 2 if dy > 0 else 0 if dy else 3)
+        parts.append(
+            rect(left, top, CELL / 2 if dx else CELL - 6, CELL / 2 if dy else CELL - 6, style.colour)
+        )
+        parts.append(label(x + CELL / 2, y + 23, style.symbol or name[0].upper(), 17, ink))
+        parts.append(_fitted(x + CELL / 2, y + 35, name, CELL - 8, 9, ink))
+    left, top = min(first[0], second[0]), min(first[1], second[1])
+    wide = first[1] == second[1]
+    middle = (
+        f"M{left + CELL:g} {top + 9:g}v{CELL - 18}" if wide else f"M{left + 9:g} {top + CELL:g}h{CELL - 18}"
+    )
+    parts.append(f'<path d="{middle}" stroke="{INK}" stroke-opacity=".45"/>')
+    parts.append(outline(first, second, 3, INK, 2))
+    if tile.marker:
+        owner, kind = tile.marker
+        parts.append(circle(left + CELL, top + 4, 9, seat_colour(owner), "#fff"))
+        parts.append(label(left + CELL, top + 7, f"p{owner}", 9, "#fff"))
+        if kind != PLAIN:
+            parts.append(label(left + CELL + 11, top + 1, kind, 8, seat_colour(owner), centred=False))
+    return "".join(parts)
+
+
+def outline(
+    first: tuple[float, float], second: tuple[float, float], inset: float, stroke: str, width: float
+) -> str:
+    left, top = min(first[0], second[0]) + inset, min(first[1], second[1]) + inset
+    across, down = (abs(a - b) + CELL - 2 * inset for a, b in zip(first, second, strict=True))
+    return rect(left, top, across, down, "none", f' rx="6" stroke="{stroke}" stroke-width="{width:g}"')
+
+
+def disc(rules: Rules, name: str, x: float, y: float, piece: bool = False) -> str:
+    """A token or a piece, centred on a point."""
+    style = look(rules, name, piece)
+    ink = "#fff" if style.is_dark else INK
+    if not piece:
+        face = circle(x, y, 12, style.colour) + label(x, y + 5, style.symbol or name[0].upper(), 14, ink)
+    elif style.symbol:
+        face = circle(x, y, 18, style.colour) + label(x, y + 1, style.symbol, 13, ink)
+        face += _fitted(x, y + 11, name, 26, 9, ink)
+    else:
+        face = circle(x, y, 18, style.colour) + _fitted(x, y + 4, name, 30, 12, ink)
+    return f"<g><title>{escape(name)}{'' if piece else ' token'}</title>{face}</g>"

@@ -1,0 +1,27 @@
+"""The actions that a seat can take: frozen classes, made for `match`. `str(action)` is its notation."""
+
+from ._model.actions import (
+    Abandon,
+    Action,
+    Discard,
+    Pass,
+    Place,
+    PluginAction,
+    Skip,
+    Take,
+    UseBonus,
+    UseToken,
+)
+
+__all__ = [
+    "Abandon",
+    "Action",
+    "Discard",
+    "Pass",
+    "Place",
+    "PluginAction",
+    "Skip",
+    "Take",
+    "UseBonus",
+    "UseToken",
+]
