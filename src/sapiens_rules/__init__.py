@@ -5,14 +5,13 @@
 >>> state = state.apply(state.legal_actions()[0])
 """
 
-from ._api.record import Record
+from typing import TYPE_CHECKING
+
 from ._api.ruleset import Ruleset
-from ._api.state import State, View
-from ._engine.player import Player
 from ._interface.definitions import Phase
-from ._model.actions import Action
 from ._model.board import Board, Terrain
 from ._model.cells import Cell, Cells
+from ._model.deferred import deferred_names
 from ._model.errors import (
     FormatError,
     IllegalActionError,
@@ -23,6 +22,21 @@ from ._model.errors import (
 )
 from ._model.events import Event
 from ._model.tiles import Marker, Placement, Seat, Tile
+
+if TYPE_CHECKING:
+    from ._api.record import Record
+    from ._api.state import State, View
+    from ._engine.player import Player
+    from ._model.actions import Action
+else:
+    deferred_names(
+        globals(),
+        Record="._api.record",
+        State="._api.state",
+        View="._api.state",
+        Player="._engine.player",
+        Action="._model.actions",
+    )
 
 __all__ = [
     "Action",

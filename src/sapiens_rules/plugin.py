@@ -1,8 +1,8 @@
 """Everything that a plugin needs, but for the actions and events. docs/hooks.md is the reference."""
 
+from typing import TYPE_CHECKING
+
 from ._engine.draft import Draft
-from ._engine.game import Game
-from ._engine.player import Player
 from ._interface.definitions import (
     About,
     Bonus,
@@ -38,7 +38,14 @@ from ._interface.definitions import (
 from ._interface.hooks import hookimpl
 from ._model.board import Terrain
 from ._model.cells import Cell, Cells
+from ._model.deferred import deferred_names
 from ._model.tiles import OUT, POOL, STACK, Holder, Placement, Tile
+
+if TYPE_CHECKING:
+    from ._engine.game import Game
+    from ._engine.player import Player
+else:
+    deferred_names(globals(), Game="._engine.game", Player="._engine.player")
 
 __all__ = [
     "OUT",

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import os
+from typing import TYPE_CHECKING
 
 from sapiens_rules.events import Placed
 from sapiens_rules.plugin import (
@@ -10,7 +11,6 @@ from sapiens_rules.plugin import (
     Counter,
     Definitions,
     Ending,
-    Game,
     MarkerKind,
     Option,
     Options,
@@ -25,6 +25,9 @@ from sapiens_rules.plugin import (
 
 from . import _bonuses, _invariants, _setup, _tokens
 from ._things import BEAR, FIGHT_MARKER, PLAINS_OPEN, STEAK, steak_food
+
+if TYPE_CHECKING:
+    from sapiens_rules.plugin import Game
 
 __all__ = ["BEAR", "STEAK", "steak_food"]
 

@@ -3,11 +3,15 @@
 from __future__ import annotations
 
 from collections.abc import Iterable
+from typing import TYPE_CHECKING
 
 from sapiens_rules.events import Placed
-from sapiens_rules.plugin import POOL, Bonus, Cell, Cells, Game, Holder, Tile, Word
+from sapiens_rules.plugin import POOL, Bonus, Cell, Cells, Holder, Tile, Word
 
 from ._things import BEAR, FIGHT_MARKER, STEAK, steak_food
+
+if TYPE_CHECKING:
+    from sapiens_rules.plugin import Game
 
 
 def picking(game: Game) -> Game:
@@ -23,6 +27,10 @@ def camp(game: Game) -> Game:
 def feast(game: Game, tile: Tile, first: Cell, second: Cell) -> Game:
     """B3: one more tile, whose cells earn no food."""
     return game.place(tile, first, second, food=False, bonuses=game.options["feast_bonuses"])
+
+
+def why_not_feast(game: Game, tile: Tile, first: Cell, second: Cell) -> str | None:
+    return game.why_not_place(tile, first, second)
 
 
 def steaks_to_cash(game: Game) -> range:
@@ -46,6 +54,11 @@ def why_not_hunt(game: Game, cashed: int) -> str:
 def tokens_to_take(game: Game) -> Iterable[str]:
     """B5: an unclaimed token, or a used one only when none is unclaimed."""
     return game.me.unclaimed.values() or game.me.used
+
+
+def ritual(game: Game, scene: str) -> Game:
+    """B5."""
+    return game.win_token(scene)
 
 
 def why_not_ritual(game: Game, scene: str) -> str:
@@ -92,7 +105,7 @@ def swaps(game: Game) -> list[tuple[Tile, Holder, Tile]]:
     """B7: a tile of the hand for a different one in the pool or another hand."""
     holders: list[Holder] = [POOL, *game.opponents]
     hand = game.me.hand
-    return [(give, at, get) for at in holders for get in game.tiles(at) for give in hand if give != get]
+    return [(give, at, get) for at in holders for get in game.tiles(at) for give in hand if give is not get]
 
 
 def water(game: Game, give: Tile, holder: Holder, get: Tile) -> Game:
@@ -153,9 +166,9 @@ def settle_marker(game: Game, placed: Placed) -> Game:
 BONUSES = (
     Bonus("picking", picking, clause="B1"),
     Bonus("camp", camp, clause="B2"),
-    Bonus("feast", feast, Game.placements, (Word.PLACEMENT,), Game.why_not_place, clause="B3"),
+    Bonus("feast", feast, lambda game: game.placements(), (Word.PLACEMENT,), why_not_feast, clause="B3"),
     Bonus("hunt", hunt, steaks_to_cash, (range(64),), why_not_hunt, clause="B4"),
-    Bonus("ritual", Game.win_token, tokens_to_take, (Word.SCENE,), why_not_ritual, clause="B5"),
+    Bonus("ritual", ritual, tokens_to_take, (Word.SCENE,), why_not_ritual, clause="B5"),
     Bonus("fire", fire, bear_choices, (Word.SEAT, Word.CELL), why_not_fire, clause="B6"),
     Bonus("water", water, swaps, (Word.TILE, Word.HOLDER, Word.TILE), why_not_water, clause="B7"),
     Bonus("fight", fight, tiles_to_mark, (Word.HOLDER, Word.TILE), why_not_fight, clause="B8"),

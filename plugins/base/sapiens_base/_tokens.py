@@ -2,9 +2,14 @@
 
 from __future__ import annotations
 
-from sapiens_rules.plugin import Cells, Game, Token
+from typing import TYPE_CHECKING
+
+from sapiens_rules.plugin import Cells, Token
 
 from ._things import PLAINS_OPEN, STEAK
+
+if TYPE_CHECKING:
+    from sapiens_rules.plugin import Game
 
 _NOWHERE = Cells()
 

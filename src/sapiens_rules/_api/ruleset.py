@@ -5,16 +5,18 @@ from __future__ import annotations
 from collections.abc import Mapping
 from os import PathLike
 from types import MappingProxyType
-from typing import Any, final
+from typing import TYPE_CHECKING, Any, final
 
 from .._engine.assembly import assemble
 from .._engine.options import STANDARD
 from .._engine.rules import Rules
-from .._model.actions import Action
 from .._model.errors import NotationError, SetupError, quote, unknown
 from .._model.values import Immutable
-from . import late, pickling
-from . import state as states
+from . import late
+
+if TYPE_CHECKING:
+    from .._model.actions import Action
+    from .state import State
 
 
 @final
@@ -82,21 +84,21 @@ class Ruleset(Immutable):
                 return clauses[name]
         raise NotationError(unknown("clause", clause, clauses))
 
-    def new_game(self, players: int | None = None, seed: int | None = None) -> states.State:
+    def new_game(self, players: int | None = None, seed: int | None = None) -> State:
         """Set up a game, by default for the fewest players that the rules allow. A seed fixes the deal."""
         rules = self._rules
         count = min(rules.player_counts) if players is None else players
-        return states.State(
+        return late.state.State(
             late.dealing.new_game(rules, rules.box or late.components.default_box(rules), count, seed)
         )
 
-    def from_position(self, position: Mapping[str, Any] | str | PathLike[str]) -> states.State:
+    def from_position(self, position: Mapping[str, Any] | str | PathLike[str]) -> State:
         """The state for a position, given as a mapping or as the path of a TOML or JSON file."""
         if isinstance(position, str | PathLike):
             node = late.toml.load_either(*late.files.read_file(position))
         else:
             node = late.nodes.Node(position, "position")
-        return states.State(late.positions.read_position(self._rules, node))
+        return late.state.State(late.positions.read_position(self._rules, node))
 
     def parse(self, text: str) -> Action:
         """The action that some notation names. `str(action)` is the other direction."""
@@ -115,7 +117,7 @@ class Ruleset(Immutable):
         return f"<Ruleset of {', '.join(self.plugins)}, preset {self.preset}>"
 
     def __reduce__(self) -> tuple[Any, ...]:
-        return _unpickle, pickling.pack_rules(self._rules)
+        return _unpickle, late.pickling.pack_rules(self._rules)
 
     def __copy__(self) -> Ruleset:
         return self
@@ -125,7 +127,7 @@ class Ruleset(Immutable):
 
 
 def _unpickle(*recipe: Any) -> Ruleset:
-    return Ruleset(pickling.unpack_rules(*recipe))
+    return Ruleset(late.pickling.unpack_rules(*recipe))
 
 
 def compiled(rules: Ruleset | None) -> Rules | None:

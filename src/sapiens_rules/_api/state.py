@@ -13,8 +13,8 @@ from .._model.errors import IllegalActionError
 from .._model.events import Event
 from .._model.tiles import Tile
 from . import late, pickling
-from . import ruleset as rulesets
 from .open_table import OpenTable
+from .ruleset import Ruleset, compiled
 
 
 @final
@@ -25,8 +25,8 @@ class State(OpenTable):
     _game: Game
 
     @property
-    def rules(self) -> rulesets.Ruleset:
-        return rulesets.Ruleset(self._game._rules)
+    def rules(self) -> Ruleset:
+        return Ruleset(self._game._rules)
 
     @property
     def stack(self) -> tuple[Tile, ...]:
@@ -91,9 +91,9 @@ class State(OpenTable):
         return late.saves.write_save(self._game)
 
     @staticmethod
-    def from_json(text: str | bytes, rules: rulesets.Ruleset | None = None) -> State:
+    def from_json(text: str | bytes, rules: Ruleset | None = None) -> State:
         """Read a save. With `rules`, load no plugin and refuse a save of other rules."""
-        return State(late.saves.read_save(late.codec.load_json(text, "save"), rulesets.compiled(rules)))
+        return State(late.saves.read_save(late.codec.load_json(text, "save"), compiled(rules)))
 
     def __eq__(self, other: object) -> bool:
         return isinstance(other, State) and self._game._key() == other._game._key()
@@ -119,8 +119,8 @@ class View(OpenTable):
     seat: int | None
 
     @property
-    def rules(self) -> rulesets.Ruleset:
-        return rulesets.Ruleset(self._game._rules)
+    def rules(self) -> Ruleset:
+        return Ruleset(self._game._rules)
 
     @property
     def unseen(self) -> tuple[Tile, ...]:
@@ -139,9 +139,9 @@ class View(OpenTable):
         return late.saves.write_view(self._game, self.seat)
 
     @staticmethod
-    def from_json(text: str | bytes, rules: rulesets.Ruleset | None = None) -> View:
+    def from_json(text: str | bytes, rules: Ruleset | None = None) -> View:
         """Read what `to_json` wrote. `rules` is as for `State.from_json`."""
-        return View(*late.saves.read_view(late.codec.load_json(text, "view"), rulesets.compiled(rules)))
+        return View(*late.saves.read_view(late.codec.load_json(text, "view"), compiled(rules)))
 
     def __eq__(self, other: object) -> bool:
         return isinstance(other, View) and (self.seat, self._game._key()) == (other.seat, other._game._key())

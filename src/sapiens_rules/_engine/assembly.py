@@ -8,8 +8,7 @@ from types import MappingProxyType
 from typing import Any
 
 from .._interface import definitions as d
-from .._interface.hooks import GIVES
-from .._model.actions import VERBS
+from .._interface.hooks import GIVES, VERBS
 from .._model.board import Terrain
 from .._model.errors import PluginError, quote, unknown
 from .._model.events import Event, GameEnded

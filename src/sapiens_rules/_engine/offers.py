@@ -3,22 +3,29 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Hashable
+from functools import cache
+from operator import call
 from typing import TYPE_CHECKING, Any, TypeVar
 
 from .._interface.definitions import Bonus, Decision, ExtraAction, Slot, Word
-from .._model.actions import Action, Choice, PluginAction, UseBonus
 from .._model.cells import Cell
+from .._model.deferred import DeferredModule
 from .._model.errors import quote
 from .._model.tiles import POOL, Seat, Tile, is_name
 from .guards import blame, guarded, guarded_effect
 from .registry import Entry
 
 if TYPE_CHECKING:
+    from .._model import actions as actions
+    from .._model.actions import Action, Choice
     from .game import Game
+else:
+    actions = DeferredModule("sapiens_rules._model.actions")  # loading a ruleset makes no action
 
 K = TypeVar("K", bound=Hashable)
 
 MOST_KEPT_ACTIONS = 60_000
+_UNORDERED = (set, frozenset, str)
 
 
 class Allowance:
@@ -28,7 +35,7 @@ class Allowance:
         self.left = MOST_KEPT_ACTIONS
 
 
-class ActionTable(dict[K, Action]):
+class ActionTable(dict[K, "Action"]):
     """Actions by a key that is cheap to hash. A lookup costs a tenth of making a frozen action."""
 
     __slots__ = ("allowance", "make")
@@ -41,7 +48,9 @@ class ActionTable(dict[K, Action]):
         action = self.make(key)
         if self.allowance.left > 0:
             self.allowance.left -= 1
-            self[key] = action
+            self[getattr(action, "choice", key) if isinstance(key, tuple) else key] = (
+                action  # one tuple for both
+            )
         return action
 
 
@@ -51,8 +60,11 @@ def slot_words(takes: tuple[Slot, ...]) -> tuple[Slot, ...]:
     return tuple(word for slot in takes for word in (placement if slot is Word.PLACEMENT else (slot,)))
 
 
+_shared_seat = cache(Seat)
+
+
 def _seat(value: object) -> Seat | None:
-    return Seat(value) if isinstance(value, int) and 0 <= value <= 99 else None
+    return _shared_seat(value) if isinstance(value, int) and 0 <= value <= 99 else None
 
 
 def _checker(slot: Slot, scenes: tuple[str, ...]) -> Callable[[Any], Any]:
@@ -90,9 +102,7 @@ class Offer:
         self.choices: Callable[..., Any] | None = definition.choices
         self.run = guarded_effect(entry, definition.effect)
         self.explain = definition.explain and guarded(entry, definition.explain)
-        self.action: Callable[[str, Choice], Action] = (
-            UseBonus if isinstance(definition, Bonus) else PluginAction
-        )
+        self._is_bonus = isinstance(definition, Bonus)
         when = definition.when if isinstance(definition, ExtraAction) else None
         self.when = when and guarded(entry, when)
         self._checkers = [_checker(slot, scenes) for slot in self.words]
@@ -104,7 +114,7 @@ class Offer:
             return (self._lookup(()),)
         try:
             choices = self.choices(game, *payload)
-            if isinstance(choices, set | frozenset | str):
+            if isinstance(choices, _UNORDERED):
                 self.entry.fail(
                     f"choices must come in a fixed order, so give a list, not a {type(choices).__name__}"
                 )
@@ -115,10 +125,13 @@ class Offer:
 
     def _make(self, choice: object) -> Action:
         values = choice if isinstance(choice, tuple) else (choice,)
-        words = [check(value) for check, value in zip(self._checkers, values, strict=False)]
+        words = tuple(map(call, self._checkers, values))
         if len(values) != len(self._checkers) or None in words:
             self.entry.fail(f"the choice {quote(choice)} does not fit takes, which asks for: {self.usage()}")
-        return self.action(self.name, tuple(words))
+        return self.action(words)
+
+    def action(self, choice: Choice) -> Action:
+        return (actions.UseBonus if self._is_bonus else actions.PluginAction)(self.name, choice)
 
     def usage(self) -> str:
         """The notation with a placeholder for each word, such as `SEAT CELL`."""

@@ -9,8 +9,7 @@ Each player carries these sets (see cells.py for the layout), kept up to date as
   (P7), and on any other touched cell it clashes (P6).
 
 From those come the cells that each half of a tile may lie on, and among them the *anchors*, one of which
-the tile must cover. Shifting the second half's cells one step lines them up with the first half's, so one
-AND finds every placement in a direction.
+the tile must cover. A half has about two anchors, so only those and their neighbours are ever visited.
 """
 
 from __future__ import annotations
@@ -18,9 +17,9 @@ from __future__ import annotations
 from typing import TYPE_CHECKING
 
 from .._model.actions import Action
-from .._model.cells import STRIDE, around
+from .._model.cells import around
 from .player import Player
-from .tile_rules import HalfRule, TileRule
+from .tile_rules import DIRECTIONS, HalfRule, TileRule
 
 if TYPE_CHECKING:
     from .game import Game
@@ -29,27 +28,31 @@ if TYPE_CHECKING:
 EXTEND, OPEN, RESTART = "T2", "V1", "A3"
 
 
-def spread(player: Player, half: HalfRule, bit: int) -> None:
-    """Update `_touched` and `_fits` for a new living half."""
-    if not half.neutral:
-        ring = around(bit)
-        fresh, elsewhere = ring & ~player._touched, ~ring
-        player._touched |= ring
-        player._fits = tuple(
-            [
-                fits | fresh if matches else fits and fits & elsewhere
-                for fits, matches in zip(player._fits, half.matching)  # noqa: B905 (strict costs a tenth)
-            ]
-        )
+def spread(player: Player, rule: TileRule, first: int, second: int) -> None:
+    """Update `_touched` and `_fits` for a new living tile on these two cells."""
+    touched, fits = player._touched, list(player._fits)
+    for half, bit in (rule.first, first), (rule.second, second):
+        if not half.neutral:
+            ring = around(bit)
+            shared = ring & touched
+            touched |= ring
+            for index in half.matching:
+                fits[index] |= ring ^ shared
+            if shared:
+                for index in half.clashing:
+                    if lost := fits[index] & shared:
+                        fits[index] ^= lost
+    player._touched, player._fits = touched, tuple(fits)
 
 
 def extensions(game: Game) -> list[Action]:
     """P1 to P7."""
     player = game._players[game._seat]
     found: list[Action] = []
-    free, fits, ground = _free(game, player), player._fits, player._board._ground
-    untouched = free & ~player._touched
-    rules = game._rules.tiles
+    rules, fits, ground = game._rules.tiles, player._fits, player._board._ground
+    free = _free(game, player) if rules.bans else player._free
+    untouched = free ^ (free & player._touched)
+    guarded = player._guarded
     for tile in dict.fromkeys(player._hand):
         rule = rules[tile]
         first, second = rule.first, rule.second
@@ -57,26 +60,31 @@ def extensions(game: Game) -> list[Action]:
         if anchors_a or anchors_b:
             a = (free if first.neutral else untouched | anchors_a) & ground[rule.first_ground]
             b = (free if second.neutral else untouched | anchors_b) & ground[rule.second_ground]
-            a, b = _narrow(game, player, first, a, True), _narrow(game, player, second, b, True)
+            a, b = _narrow(game, player, first, a, guarded), _narrow(game, player, second, b, guarded)
             _pair(rule, a, b, a & anchors_a, b & anchors_b, found)
     return found
 
 
 def starts(game: Game) -> list[Action]:
     """V1, A3: the openings of a player who has any, and otherwise the restarts."""
-    return (not game.me._dead and at_caves(game, OPEN)) or at_caves(game, RESTART)
+    return (not game._players[game._seat]._dead and at_caves(game, OPEN)) or at_caves(game, RESTART)
 
 
 def at_caves(game: Game, way: str) -> list[Action]:
-    player = game.me
+    player = game._players[game._seat]
     found: list[Action] = []
-    free, ground, opening = _free(game, player), player._board._ground, way == OPEN
-    caves = player._board.caves._bits & (player._guarded if opening else free)
+    rules, ground = game._rules.tiles, player._board._ground
+    free = player._free & ground[rules.start_ground]
+    guarded = player._guarded if way == OPEN else 0  # a restart need not match a token
+    caves = player._board.caves._bits & free & around(free) & (guarded if way == OPEN else free)
+    if not caves:
+        return found
+    free &= _free(game, player)
     for tile in dict.fromkeys(player._hand):
-        rule = game._rules.tiles[tile]
+        rule = rules[tile]
         if rule.opens:
-            a = _narrow(game, player, rule.first, free & ground[rule.first_ground], opening)
-            b = _narrow(game, player, rule.second, free & ground[rule.second_ground], opening)
+            a = _narrow(game, player, rule.first, free & ground[rule.first_ground], guarded)
+            b = _narrow(game, player, rule.second, free & ground[rule.second_ground], guarded)
             _pair(rule, a, b, a & caves, b & caves, found)
     return found
 
@@ -85,33 +93,53 @@ def _free(game: Game, player: Player) -> int:
     """The free cells, less those that plugins forbid to every half."""
     free = player._free
     for ban in game._rules.tiles.bans:
-        free &= ~ban.forbids(game)._bits
+        free ^= free & ban.forbids(game)._bits
     return free
 
 
-def _narrow(game: Game, player: Player, half: HalfRule, cells: int, mind_tokens: bool) -> int:
-    """Take out the cells forbidden to this half, and the caves whose token it does not match (P5)."""
+def _narrow(game: Game, player: Player, half: HalfRule, cells: int, guarded: int) -> int:
+    """Take out the cells forbidden to this half, and the guarded caves whose token it does not match (P5)."""
     for ban in half.bans:
-        cells &= ~ban.forbids(game)._bits
-    if mind_tokens and half.claims:
-        barred = cells & player._guarded
-        if barred:
-            for scene in half.matches:
-                if scene in player._unclaimed:
-                    barred &= ~player._unclaimed[scene]._bit
-            cells ^= barred
+        cells ^= cells & ban.forbids(game)._bits
+    if half.claims and (barred := cells & guarded):
+        for scene in half.matches:
+            if scene in player._unclaimed:
+                barred ^= barred & player._unclaimed[scene]._bit
+        cells ^= barred
     return cells
 
 
 def _pair(rule: TileRule, a: int, b: int, anchors_a: int, anchors_b: int, found: list[Action]) -> None:
     """Add each placement with its first half in `a`, its second in `b`, and at least one on an anchor."""
-    right = anchors_a & b >> 1 | a & anchors_b >> 1
-    down = anchors_a & b >> STRIDE | a & anchors_b >> STRIDE
-    left = anchors_a & b << 1 | a & anchors_b << 1
-    up = anchors_a & b << STRIDE | a & anchors_b << STRIDE
     actions = rule.actions
-    for direction, cells in enumerate((right, down) if rule.is_double else (right, down, left, up)):
-        while cells:
-            index = cells.bit_length() - 1
-            cells ^= 1 << index
-            found.append(actions[index * 4 + direction])
+    while anchors_a:
+        index = anchors_a.bit_length() - 1
+        bit, outward, _ = _NEIGHBOURS[index]
+        anchors_a ^= bit
+        a ^= bit  # so that a placement on two anchors is not found again below
+        for neighbour, key in outward[:2] if rule.is_double else outward:
+            if neighbour & b:
+                found.append(actions[key])
+    while anchors_b:
+        index = anchors_b.bit_length() - 1
+        bit, _, inward = _NEIGHBOURS[index]
+        anchors_b ^= bit
+        for neighbour, key in inward[:2] if rule.is_double else inward:
+            if neighbour & a:
+                found.append(actions[key])
+
+
+class _Neighbours(dict[int, tuple[int, list[tuple[int, int]], list[tuple[int, int]]]]):
+    """For a cell: its bit, and each neighbour's bit with the action's key for a tile that lies outward from
+    the cell, and then for one that lies inward to it. A double lies only right or down, which come first."""
+
+    def __missing__(self, index: int) -> tuple[int, list[tuple[int, int]], list[tuple[int, int]]]:
+        def bit(at: int) -> int:
+            return 1 << at if at >= 0 else 0
+
+        outward = [(bit(index + step), index * 4 + way) for way, step in enumerate(DIRECTIONS)]
+        inward = [(bit(index - step), (index - step) * 4 + way) for way, step in enumerate(DIRECTIONS)]
+        return self.setdefault(index, (1 << index, outward, inward))
+
+
+_NEIGHBOURS = _Neighbours()

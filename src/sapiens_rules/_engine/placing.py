@@ -20,9 +20,8 @@ def lay(player: Player, rule: TileRule, placed: Placement) -> None:
     first, second = placed.first._bit, placed.second._bit
     player._tiles += (placed,)
     player._living |= first | second
-    player._free &= ~(first | second)
-    spread(player, rule.first, first)
-    spread(player, rule.second, second)
+    player._free ^= player._free & player._living
+    spread(player, rule, first, second)
 
 
 def token_on(player: Player, cell: Cell) -> str | None:
@@ -43,31 +42,34 @@ def place(game: Game, tile: Tile, first: Cell, second: Cell, cause: str, food: b
     seat, rules = game._seat, game._rules
     rule = rules.tiles[tile]
     before = game._players[seat]
-    squares = before._board._squares
-    halves = (rule.first, first), (rule.second, second)
-    connected = [(half, cell) for half, cell in halves if before._fits[half.index] & cell._bit]
+    board, halves = before._board, ((rule.first, first), (rule.second, second))
+    connected: tuple[Cell, ...] = ()
+    earned = 0
+    for half, cell in halves:
+        if before._fits[half.index] & cell._bit:
+            connected += (cell,)
+            earned += board._squares[cell].food
 
     player = game._edit(seat)
     player._hand = without(player._hand, tile)
     lay(player, rule, Placement(tile.unmarked, first, second))
     # V5: the placement is told first, but reactions to it (B9) come after the food and the cave.
-    placed = game._note(
-        events.Placed(seat, tile, first, second, tuple([cell for _, cell in connected]), cause)
-    )
+    placed = game._note(events.Placed(seat, tile, first, second, connected, cause))
 
-    if food and (earned := sum([squares[cell].food for _, cell in connected])):  # V2
+    if food and earned:  # V2
         player._food += earned
         game = game._tell(events.Gained, seat, earned, 0, "V2")
     for half, cell in halves:
-        if cell._bit & before._board.caves._bits:
+        if cell._bit & board.caves._bits:
             game = _enter_cave(game, half, cell, cause == RESTART)
     game = game._react(placed)
-    if bonuses:  # V4
-        for half, cell in connected:
+    for half, cell in halves:
+        if bonuses and cell in connected:  # V4
             if half.bonuses is not None:
-                for scene in half.bonuses(game, tuple(before.living_around(cell).values())):
-                    if scene not in rules.scenes or scene in rules.bonuses:
-                        game._known("Bonus", scene, rules.bonuses)
+                touched = tuple(name for name in before.living_around(cell).values() if name in half.matches)
+                for scene in half.bonuses(game, touched):
+                    game._known("Scene", scene, rules.tiles.halves)
+                    if scene in rules.bonuses:
                         game = game._earn(scene, half.clause)
             elif half.name in rules.bonuses:
                 game = game._earn(half.name, "V4")

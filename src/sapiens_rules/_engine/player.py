@@ -121,25 +121,25 @@ class Player:
         self._free = self._empty() & ~around(self._dead)
 
     def _copy(self) -> Player:
-        return Player(
-            self._board,
-            self._hand,
-            self._food,
-            self._shelter,
-            self._tiles,
-            self._abandoned,
-            self._unclaimed,
-            self._held,
-            self._used,
-            self._counters,
-            self._pieces,
-            self._living,
-            self._dead,
-            self._free,
-            self._guarded,
-            self._touched,
-            self._fits,
-        )
+        copy = object.__new__(Player)  # a third quicker than through __init__
+        copy._board = self._board
+        copy._hand = self._hand
+        copy._food = self._food
+        copy._shelter = self._shelter
+        copy._tiles = self._tiles
+        copy._abandoned = self._abandoned
+        copy._unclaimed = self._unclaimed
+        copy._held = self._held
+        copy._used = self._used
+        copy._counters = self._counters
+        copy._pieces = self._pieces
+        copy._living = self._living
+        copy._dead = self._dead
+        copy._free = self._free
+        copy._guarded = self._guarded
+        copy._touched = self._touched
+        copy._fits = self._fits
+        return copy
 
     def _key(self) -> tuple[Any, ...]:
         return (

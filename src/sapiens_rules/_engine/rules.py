@@ -7,11 +7,10 @@ from collections.abc import Callable, Mapping
 from typing import TYPE_CHECKING, Any
 
 from .._interface import definitions as d
-from .._model.actions import Discard, Take, UseToken
 from .._model.errors import unknown
 from .._model.tiles import Tile
 from .guards import guarded, guarded_effect
-from .offers import ActionTable, Allowance, Offer
+from .offers import ActionTable, Allowance, Offer, actions
 from .options import Value
 from .plugins import Plugin
 from .registry import Entry, Registry
@@ -81,9 +80,9 @@ class Rules:
             for e in registry[d.Ending].values()
         ]
 
-        self.token_actions = ActionTable[str](UseToken, allowance).__getitem__
-        self.take_actions = ActionTable[Tile](Take, allowance).__getitem__
-        self.discard_actions = ActionTable[Tile](Discard, allowance).__getitem__
+        self.token_actions = ActionTable[str](lambda scene: actions.UseToken(scene), allowance).__getitem__
+        self.take_actions = ActionTable[Tile](lambda tile: actions.Take(tile), allowance).__getitem__
+        self.discard_actions = ActionTable[Tile](lambda tile: actions.Discard(tile), allowance).__getitem__
 
     def in_scene_order(self, scenes: tuple[str, ...]) -> tuple[str, ...]:
         return tuple(sorted(scenes, key=self.scenes.index)) if len(scenes) > 1 else scenes

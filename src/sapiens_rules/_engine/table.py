@@ -38,11 +38,12 @@ class Table:
     _rules: Rules
     _players: tuple[Player, ...]
     _pool: tuple[Tile, ...]
-    _stack: tuple[Tile, ...]
+    _deck: tuple[Tile, ...]  # with `_dealt`, the stack: states share one tuple while it is only dealt from
     _removed: tuple[Tile, ...]
     _discarded: tuple[Tile, ...]
     _die: tuple[int, int]  # a seed, and the number of rolls so far
     _kept: dict[tuple[str, int | None], Plain]  # by memory and seat; never a default value
+    _dealt: int = 0
     _round: int = 1
     _turn: int = 0
     _seat: int = 0
@@ -57,26 +58,36 @@ class Table:
     _legal: tuple[Action, ...] | None = None
 
     def _copy(self) -> Self:
-        return type(self)(
-            self._rules,
-            self._players,
-            self._pool,
-            self._stack,
-            self._removed,
-            self._discarded,
-            self._die,
-            self._kept,
-            self._round,
-            self._turn,
-            self._seat,
-            self._step,
-            self._token_used,
-            self._passed,
-            self._waiting,
-            self._questions,
-            self._cause,
-            self._log,
-        )
+        copy = object.__new__(type(self))  # a third quicker than through __init__
+        copy._rules = self._rules
+        copy._players = self._players
+        copy._pool = self._pool
+        copy._deck = self._deck
+        copy._dealt = self._dealt
+        copy._removed = self._removed
+        copy._discarded = self._discarded
+        copy._die = self._die
+        copy._kept = self._kept
+        copy._round = self._round
+        copy._turn = self._turn
+        copy._seat = self._seat
+        copy._step = self._step
+        copy._token_used = self._token_used
+        copy._passed = self._passed
+        copy._waiting = self._waiting
+        copy._questions = self._questions
+        copy._cause = self._cause
+        copy._log = self._log
+        copy._legal = None
+        return copy
+
+    @property
+    def _stack(self) -> tuple[Tile, ...]:
+        return self._deck[self._dealt :]
+
+    @_stack.setter
+    def _stack(self, tiles: tuple[Tile, ...]) -> None:
+        self._deck, self._dealt = tiles, 0
 
     def _key(self) -> tuple[Any, ...]:
         return (

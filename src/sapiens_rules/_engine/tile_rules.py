@@ -6,16 +6,16 @@ from collections.abc import Callable, Iterable
 from typing import TYPE_CHECKING, NamedTuple
 
 from .._interface import definitions as d
-from .._model.actions import Action, Place
 from .._model.board import Terrain
 from .._model.cells import CELLS, STRIDE, Cells
 from .._model.errors import NotationError, quote, unknown
 from .._model.tiles import Tile
 from .guards import guarded
-from .offers import ActionTable, Allowance
+from .offers import ActionTable, Allowance, actions
 from .registry import Entry, Registry
 
 if TYPE_CHECKING:
+    from .._model.actions import Action
     from .game import Game
 
 # From a tile's first half to its second: right, down, left, up.
@@ -42,7 +42,8 @@ class HalfRule:
         self.neutral = half.neutral
         self.claims = half.at_cave == "claim"
         self.matches: tuple[str, ...] = ()  # itself included, unless it is neutral
-        self.matching: tuple[bool, ...] = ()  # the same, by index
+        self.matching: tuple[int, ...] = ()  # the same, by index
+        self.clashing: tuple[int, ...] = ()  # every other index
         self.bans: tuple[Ban, ...] = ()
         self.bonuses: Callable[[Game, tuple[str, ...]], Iterable[str]] | None = None
 
@@ -58,7 +59,7 @@ class TileRule:
 
         def place(key: int) -> Action:
             index, direction = divmod(key, 4)
-            return Place(tile, CELLS[index], CELLS[index + DIRECTIONS[direction]])
+            return actions.Place(tile, CELLS[index], CELLS[index + DIRECTIONS[direction]])
 
         self.first, self.second = first, second
         self.first_ground, self.second_ground = ground(first, second), ground(second, first)
@@ -85,8 +86,11 @@ class TileRules(dict[Tile, TileRule]):
             half.bans = tuple(ban for ban in bans if name in ban.halves)
             half.bonuses = entry.definition.bonuses and guarded(entry, _as_tuple(entry.definition.bonuses))
         for half in self.halves.values():
-            half.matching = tuple(_match(half, other) for other in self.halves.values())
-            half.matches = tuple(name for name, other in self.halves.items() if half.matching[other.index])
+            half.matches = tuple(name for name, other in self.halves.items() if _match(half, other))
+            half.matching = tuple(self.halves[name].index for name in half.matches)
+            half.clashing = tuple(index for index in range(len(self.halves)) if index not in half.matching)
+        openers = [half.definition for half in self.halves.values() if half.definition.opens]
+        self.start_ground = tuple(t for t in Terrain if any(t in half.lies_on for half in openers))
         self.added: dict[Tile, int] = {}
         self.never_removed: set[Tile] = set()
         for tiles in registry[d.Tiles].values():

@@ -45,7 +45,8 @@ def advance_logged(game: Game, action: Action) -> tuple[Game, tuple[events.Event
 def settle(game: Game) -> Game:
     """T6: pass over each step with nothing to decide, and stop at the first that has something."""
     rules = game._rules
-    for _ in range(_MOST_IDLE_STEPS):
+    idle = 0
+    while (idle := idle + 1) < _MOST_IDLE_STEPS:
         step = game._step
         if game._questions:
             name, game._seat, payload = game._questions[0]
@@ -133,16 +134,17 @@ def _start(game: Game) -> Game:
 
 def _end(game: Game) -> Game:
     game._step = DEAL
-    return game._tell(events.TurnEnded, game._turn, "T1")
+    game = game._tell(events.TurnEnded, game._turn, "T1")
+    return game if game._questions or game._waiting else _deal(game)
 
 
 def _deal(game: Game) -> Game:
     """T1, E1: deal the pool back up, and then end the game or start the next turn."""
     rules, seat = game._rules, game._turn
     if (short := rules.pool_size - len(game._pool)) > 0:
-        dealt = game._stack[:short]
+        dealt = game._deck[game._dealt : game._dealt + short]
         game._pool += dealt
-        game._stack = game._stack[short:]
+        game._dealt += len(dealt)
         for tile in dealt:
             game = game._tell(events.TileMoved, seat, tile, STACK, POOL, "T1")
     game._step = NEXT

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import re
+from functools import lru_cache
 from typing import Any
 
 from .._engine.game import Game
@@ -11,6 +12,7 @@ from .._engine.refusals import refusal
 from .._engine.rules import Rules
 from .._engine.turn import legal_actions
 from .._interface.definitions import Slot, Word
+from .._interface.hooks import VERBS
 from .._model import actions
 from .._model.actions import Action, Choice
 from .._model.cells import Cell
@@ -35,9 +37,14 @@ def split(text: str) -> list[str]:
     return _SPACED_SIGN.sub(r"\1", " ".join(fold(text).split())).split()
 
 
+@lru_cache(maxsize=1024)
+def _tile_as_written(text: str) -> Tile:
+    return Tile.parse(" ".join(split(text)))
+
+
 def parse_tile(rules: Rules, text: str) -> Tile:
     """A tile of known halves, in the ruleset's order."""
-    tile = rules.tiles.ordered(Tile.parse(" ".join(split(text))))
+    tile = rules.tiles.ordered(_tile_as_written(text))
     if tile.marker and tile.marker.kind not in rules.markers:
         raise NotationError(unknown("kind of marker", tile.marker.kind, rules.markers))
     return tile
@@ -77,8 +84,8 @@ def _parse(rules: Rules, words: list[str]) -> Action:
     elif found := rules.decisions.get(verb) or rules.extras.get(verb):
         offer = found
     else:
-        raise NotationError(unknown("action", verb, [*actions.VERBS, *rules.decisions, *rules.extras]))
-    return offer.action(offer.name, _choice(rules, offer.takes, rest, f"{verb} {offer.usage()}"))
+        raise NotationError(unknown("action", verb, [*VERBS, *rules.decisions, *rules.extras]))
+    return offer.action(_choice(rules, offer.takes, rest, f"{verb} {offer.usage()}"))
 
 
 def _choice(rules: Rules, takes: tuple[Slot, ...], words: list[str], usage: str) -> Choice:
@@ -158,7 +165,7 @@ def _choice_with_markers(game: Game, offer: Offer, choice: Choice) -> Action:
             else:
                 piles = [game.me._hand, game._pool, *hands]
             words[at] = _meant(word, next((p for p in piles if any(t.unmarked is word for t in p)), ()))
-    return offer.action(offer.name, tuple(words))
+    return offer.action(tuple(words))
 
 
 def _meant(tile: Tile, tiles: tuple[Tile, ...]) -> Tile:

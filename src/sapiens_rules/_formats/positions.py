@@ -93,7 +93,7 @@ def read_position(rules: Rules, node: Node) -> Game:
         rules=rules,
         players=players,
         pool=reader.open_tiles(table["pool"], rules.pool_size),
-        stack=reader.plain_tiles(table["stack"]),
+        deck=reader.plain_tiles(table["stack"]),
         removed=reader.plain_tiles(table["removed"]),
         discarded=reader.plain_tiles(table["discarded"]),
         die=(die["seed"].integer(), die["rolls"].integer(0, MOST_POINTS * reader.scale)),

@@ -5,19 +5,19 @@ from __future__ import annotations
 from collections.abc import Callable, Iterable, Mapping
 from enum import Enum, StrEnum
 from os import PathLike
-from typing import TYPE_CHECKING, Any, Generic, Literal, NamedTuple, Self, TypeAlias, TypeVar
+from typing import TYPE_CHECKING, Any, Generic, Literal, TypeAlias, TypeVar
 
-import attrs
-from attrs import field, frozen
-
-from .._model.actions import Action
 from .._model.board import TILE_GROUND, Terrain
 from .._model.cells import Cells
 from .._model.events import Event
+from .struct import Struct
 
 if TYPE_CHECKING:
+    from dataclasses import KW_ONLY
+
     from .._engine.draft import Draft
     from .._engine.game import Game
+    from .._model.actions import Action
 
 T = TypeVar("T")
 D = TypeVar("D", bound="Definition")
@@ -56,8 +56,7 @@ Options: TypeAlias = Mapping[str, Any]
 """The value of every option of the ruleset, by name."""
 
 
-@frozen
-class About:
+class About(Struct):
     """A plugin's name and version, the plugins that it needs, and the printed clauses that it holds."""
 
     name: str = ""
@@ -66,23 +65,18 @@ class About:
     rulebook: str | PathLike[str] | None = None
 
 
-@frozen
-class Definition:
+class Definition(Struct):
     """The base of every definition.
 
     `text` states the rule, which then gets the clause id `plugin.name`. `clause` alone cites an existing one.
     """
 
     name: str
-    text: str = field(default="", kw_only=True)
-    clause: str = field(default="", kw_only=True)
-
-    def but(self, **changes: Any) -> Self:
-        """A copy with some fields changed."""
-        return attrs.evolve(self, **changes)
+    _: KW_ONLY
+    text: str = ""
+    clause: str = ""
 
 
-@frozen
 class Option(Definition):
     """A setting that users pass to `Ruleset.load`. Its type is that of its default."""
 
@@ -92,7 +86,6 @@ class Option(Definition):
     presets: Mapping[str, bool | int | str] | None = None
 
 
-@frozen
 class Scene(Definition):
     """A scene. It brings a kind of half and a token with it."""
 
@@ -100,7 +93,6 @@ class Scene(Definition):
     symbol: str = ""
 
 
-@frozen
 class Bonus(Definition):
     """The bonus of the scene of this name: `effect(game, *choice)`, for a choice from `choices(game)`."""
 
@@ -110,14 +102,12 @@ class Bonus(Definition):
     explain: Callable[..., str | None] | None = None
 
 
-@frozen
 class Token(Definition):
     """What the token of the scene of this name does in place of giving its bonus."""
 
     effect: Callable[[Game], Game]
 
 
-@frozen
 class Half(Definition):
     """A kind of half: where it lies, what it matches, and what it earns."""
 
@@ -134,7 +124,6 @@ class Half(Definition):
     opening_clause: str = ""
 
 
-@frozen
 class Tiles(Definition):
     """Tiles for the box, as counts by notation. `removable=False` says that setup never removes them."""
 
@@ -142,7 +131,6 @@ class Tiles(Definition):
     removable: bool = True
 
 
-@frozen
 class SetupStep(Definition):
     """A step of setup. It runs last unless it names a step to go `before` or `after`."""
 
@@ -151,19 +139,16 @@ class SetupStep(Definition):
     after: str = ""
 
 
-@frozen
 class Setting(Definition):
     """A value that the core needs: `players`, `hand_size`, `pool_size`, `discard_with` or `components`."""
 
     value: object
 
 
-@frozen
 class Counter(Definition):
     """A number that each player has, never below 0."""
 
 
-@frozen
 class Piece(Definition):
     """A kind of thing that stands on a cell. No tile may cover one (P2)."""
 
@@ -171,14 +156,12 @@ class Piece(Definition):
     symbol: str = ""
 
 
-@frozen
 class MarkerKind(Definition):
     """A kind of marker that seats put on tiles. Each seat has `limit` of them."""
 
     limit: int = 1
 
 
-@frozen
 class Memory(Definition, Generic[T]):
     """A slot for a plugin's own data, kept for the game or for the turn."""
 
@@ -187,7 +170,6 @@ class Memory(Definition, Generic[T]):
     per_seat: bool = False
 
 
-@frozen
 class Restriction(Definition):
     """Cells that the named `halves`, or all halves, may not lie on. `reason` may use {half} and {cell}."""
 
@@ -196,7 +178,6 @@ class Restriction(Definition):
     halves: tuple[str, ...] = ()
 
 
-@frozen
 class Reaction(Definition, Generic[E]):
     """An effect that follows every event of one type."""
 
@@ -204,7 +185,6 @@ class Reaction(Definition, Generic[E]):
     effect: Callable[[Game, E], Game]
 
 
-@frozen
 class Decision(Definition):
     """A question that `game.ask` can put: `effect(game, payload, *choice)`, from `choices(game, payload)`."""
 
@@ -214,7 +194,6 @@ class Decision(Definition):
     explain: Callable[..., str | None] | None = None
 
 
-@frozen
 class ExtraAction(Definition):
     """A new action, offered at some phases of one's own turn whenever `when(game)` holds."""
 
@@ -226,21 +205,18 @@ class ExtraAction(Definition):
     explain: Callable[..., str | None] | None = None
 
 
-@frozen
 class Score(Definition):
     """A part of a seat's score: `value(game, seat)`. The parts are added up."""
 
     value: Callable[[Game, int], int]
 
 
-@frozen
 class TieBreak(Definition):
     """Among seats with the top score, the highest `value(game, seat)` wins."""
 
     value: Callable[[Game, int], int]
 
 
-@frozen
 class Ending(Definition):
     """The game ends if `reached(game)` holds after a round, or with `at_once` after any turn."""
 
@@ -248,7 +224,7 @@ class Ending(Definition):
     at_once: bool = False
 
 
-class Transition(NamedTuple):
+class Transition(Struct):
     """One action as an invariant sees it."""
 
     before: Game
@@ -257,27 +233,23 @@ class Transition(NamedTuple):
     after: Game
 
 
-@frozen
 class Invariant(Definition):
     """A fact that the test kit checks after every action. `check` yields a sentence for each fault."""
 
     check: Callable[[Transition], Iterable[str]]
 
 
-@frozen
 class SetAside(Definition):
     """Says that this plugin means to break the invariant of this name."""
 
 
-@frozen
-class Replace:
+class Replace(Struct):
     """Puts a definition in the place of an earlier one of the same kind and name."""
 
     definition: Definition
 
 
-@frozen
-class Wrap(Generic[D]):
+class Wrap(Struct, Generic[D]):
     """Replaces an earlier definition with `change(earlier)`."""
 
     kind: type[D]
@@ -285,8 +257,7 @@ class Wrap(Generic[D]):
     change: Callable[[D], D]
 
 
-@frozen
-class Remove:
+class Remove(Struct):
     """Takes an earlier definition out."""
 
     kind: type[Definition]

@@ -8,6 +8,7 @@ from . import definitions as d
 from .definitions import About, Definitions, Options
 
 PROJECT = "sapiens_rules"
+VERBS = ("place", "abandon", "pass", "token", "bonus", "skip", "take", "discard")  # no plugin may take these
 
 hookimpl = pluggy.HookimplMarker(PROJECT)
 _hookspec = pluggy.HookspecMarker(PROJECT)

@@ -20,7 +20,7 @@ class Action(Message):
     __slots__ = ()
 
 
-@frozen(weakref_slot=False)
+@frozen(weakref_slot=False, getstate_setstate=False)
 class Place(Action):
     """Place, open or restart: the tile's first half goes on `first`, and its second on `second`."""
 
@@ -32,7 +32,7 @@ class Place(Action):
         return f"place {self.tile} {self.first} {self.second}"
 
 
-@frozen(weakref_slot=False)
+@frozen(weakref_slot=False, getstate_setstate=False)
 class Abandon(Action):
     """A1: give up the living tiles."""
 
@@ -40,7 +40,7 @@ class Abandon(Action):
         return "abandon"
 
 
-@frozen(weakref_slot=False)
+@frozen(weakref_slot=False, getstate_setstate=False)
 class Pass(Action):
     """T5: place nothing this turn."""
 
@@ -48,7 +48,7 @@ class Pass(Action):
         return "pass"
 
 
-@frozen(weakref_slot=False)
+@frozen(weakref_slot=False, getstate_setstate=False)
 class UseToken(Action):
     """K1: use a held token."""
 
@@ -58,7 +58,7 @@ class UseToken(Action):
         return f"token {self.scene}"
 
 
-@frozen(weakref_slot=False)
+@frozen(weakref_slot=False, getstate_setstate=False)
 class UseBonus(Action):
     """B0: resolve a waiting bonus with one of its choices."""
 
@@ -69,7 +69,7 @@ class UseBonus(Action):
         return " ".join(map(str, ("bonus", self.scene, *self.choice)))
 
 
-@frozen(weakref_slot=False)
+@frozen(weakref_slot=False, getstate_setstate=False)
 class Skip(Action):
     """Decline the waiting bonuses (B0), or the token after placing (K1)."""
 
@@ -77,7 +77,7 @@ class Skip(Action):
         return "skip"
 
 
-@frozen(weakref_slot=False)
+@frozen(weakref_slot=False, getstate_setstate=False)
 class Take(Action):
     """T3: take a tile from the pool."""
 
@@ -87,7 +87,7 @@ class Take(Action):
         return f"take {self.tile}"
 
 
-@frozen(weakref_slot=False)
+@frozen(weakref_slot=False, getstate_setstate=False)
 class Discard(Action):
     """T4: discard a tile from the pool."""
 
@@ -97,7 +97,7 @@ class Discard(Action):
         return f"discard {self.tile}"
 
 
-@frozen(weakref_slot=False)
+@frozen(weakref_slot=False, getstate_setstate=False)
 class PluginAction(Action):
     """An action that a plugin adds, or the answer to a decision that one asks for."""
 
@@ -106,6 +106,3 @@ class PluginAction(Action):
 
     def __str__(self) -> str:
         return " ".join(map(str, (self.name, *self.choice)))
-
-
-VERBS = ("place", "abandon", "pass", "token", "bonus", "skip", "take", "discard")

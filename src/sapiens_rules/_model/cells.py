@@ -8,6 +8,7 @@ wraps round onto a real cell.
 from __future__ import annotations
 
 from collections.abc import Iterable, Iterator
+from functools import lru_cache
 from typing import Any, final
 
 from .errors import NotationError, quote
@@ -15,7 +16,8 @@ from .values import Immutable
 
 SIZE = 26
 STRIDE = SIZE + 1
-EVERY_CELL = sum(((1 << SIZE) - 1) << row * STRIDE for row in range(SIZE))
+_FIRST_ROW = (1 << SIZE) - 1
+EVERY_CELL = sum(_FIRST_ROW << row * STRIDE for row in range(SIZE))
 _LETTERS = "abcdefghijklmnopqrstuvwxyz"
 _new = object.__new__
 
@@ -81,15 +83,20 @@ class _CellTable(dict[int, Cell]):
 CELLS = _CellTable()
 
 
+@lru_cache(maxsize=4096)
+def _row(row: int, bits: int) -> tuple[Cell, ...]:
+    return tuple(CELLS[row * STRIDE + column] for column in range(SIZE) if bits >> column & 1)
+
+
 def each_cell(bits: int) -> list[Cell]:
-    """The cells of a bit set, in reading order."""
-    found = []
+    """The cells of a bit set, in reading order. Rows repeat, so it goes a row at a time."""
+    found: list[Cell] = []
+    row = 0
     while bits:
-        index = bits.bit_length() - 1
-        cell = CELLS[index]
-        found.append(cell)
-        bits ^= cell._bit
-    found.reverse()
+        if in_row := bits & _FIRST_ROW:
+            found += _row(row, in_row)
+        bits >>= STRIDE
+        row += 1
     return found
 
 

@@ -49,6 +49,8 @@ class SetupError(SapiensError):
 
 def printable(text: str) -> str:
     """Spell out control characters, so that users' text cannot steer a terminal."""
+    if text.isprintable():
+        return text
     return "".join(c if c.isprintable() else ascii(c)[1:-1] for c in text)
 
 
@@ -78,3 +80,15 @@ def unknown(what: str, name: object, known: Iterable[str], label: str = "known")
     near = difflib.get_close_matches(name[:60], names, n=1) if isinstance(name, str) else []
     hint = f' (did you mean "{near[0]}"?)' if near else ""
     return f"no {what} named {quote(name)}; {label}: {listed(names, 30)}{hint}"
+
+
+class MissingExtraError(SapiensError, ImportError):
+    """A part of the library needs packages that one of its extras installs."""
+
+
+def require_extra(extra: str, *modules: str) -> None:
+    from importlib.util import find_spec
+
+    for module in modules:
+        if find_spec(module) is None:
+            raise MissingExtraError(f'{module} is missing; install sapiens-rules with its extra "{extra}"')

@@ -2,9 +2,8 @@
 
 from __future__ import annotations
 
-from attrs import frozen
-
 from .cells import Cell
+from .deferred import frozen_on_first_use
 from .messages import Message
 from .plain import Plain
 from .tiles import Holder, Pile, Tile
@@ -30,7 +29,7 @@ def _pile(pile: Pile) -> str:
     )
 
 
-@frozen
+@frozen_on_first_use
 class TurnStarted(Event):
     """A seat's turn begins."""
 
@@ -41,7 +40,7 @@ class TurnStarted(Event):
         return "starts a turn"
 
 
-@frozen
+@frozen_on_first_use
 class Placed(Event):
     """A tile is placed. It still shows its marker here, and `connected` gives its connected halves."""
 
@@ -56,7 +55,7 @@ class Placed(Event):
         return f"places {self.tile} on {self.first} and {self.second}"
 
 
-@frozen
+@frozen_on_first_use
 class Gained(Event):
     """Food or shelter changes by this much. A loss is negative."""
 
@@ -70,7 +69,7 @@ class Gained(Event):
         return " and ".join(f"{'gains' if n > 0 else 'loses'} {abs(n)} {what}" for n, what in amounts if n)
 
 
-@frozen
+@frozen_on_first_use
 class BonusEarned(Event):
     """A bonus begins to wait."""
 
@@ -82,7 +81,7 @@ class BonusEarned(Event):
         return f"earns the {self.scene} bonus"
 
 
-@frozen
+@frozen_on_first_use
 class BonusUsed(Event):
     """A bonus is resolved. The events of its effect follow."""
 
@@ -94,7 +93,7 @@ class BonusUsed(Event):
         return f"uses the {self.scene} bonus"
 
 
-@frozen
+@frozen_on_first_use
 class BonusLapsed(Event):
     """A waiting bonus is declined, or has no legal choice."""
 
@@ -107,7 +106,7 @@ class BonusLapsed(Event):
         return f"{'declines' if self.declined else 'cannot use'} the {self.scene} bonus"
 
 
-@frozen
+@frozen_on_first_use
 class TokenWon(Event):
     """A token becomes held."""
 
@@ -119,7 +118,7 @@ class TokenWon(Event):
         return f"wins the {self.scene} token"
 
 
-@frozen
+@frozen_on_first_use
 class TokenUsed(Event):
     """A held token is used. The events of its effect follow."""
 
@@ -131,7 +130,7 @@ class TokenUsed(Event):
         return f"uses the {self.scene} token"
 
 
-@frozen
+@frozen_on_first_use
 class TokenLost(Event):
     """A tile covers an unclaimed token without winning it, so the token counts as used."""
 
@@ -143,7 +142,7 @@ class TokenLost(Event):
         return f"loses the {self.scene} token"
 
 
-@frozen
+@frozen_on_first_use
 class Abandoned(Event):
     """A seat's living tiles become abandoned."""
 
@@ -154,7 +153,7 @@ class Abandoned(Event):
         return "abandons the tribe"
 
 
-@frozen
+@frozen_on_first_use
 class Passed(Event):
     """A seat passes."""
 
@@ -165,7 +164,7 @@ class Passed(Event):
         return "passes"
 
 
-@frozen
+@frozen_on_first_use
 class Taken(Event):
     """A tile is taken from the pool to refill the hand."""
 
@@ -177,7 +176,7 @@ class Taken(Event):
         return f"takes {self.tile}"
 
 
-@frozen
+@frozen_on_first_use
 class Discarded(Event):
     """A pool tile is discarded at the end of a turn."""
 
@@ -189,7 +188,7 @@ class Discarded(Event):
         return f"discards {self.tile}"
 
 
-@frozen
+@frozen_on_first_use
 class TileMoved(Event):
     """A tile is dealt from the stack, or a plugin moves it."""
 
@@ -203,7 +202,7 @@ class TileMoved(Event):
         return f"moves {self.tile} from {_pile(self.source)} to {_pile(self.target)}"
 
 
-@frozen
+@frozen_on_first_use
 class Marked(Event):
     """A marker is put on a tile, which is given with it."""
 
@@ -216,7 +215,7 @@ class Marked(Event):
         return f"marks {self.tile.unmarked} in {_pile(self.holder)}"
 
 
-@frozen
+@frozen_on_first_use
 class PiecePut(Event):
     """A piece is put on a cell of the seat `board`'s board."""
 
@@ -230,7 +229,7 @@ class PiecePut(Event):
         return f"puts a {self.piece} on p{self.board:d}'s {self.cell}"
 
 
-@frozen
+@frozen_on_first_use
 class PieceRemoved(Event):
     """A piece is taken off a cell of the seat `board`'s board."""
 
@@ -244,7 +243,7 @@ class PieceRemoved(Event):
         return f"removes the {self.piece} from p{self.board:d}'s {self.cell}"
 
 
-@frozen
+@frozen_on_first_use
 class Counted(Event):
     """One of a seat's counters changes by this much."""
 
@@ -257,7 +256,7 @@ class Counted(Event):
         return f"{'gets' if self.amount > 0 else 'spends'} {abs(self.amount)} {self.counter}"
 
 
-@frozen
+@frozen_on_first_use
 class Kept(Event):
     """A plugin keeps a value in one of its memories."""
 
@@ -270,7 +269,7 @@ class Kept(Event):
         return f"sets {self.memory} to {self.value!r}"
 
 
-@frozen
+@frozen_on_first_use
 class Rolled(Event):
     """A die is rolled."""
 
@@ -283,7 +282,7 @@ class Rolled(Event):
         return f"rolls {self.value} on a die of {self.sides}"
 
 
-@frozen
+@frozen_on_first_use
 class Asked(Event):
     """A seat is asked for a decision."""
 
@@ -295,7 +294,7 @@ class Asked(Event):
         return f"is asked to decide: {self.decision}"
 
 
-@frozen
+@frozen_on_first_use
 class TurnEnded(Event):
     """A seat's turn is over, and the pool is about to be dealt back up."""
 
@@ -306,7 +305,7 @@ class TurnEnded(Event):
         return "ends the turn"
 
 
-@frozen
+@frozen_on_first_use
 class GameEnding(Event):
     """The last turn is over, and `seat` played it. Reactions to this are the last that can score."""
 
@@ -317,7 +316,7 @@ class GameEnding(Event):
         return "has played the last turn"
 
 
-@frozen
+@frozen_on_first_use
 class GameEnded(Event):
     """The game is over. It is the one event that nothing can react to."""
 

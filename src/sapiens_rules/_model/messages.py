@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from typing import TYPE_CHECKING, Self
+from typing import TYPE_CHECKING, Any, Self
 
 from .deferred import DeferredModule
 
@@ -16,6 +16,9 @@ class Message:
     """A frozen value that an app can send."""
 
     __slots__ = ()
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return type(self), tuple(getattr(self, name) for name in self.__match_args__)  # type: ignore[attr-defined]
 
     def to_json(self) -> str:
         """One JSON object, with a `type` and a key for each field."""

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from typing import NoReturn
 
-from attrs.exceptions import FrozenInstanceError
+from .deferred import attrs
 
 
 class Immutable:
@@ -13,7 +13,7 @@ class Immutable:
     __slots__ = ()
 
     def __setattr__(self, name: str, value: object) -> NoReturn:
-        raise FrozenInstanceError
+        raise attrs.exceptions.FrozenInstanceError
 
     def __delattr__(self, name: str) -> NoReturn:
-        raise FrozenInstanceError
+        raise attrs.exceptions.FrozenInstanceError
