@@ -1,0 +1,16 @@
+"""A hand of 5 and a pool of 6, and later seats start with 1 food and 1 shelter for each seat before them."""
+
+from sapiens_rules.plugin import Definitions, Draft, Replace, Setting, SetupStep, hookimpl
+
+
+def head_start(draft: Draft) -> None:
+    for seat in draft.seats:
+        draft.food[seat] += seat
+        draft.shelter[seat] += seat
+
+
+@hookimpl
+def sapiens_setup() -> Definitions:
+    yield Replace(Setting("hand_size", 5))
+    yield Replace(Setting("pool_size", 6))
+    yield SetupStep("head-start", head_start)
