@@ -1,0 +1,109 @@
+"""Random boards and positions, weighted towards the corners of the rules that ordinary games rarely reach."""
+
+from __future__ import annotations
+
+from collections import Counter
+from itertools import combinations
+from random import Random
+from typing import Any
+
+from .._engine.rules import Rules
+from .._formats.boards import read_board
+from .._model.board import TILE_GROUND, Board
+from .._model.cells import Cell
+from .._model.nodes import Node
+from .._model.tiles import Marker, Tile
+
+
+def random_board(rng: Random, width: int, height: int) -> str:
+    rows: list[list[str]] = []
+    caves = rng.choice((0.05, 0.15, 0.3))
+    for y in range(height):
+        row: list[str] = []
+        for x in range(width):
+            beside = row[-1:] + (rows[-1][x : x + 1] if y else [])
+            if rng.random() < caves and not any(word.startswith("C") for word in beside):
+                row.append(f"C{rng.randint(4, 9)}/{rng.randint(0, 3)}")
+            else:
+                word = rng.choices("PF#W", (9, 9, 2, 0.5))[0]
+                row.append(f"{word}{rng.randint(0, 4)}" if word in "PF" else word)
+        rows.append(row)
+    return "\n".join(map(" ".join, rows))
+
+
+def random_position(rules: Rules, rng: Random, players: int, largest: int) -> dict[str, Any]:
+    # Few scenes make for many matches, and so for long tribes and chains of bonuses.
+    scenes = set(rng.sample(rules.scenes, min(len(rules.scenes), rng.choice((2, 3, 3, 4, 99)))))
+    kinds = [Tile(a, b) for a, b in combinations(rules.scenes, 2) if {a, b} <= scenes]
+    kinds += [tile for tile in rules.tiles.added if set(tile.halves) & set(rules.scenes) <= scenes]
+    out: Counter[Marker] = Counter()
+    marking = rng.choice((0, 0.1, 0.4))
+
+    def open_tiles(size: int) -> list[str]:
+        tiles = []
+        for tile in rng.choices(kinds, k=rng.choice((size, size, rng.randint(0, size)))):
+            if rules.markers and rng.random() < marking:
+                marker = Marker(rng.randrange(players), rng.choice(list(rules.markers)))
+                if out[marker] < rules.markers[marker.kind]:
+                    out[marker] += 1
+                    tile = Tile(tile.first, tile.second, marker)
+            tiles.append(str(tile))
+        return tiles
+
+    def player() -> dict[str, Any]:
+        text = random_board(rng, *(rng.randint(min(largest, rng.choice((1, 4, 4))), largest) for _ in "xy"))
+        board = read_board(Node(text, "board"))
+        empty = list(board.cells)
+        tiles = {
+            key: _lay(rules, rng, board, empty, kinds, rng.choice(counts)) for key, counts in _LAID.items()
+        }
+        tokens = rng.sample(rules.scenes, len(rules.scenes))
+        places = [cell for cell in board.token_places if cell in empty]
+        places = rng.sample(places, rng.choice((0, min(len(places), 2), len(places))))
+        unclaimed = {str(cell): tokens.pop() for cell in places[: len(tokens)]}
+        held = rng.randint(0, len(tokens))
+        ground = [cell for cell in empty if board[cell].terrain in TILE_GROUND[:2]]
+        spots = rng.sample(ground, min(len(ground), rng.randint(0, 2))) if rules.pieces else []
+        return {
+            "board": text,
+            "hand": open_tiles(rules.hand_size),
+            **tiles,
+            "unclaimed": unclaimed,
+            "held": tokens[:held],
+            "used": tokens[held:],
+            "pieces": {str(cell): rng.choice(list(rules.pieces)) for cell in spots},
+            "counters": {name: rng.choice((0, 1, 4, 6)) for name in rules.counters},
+            "food": rng.choice((0, 0, 7)),
+            "shelter": rng.choice((0, 7)),
+        }
+
+    return {
+        "turn": rng.randrange(players),
+        "pool": open_tiles(rules.pool_size),
+        "stack": [str(tile) for tile in rng.choices(kinds, k=rng.choice((0, 6, 12, 20)))],
+        "players": [player() for _ in range(players)],
+    }
+
+
+_LAID = {"tiles": (0, 1, 1, 3), "abandoned": (0, 0, 0, 1)}
+
+
+def _lay(
+    rules: Rules, rng: Random, board: Board, empty: list[Cell], kinds: list[Tile], count: int
+) -> list[str]:
+    """Up to `count` tiles on cells that can hold them, which are taken out of `empty`."""
+    laid: list[str] = []
+    for _ in range(count * 6):
+        if len(laid) == count or not empty:
+            break
+        tile, first = rng.choice(kinds), rng.choice(empty)
+        second, rule = rng.choice(list(first.around())), rules.tiles[tile]
+        if (
+            second in empty
+            and board[first].terrain in rule.first_ground
+            and board[second].terrain in rule.second_ground
+        ):
+            empty.remove(first)
+            empty.remove(second)
+            laid.append(f"{tile} {first} {second}")
+    return laid

@@ -1,0 +1,46 @@
+"""Writing one clause's test from a small position."""
+
+from __future__ import annotations
+
+from collections.abc import Mapping, Sequence
+from typing import Any
+
+from .._api.ruleset import Ruleset
+from .._api.state import State
+from .._formats.positions import PLAYER_DEFAULTS
+from .._model.actions import Action
+
+BOARD = """
+W    #  C5/2 #  #  W
+C7/3 P1 P2   F3 F1 #
+#    P2 P3   F4 F2 C8/4
+#    P1 P2   P1 P3 #
+#    #  C6/1 #  #  #
+"""
+"""The board of every seat in `position`, unless it is given another."""
+
+
+def position(
+    rules: Ruleset | None = None, *, others: Sequence[Mapping[str, Any]] = ({},), **keys: Any
+) -> State:
+    """A state from a few keys of a position, by default under the base game.
+
+    A player's keys, such as `hand` and `tiles`, describe p0, and `others` holds those of each further seat.
+    The table's keys, such as `pool`, go to the table.
+    """
+    mine = {key: keys.pop(key) for key in ("board", *PLAYER_DEFAULTS) if key in keys}
+    players = [{"board": BOARD, **player} for player in (mine, *others)]
+    return (rules or Ruleset.load()).from_position({**keys, "players": players})
+
+
+def play(state: State, *actions: Action | str) -> State:
+    """The state after some actions."""
+    for action in actions:
+        state = state.apply(action)
+    return state
+
+
+def refusal(state: State, action: Action | str) -> str | None:
+    """The id of the clause that refuses an action, or None if it is legal."""
+    error = state.why_illegal(action)
+    return error.clause if error else None
