@@ -26,6 +26,7 @@ from ._model.events import (
     TokenWon,
     TurnEnded,
     TurnStarted,
+    Unmarked,
 )
 
 __all__ = [
@@ -54,4 +55,5 @@ __all__ = [
     "TokenWon",
     "TurnEnded",
     "TurnStarted",
+    "Unmarked",
 ]

@@ -32,6 +32,7 @@ from ._interface.definitions import (
     Tiles,
     Token,
     Transition,
+    Veto,
     Word,
     Wrap,
 )
@@ -88,6 +89,7 @@ __all__ = [
     "Tiles",
     "Token",
     "Transition",
+    "Veto",
     "Word",
     "Wrap",
     "hookimpl",

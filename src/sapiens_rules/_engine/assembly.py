@@ -10,16 +10,18 @@ from typing import Any
 from .._interface import definitions as d
 from .._interface.hooks import GIVES, VERBS
 from .._model.board import Terrain
-from .._model.errors import PluginError, quote, unknown
+from .._model.errors import PluginError, listed, quote, unknown
 from .._model.events import Event, GameEnded
 from .._model.plain import require_plain
+from .offers import actions
 from .options import resolve_options
 from .plugins import load_plugins
 from .registry import Entry, Registry
 from .rules import Rules
 
-_FUNCTIONS = ("effect", "run", "forbids", "reached", "check")
+_FUNCTIONS = ("effect", "run", "forbids", "reached", "check", "why_not")
 _OPTIONAL_FUNCTIONS = ("explain", "bonuses", "when")
+_VETOABLE = ("Place", "UseToken", "UseBonus", "Take", "Discard", "PluginAction")
 _OFFERED_AT = (d.Phase.PLACE, d.Phase.BONUS, d.Phase.TOKEN, d.Phase.REFILL, d.Phase.DISCARD)
 
 
@@ -122,6 +124,8 @@ def _check_kind(entry: Entry[Any], registry: Registry) -> None:
             _check_names(entry, "half", definition.halves, halves)
         case d.Reaction(on=on) if not (isinstance(on, type) and Event in on.__bases__) or on is GameEnded:
             entry.fail(f"on must be a class from sapiens_rules.events other than GameEnded, not {quote(on)}")
+        case d.Veto(on=on) if on not in [getattr(actions, name) for name in _VETOABLE]:
+            entry.fail(f"on must be one of {listed(_VETOABLE)} from sapiens_rules.actions, not {quote(on)}")
         case d.Decision(name=name) | d.ExtraAction(name=name) if name in VERBS or (
             name in registry[d.Decision] and name in registry[d.ExtraAction]
         ):

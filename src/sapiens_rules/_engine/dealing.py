@@ -55,7 +55,10 @@ def new_game(rules: Rules, box: Box, players: object, seed: object) -> Game:
         raise PluginError("no setup step deals the boards; set draft.boards in one")
     removed = (*draft.removed, *(tile for tiles in draft.aside.values() for tile in tiles))
     seats = tuple([_player(rules, draft, seat) for seat in draft.seats])
-    return settle(Game(rules, seats, tuple(draft.pool), tuple(draft.stack), removed, (), die, {}))
+    game = Game(rules, seats, tuple(draft.pool), tuple(draft.stack), removed, (), die, {})
+    for memory, value, seat in draft._kept:
+        game = game.keep(memory, value, seat=seat)
+    return settle(game)
 
 
 def _player(rules: Rules, draft: Draft, seat: int) -> Player:

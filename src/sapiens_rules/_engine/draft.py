@@ -3,8 +3,9 @@
 from __future__ import annotations
 
 from collections.abc import Callable
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, TypeVar
 
+from .._interface.definitions import Memory
 from .._model.board import Board
 from .._model.cells import Cell
 from .._model.errors import SetupError
@@ -14,12 +15,14 @@ from .rules import Rules
 if TYPE_CHECKING:
     from .._model.box import Box
 
+T = TypeVar("T")
+
 
 class Draft:
     """What the steps of setup fill in. `boards`, `hands` and the other lists after them are by seat."""
 
     __slots__ = (
-        *("_box", "_random", "hand_size", "pool_size", "scenes", "seats"),
+        *("_box", "_kept", "_random", "hand_size", "pool_size", "scenes", "seats"),
         *("aside", "pool", "removed", "stack"),
         *("boards", "counters", "food", "hands", "held", "pieces", "shelter", "unclaimed"),
     )
@@ -29,6 +32,7 @@ class Draft:
     ) -> None:
         self._box = box
         self._random = random
+        self._kept: list[tuple[Memory[Any], object, int | None]] = []
         self.seats = seats = range(players)
         self.scenes = rules.scenes
         self.hand_size = rules.hand_size
@@ -57,6 +61,10 @@ class Draft:
         for last in range(len(items) - 1, 0, -1):
             other = int(random() * (last + 1))
             items[last], items[other] = items[other], items[last]
+
+    def keep(self, memory: Memory[T], value: T, *, seat: int | None = None) -> None:
+        """Start the game with a value in a memory."""
+        self._kept.append((memory, value, seat))
 
     def draw(self, count: int) -> list[Tile]:
         """Take tiles off the top of the stack."""

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterator
-from typing import TYPE_CHECKING, NamedTuple
+from typing import TYPE_CHECKING
 
 from .._model.actions import Place
 from .._model.board import TILE_GROUND, Terrain
@@ -14,14 +14,10 @@ from .placements import EXTEND, OPEN, RESTART
 from .placing import token_on
 from .player import Player
 from .tile_rules import HalfRule, TileRule
+from .vetoes import Fault, veto
 
 if TYPE_CHECKING:
     from .game import Game
-
-
-class Fault(NamedTuple):
-    reason: str
-    clause: str
 
 
 def placement_fault(game: Game, place: Place, way: str) -> Fault | None:
@@ -34,7 +30,7 @@ def placement_fault(game: Game, place: Place, way: str) -> Fault | None:
         return fault
     faults = [*_half_faults(game, rule.first, first, way), *_half_faults(game, rule.second, second, way)]
     faults += _anchor_faults(player, rule, place, way)
-    return min(faults, key=_rank, default=None)
+    return min(faults, key=_rank) if faults else veto(game, place)
 
 
 def _rank(fault: Fault) -> int:

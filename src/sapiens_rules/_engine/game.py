@@ -100,14 +100,14 @@ class Game(Table):
 
     def deal(self, count: int = 1, target: Pile = POOL) -> Game:
         """Deal tiles from the top of the stack, as far as it goes."""
+        if target == STACK:
+            raise PluginError("cannot deal to the stack; deal to the pool, a seat, or out")
         game = self
         for _ in range(count):
-            if game._stack:
+            if stack := game._stack:
                 game = game._copy()
-                tile, game._stack = game._stack[0], game._stack[1:]
-                if target == STACK:
-                    raise PluginError("cannot deal to the stack; deal to the pool, a seat, or out")
-                game = game._receive(tile, STACK, target)
+                game._dealt += 1
+                game = game._receive(stack[0], STACK, target)
         return game
 
     def mark(self, tile: Tile, holder: Holder, kind: str = PLAIN) -> Game:
@@ -117,10 +117,17 @@ class Game(Table):
             raise PluginError(
                 f"cannot mark {tile}: " + ("it has a marker" if tile.marker else "none is left")
             )
-        marked, at = Tile(tile.first, tile.second, Marker(self._seat, kind)), tiles.index(tile)
-        game = self._copy()
-        game._set_tiles(holder, (*tiles[:at], marked, *tiles[at + 1 :]))
+        marked, game = Tile(tile.first, tile.second, Marker(self._seat, kind)), self._copy()
+        game._set_tiles(holder, _swapped(tiles, tile, marked))
         return game._tell(events.Marked, self._seat, marked, _bare(holder), self._cause)
+
+    def unmark(self, tile: Tile, holder: Holder) -> Game:
+        """Return the marker on a tile in the pool or a hand to its owner."""
+        tiles, game = self._holding(holder, tile), self._copy()
+        if not tile.marker:
+            raise PluginError(f"cannot unmark {tile}: it has no marker")
+        game._set_tiles(holder, _swapped(tiles, tile, tile.unmarked))
+        return game._tell(events.Unmarked, self._seat, tile, _bare(holder), self._cause)
 
     def win_token(self, scene: str, *, seat: int | None = None) -> Game:
         """Make an unclaimed or used token held."""
@@ -134,6 +141,19 @@ class Game(Table):
             raise PluginError(f"cannot win the token {quote(scene)}: p{seat} has none unclaimed or used")
         player._held = self._rules.in_scene_order((*player._held, scene))
         return game._tell(events.TokenWon, seat, scene, self._cause)
+
+    def lose_token(self, scene: str, *, seat: int | None = None) -> Game:
+        """Make a held token used, with no effect. It does not count as the turn's token."""
+        game, seat = self._copy(), self._whose(seat)
+        if scene not in game._players[seat]._held:
+            raise PluginError(f"cannot lose the token {quote(scene)}: p{seat} does not hold it")
+        placing.spend_token(game, seat, scene)
+        return game._tell(events.TokenLost, seat, scene, self._cause)
+
+    def abandon(self, *, seat: int | None = None) -> Game:
+        """A2: make a seat's living tiles abandoned, if it has any."""
+        seat = self._whose(seat)
+        return placing.abandon(self._copy(), seat, self._cause) if self._players[seat]._living else self
 
     def award(self, scene: str) -> Game:
         """K2: give the acting seat a scene's bonus, at once if it has no choices, and otherwise to wait."""
@@ -252,6 +272,11 @@ class Game(Table):
 def suits(value: object, default: object) -> bool:
     """Whether a memory with this default may hold this value."""
     return default is None or isinstance(value, type(default))
+
+
+def _swapped(tiles: tuple[Tile, ...], old: Tile, new: Tile) -> tuple[Tile, ...]:
+    at = tiles.index(old)
+    return (*tiles[:at], new, *tiles[at + 1 :])
 
 
 def _bare(pile: Pile) -> Pile:

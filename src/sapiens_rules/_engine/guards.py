@@ -20,7 +20,7 @@ def blame(error: Exception, entry: Entry[Any]) -> None:
         error.add_note(note)
 
 
-def guarded(entry: Entry[Any], function: Callable[..., T], returns: type | None = None) -> Callable[..., T]:
+def guarded(entry: Entry[Any], function: Callable[..., T], returns: Any = None) -> Callable[..., T]:
     """A function that only reads the game."""
 
     def call(*arguments: object) -> T:
@@ -30,7 +30,9 @@ def guarded(entry: Entry[Any], function: Callable[..., T], returns: type | None 
             blame(error, entry)
             raise
         if returns is not None and not isinstance(result, returns):
-            entry.fail(f"its function must return {returns.__name__}, not {quote(result)}")
+            entry.fail(
+                f"its function must return {getattr(returns, '__name__', returns)}, not {quote(result)}"
+            )
         return result
 
     return call

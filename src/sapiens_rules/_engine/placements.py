@@ -20,6 +20,7 @@ from .._model.actions import Action
 from .._model.cells import around
 from .player import Player
 from .tile_rules import DIRECTIONS, HalfRule, TileRule
+from .vetoes import allowed
 
 if TYPE_CHECKING:
     from .game import Game
@@ -62,7 +63,7 @@ def extensions(game: Game) -> list[Action]:
             b = (free if second.neutral else untouched | anchors_b) & ground[rule.second_ground]
             a, b = _narrow(game, player, first, a, guarded), _narrow(game, player, second, b, guarded)
             _pair(rule, a, b, a & anchors_a, b & anchors_b, found)
-    return found
+    return list(allowed(game, found)) if game._rules.vetoes else found
 
 
 def starts(game: Game) -> list[Action]:
@@ -86,7 +87,7 @@ def at_caves(game: Game, way: str) -> list[Action]:
             a = _narrow(game, player, rule.first, free & ground[rule.first_ground], guarded)
             b = _narrow(game, player, rule.second, free & ground[rule.second_ground], guarded)
             _pair(rule, a, b, a & caves, b & caves, found)
-    return found
+    return list(allowed(game, found))
 
 
 def _free(game: Game, player: Player) -> int:

@@ -1,4 +1,4 @@
-"""Making a legal placement, and settling what it earns (V2 to V5)."""
+"""Changing a board: placing a tile with what it earns (V2 to V5), abandoning, and moving tokens."""
 
 from __future__ import annotations
 
@@ -35,6 +35,22 @@ def token_on(player: Player, cell: Cell) -> str | None:
 def lift_token(player: Player, scene: str) -> None:
     player._unclaimed = unclaimed = player._unclaimed.copy()
     player._guarded ^= unclaimed.pop(scene)._bit
+
+
+def spend_token(game: Game, seat: int, scene: str) -> None:
+    player = game._edit(seat)
+    player._held = without(player._held, scene)
+    player._used = game._rules.in_scene_order((*player._used, scene))
+
+
+def abandon(game: Game, seat: int, cause: str) -> Game:
+    """A2."""
+    player = game._edit(seat)
+    player._abandoned += player._tiles
+    player._dead |= player._living
+    player._tiles, player._living, player._touched, player._fits = (), 0, 0, game._rules.no_fits
+    player._refresh()
+    return game._tell(events.Abandoned, seat, cause)
 
 
 def place(game: Game, tile: Tile, first: Cell, second: Cell, cause: str, food: bool, bonuses: bool) -> Game:

@@ -6,11 +6,12 @@ from .._interface.definitions import Phase
 from .._model import actions
 from .._model.actions import Action, Choice
 from .._model.errors import IllegalActionError, listed
-from .faults import Fault, placement_fault
+from .faults import placement_fault
 from .game import Game
 from .offers import Offer
 from .placements import EXTEND, OPEN, RESTART, at_caves
 from .turn import legal_actions
+from .vetoes import Fault, allowed, veto
 
 _DUTIES = {
     Phase.TOKEN: "use a token or skip",
@@ -36,7 +37,7 @@ def duty(game: Game) -> str:
     elif phase is Phase.PLACE:
         first = legal_actions(game)[0]
         deed = "place a tile" if isinstance(first, actions.Place) else str(first)
-    elif phase is Phase.TOKEN and (game._token_used or not game.me._held):
+    elif phase is Phase.TOKEN and not isinstance(legal_actions(game)[0], actions.UseToken):
         deed = "take an extra action or skip"
     else:
         deed = _DUTIES[phase]
@@ -59,7 +60,10 @@ def _fault(game: Game, action: Action) -> Fault:
         case actions.Pass():
             return Fault(f"{now}, and so may not pass", "T5")
         case actions.UseToken(scene):
-            return Fault(_why_not_token(game, scene) or f"{now}, and so may not use a token", "K1")
+            if reason := _why_not_token(game, scene):
+                return Fault(reason, "K1")
+            vetoed = veto(game, action) if phase in (Phase.PLACE, Phase.TOKEN) else None
+            return vetoed or Fault(f"{now}, and so may not use a token", "K1")
         case actions.UseBonus(scene, choice):
             bonus = rules.bonuses[scene]
             if phase is Phase.BONUS and scene in game._waiting:
@@ -68,7 +72,8 @@ def _fault(game: Game, action: Action) -> Fault:
         case actions.Take(tile) | actions.Discard(tile):
             own, clause = (Phase.REFILL, "T3") if isinstance(action, actions.Take) else (Phase.DISCARD, "T4")
             if phase is own:
-                return Fault(f"the pool has no {tile}; it has: {listed(game._pool)}", clause)
+                vetoed = veto(game, action) if tile in game._pool else None
+                return vetoed or Fault(f"the pool has no {tile}; it has: {listed(game._pool)}", clause)
             return Fault(now, order or clause)
         case actions.PluginAction(name, choice) if name in rules.decisions:
             if game._questions and game._questions[0].decision == name:
@@ -113,9 +118,12 @@ def _why_not_token(game: Game, scene: str) -> str | None:
 
 
 def _bad_choice(game: Game, offer: Offer, choice: Choice, *payload: object) -> Fault:
+    action, offered = offer.action(choice), offer.actions(game, *payload)
+    if action in offered and (vetoed := veto(game, action)):
+        return vetoed
     reason = offer.explain and offer.explain(game, *payload, *choice)
     if not reason:
         words = " ".join(map(str, choice))
-        legal = listed(offer.actions(game, *payload), 6)
+        legal = listed(allowed(game, offered), 6)
         reason = f'"{words}" is not a choice for {offer.name} here; legal: {legal}'
     return Fault(reason, offer.clause)

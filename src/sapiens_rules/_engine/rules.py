@@ -72,6 +72,10 @@ class Rules:
             self.reactions.setdefault(entry.definition.on, []).append(
                 guarded_effect(entry, entry.definition.effect)
             )
+        self.vetoes: dict[type, list[tuple[Callable[..., str | None], str]]] = {}
+        for veto in registry[d.Veto].values():
+            why_not = guarded(veto, veto.definition.why_not, str | None)
+            self.vetoes.setdefault(veto.definition.on, []).append((why_not, veto.clause))
 
         self.scores = [guarded(e, e.definition.value, int) for e in registry[d.Score].values()]
         self.tie_breaks = [guarded(e, e.definition.value, int) for e in registry[d.TieBreak].values()]

@@ -15,8 +15,9 @@ from .._model.errors import PluginError
 from .._model.tiles import POOL, STACK, without
 from .game import Game
 from .placements import EXTEND, OPEN, RESTART, extensions, starts
-from .placing import place, token_on
+from .placing import abandon, place, spend_token, token_on
 from .table import DEAL, DISCARD, END, NEXT, OVER, PLACE, REFILL, SCORE, START, TOKEN
+from .vetoes import allowed
 
 _ABANDON, _PASS, _SKIP = actions.Abandon(), actions.Pass(), actions.Skip()
 _MOST_IDLE_STEPS = 10_000
@@ -50,7 +51,7 @@ def settle(game: Game) -> Game:
         step = game._step
         if game._questions:
             name, game._seat, payload = game._questions[0]
-            if legal := rules.decisions[name].actions(game, payload):
+            if legal := allowed(game, rules.decisions[name].actions(game, payload)):
                 game._legal = legal
                 return game
             game._questions = game._questions[1:]
@@ -60,7 +61,7 @@ def settle(game: Game) -> Game:
             legal = ()
             for scene in dict.fromkeys(game._waiting):
                 legal += rules.bonuses[scene].actions(game)
-            if legal:
+            if legal := allowed(game, legal):
                 return _offer(game, (*legal, _SKIP), Phase.BONUS)
             game = _lapse(game, declined=False)
             continue
@@ -68,7 +69,7 @@ def settle(game: Game) -> Game:
             return game
         if step == TOKEN:
             held = game._players[game._turn]._held
-            legal = () if game._token_used or not held else tuple(map(rules.token_actions, held))
+            legal = () if game._token_used or not held else allowed(game, map(rules.token_actions, held))
             if rules.extras:
                 legal += _extras(game, Phase.TOKEN)
             if legal:
@@ -76,14 +77,14 @@ def settle(game: Game) -> Game:
                 return game
             step = game._step = REFILL
         if step == REFILL:
-            if game._pool and len(game._players[game._turn]._hand) < rules.hand_size:
-                return _offer(game, tuple(map(rules.take_actions, dict.fromkeys(game._pool))), Phase.REFILL)
+            wanted = len(game._players[game._turn]._hand) < rules.hand_size
+            if wanted and (legal := allowed(game, map(rules.take_actions, dict.fromkeys(game._pool)))):
+                return _offer(game, legal, Phase.REFILL)
             step = game._step = DISCARD
         if step == DISCARD:
-            if game._pool and (game._passed or len(game._players) in rules.discard_with):
-                return _offer(
-                    game, tuple(map(rules.discard_actions, dict.fromkeys(game._pool))), Phase.DISCARD
-                )
+            wanted = game._passed or len(game._players) in rules.discard_with
+            if wanted and (legal := allowed(game, map(rules.discard_actions, dict.fromkeys(game._pool)))):
+                return _offer(game, legal, Phase.DISCARD)
             step = END
         if step == OVER:
             game._legal = ()
@@ -104,7 +105,7 @@ def _extras(game: Game, phase: Phase) -> tuple[Action, ...]:
     for offer in game._rules.extras_at.get(phase, ()):
         if offer.when is None or offer.when(game):
             legal += offer.actions(game)
-    return legal
+    return allowed(game, legal)
 
 
 def _place_step(game: Game) -> tuple[Action, ...]:
@@ -113,7 +114,7 @@ def _place_step(game: Game) -> tuple[Action, ...]:
         legal = starts(game) or [_PASS]  # A4
     elif legal := extensions(game):
         if player._held and not game._token_used:  # K1
-            legal += map(game._rules.token_actions, player._held)
+            legal += allowed(game, map(game._rules.token_actions, player._held))
     else:
         legal = [_PASS if game._token_used else _ABANDON]  # A1
     return (*legal, *_extras(game, Phase.PLACE)) if game._rules.extras else tuple(legal)
@@ -192,13 +193,7 @@ def _place(game: Game, action: actions.Place) -> Game:
 
 
 def _abandon(game: Game, action: actions.Abandon) -> Game:
-    """A2."""
-    player = game._edit(game._turn)
-    player._abandoned += player._tiles
-    player._dead |= player._living
-    player._tiles, player._living, player._touched, player._fits = (), 0, 0, game._rules.no_fits
-    player._refresh()
-    return game._tell(events.Abandoned, game._turn, "A2")
+    return abandon(game, game._turn, "A2")
 
 
 def _pass(game: Game, action: actions.Pass) -> Game:
@@ -211,9 +206,7 @@ def _pass(game: Game, action: actions.Pass) -> Game:
 def _use_token(game: Game, action: actions.UseToken) -> Game:
     """K1, K2."""
     rules, scene = game._rules, action.scene
-    player = game._edit(game._turn)
-    player._held = without(player._held, scene)
-    player._used = rules.in_scene_order((*player._used, scene))
+    spend_token(game, game._turn, scene)
     game._token_used = True
     game = game._tell(events.TokenUsed, game._turn, scene, "K1")
     if scene in rules.tokens:

@@ -207,8 +207,8 @@ class _Reader:
                 item.fail(
                     f"a token lies on a cave or a waterfall, and {cell} is {player._board[cell].terrain}"
                 )
-            if self.typed and item.word() in player._held:
-                # The one overlap that is read: the conformance cases list a held token on its old cave too.
+            if self.typed and item.word() in player._held and cell in player._board.caves:
+                # The one overlap that is read: a conformance case lists a held token on its old cave too.
                 warn(f"{item.place}: the {item.word()} token is also held, so it is taken off", stacklevel=1)
                 continue
             player._unclaimed[token(item)] = cell

@@ -7,7 +7,6 @@ from typing import Any
 
 from .._engine.game import Game
 from .._model.codec import encode_plain
-from .._model.errors import FormatError
 from .._model.nodes import Node
 from .boards import board_text
 from .positions import MOMENT_DEFAULTS, PLAYER_DEFAULTS, TABLE_DEFAULTS, read_position
@@ -79,5 +78,5 @@ def short_snapshot(game: Game) -> dict[str, Any]:
     bare = {key: value for key, value in position.items() if key != "moment"}
     try:
         return bare if read_position(game._rules, Node(bare, "position"))._key() == game._key() else position
-    except FormatError:
+    except Exception:  # a plugin that cannot play from here must not stop the game from being written
         return position

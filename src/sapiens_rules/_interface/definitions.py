@@ -22,6 +22,7 @@ if TYPE_CHECKING:
 T = TypeVar("T")
 D = TypeVar("D", bound="Definition")
 E = TypeVar("E", bound=Event)
+A = TypeVar("A", bound="Action")
 
 
 class Phase(StrEnum):
@@ -203,6 +204,13 @@ class ExtraAction(Definition):
     choices: Callable[[Game], Iterable[object]] | None = None
     takes: tuple[Slot, ...] = ()
     explain: Callable[..., str | None] | None = None
+
+
+class Veto(Definition, Generic[A]):
+    """Makes an action of one type illegal whenever `why_not(game, action)` gives a reason."""
+
+    on: type[A]
+    why_not: Callable[[Game, A], str | None]
 
 
 class Score(Definition):

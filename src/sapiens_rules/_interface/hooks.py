@@ -51,7 +51,7 @@ class Hooks:
 
     @_hookspec
     def sapiens_actions(self, options: Options, scenes: tuple[str, ...]) -> Definitions | None:
-        """New actions."""
+        """New actions, and vetoes on the usual ones."""
 
     @_hookspec
     def sapiens_scoring(self, options: Options, scenes: tuple[str, ...]) -> Definitions | None:
@@ -69,9 +69,9 @@ GIVES: dict[str, tuple[type[d.Definition], ...]] = {
     "sapiens_tile_types": (d.Half, d.Tiles),
     "sapiens_state": (d.Counter, d.Piece, d.MarkerKind, d.Memory),
     "sapiens_setup": (d.SetupStep, d.Setting),
-    "sapiens_placement": (d.Restriction,),
+    "sapiens_placement": (d.Restriction, d.Veto),
     "sapiens_reactions": (d.Reaction, d.Decision),
-    "sapiens_actions": (d.ExtraAction, d.Decision),
+    "sapiens_actions": (d.ExtraAction, d.Decision, d.Veto),
     "sapiens_scoring": (d.Score, d.TieBreak, d.Ending),
     "sapiens_invariants": (d.Invariant, d.SetAside),
 }

@@ -82,6 +82,12 @@ def unknown(what: str, name: object, known: Iterable[str], label: str = "known")
     return f"no {what} named {quote(name)}; {label}: {listed(names, 30)}{hint}"
 
 
+def describe(error: BaseException) -> str:
+    """An exception in one line, with the notes that name the plugin behind it."""
+    kind = "" if isinstance(error, IllegalActionError) else f"{type(error).__name__}: "
+    return printable("; ".join([f"{kind}{error}", *getattr(error, "__notes__", ())]))
+
+
 class MissingExtraError(SapiensError, ImportError):
     """A part of the library needs packages that one of its extras installs."""
 

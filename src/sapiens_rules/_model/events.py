@@ -132,7 +132,7 @@ class TokenUsed(Event):
 
 @frozen_on_first_use
 class TokenLost(Event):
-    """A tile covers an unclaimed token without winning it, so the token counts as used."""
+    """A token becomes used with no effect, as when a tile covers it without winning it."""
 
     seat: int
     scene: str
@@ -213,6 +213,19 @@ class Marked(Event):
 
     def _deed(self) -> str:
         return f"marks {self.tile.unmarked} in {_pile(self.holder)}"
+
+
+@frozen_on_first_use
+class Unmarked(Event):
+    """A plugin takes the marker off a tile, which is given with it."""
+
+    seat: int
+    tile: Tile
+    holder: Holder
+    cause: str
+
+    def _deed(self) -> str:
+        return f"takes the marker off {self.tile} in {_pile(self.holder)}"
 
 
 @frozen_on_first_use

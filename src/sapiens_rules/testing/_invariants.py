@@ -16,7 +16,7 @@ from .._model import events
 from .._model.actions import Action, UseToken
 from .._model.board import Terrain
 from .._model.cells import Cell
-from .._model.errors import IllegalActionError, listed
+from .._model.errors import describe, listed
 from .._model.tiles import Placement, Tile
 from ._mirror import mirrored_action, mirrored_state
 from ._near_misses import candidates, unlisted
@@ -316,8 +316,3 @@ def stack_order_hidden(move: Move) -> Iterator[str]:
     relisted = move.before.rules.from_position(snapshot(sample._game)).legal_actions()
     if relisted != move.before.legal_actions():
         yield "shuffling the stack changes the legal actions, which would show seats what is in it"
-
-
-def describe(error: BaseException) -> str:
-    kind = "" if isinstance(error, IllegalActionError) else f"{type(error).__name__}: "
-    return "; ".join([f"{kind}{error}", *getattr(error, "__notes__", ())])

@@ -14,8 +14,8 @@ from .._engine.guards import guarded
 from .._formats.snapshots import snapshot
 from .._interface.definitions import Invariant, SetAside, Transition
 from .._model.actions import Action
-from .._model.errors import PluginError, unknown
-from ._invariants import CORE, COSTLY, Move, all_tiles, describe, tile_differences
+from .._model.errors import PluginError, describe, unknown
+from ._invariants import CORE, COSTLY, Move, all_tiles, tile_differences
 
 T = TypeVar("T")
 
