@@ -113,34 +113,38 @@ def _narrow(game: Game, player: Player, half: HalfRule, cells: int, guarded: int
 def _pair(rule: TileRule, a: int, b: int, anchors_a: int, anchors_b: int, found: list[Action]) -> None:
     """Add each placement with its first half in `a`, its second in `b`, and at least one on an anchor."""
     actions = rule.actions
+    outward, inward = _DOUBLE_WAYS if rule.is_double else _WAYS
+    a ^= anchors_a  # so that a placement on two anchors is not found again in the second loop
     while anchors_a:
-        index = anchors_a.bit_length() - 1
-        bit, outward, _ = _NEIGHBOURS[index]
+        bit, ring, keys = outward[anchors_a.bit_length()]
         anchors_a ^= bit
-        a ^= bit  # so that a placement on two anchors is not found again below
-        for neighbour, key in outward[:2] if rule.is_double else outward:
-            if neighbour & b:
-                found.append(actions[key])
+        for key in keys[ring & b]:
+            found.append(actions[key])
     while anchors_b:
-        index = anchors_b.bit_length() - 1
-        bit, _, inward = _NEIGHBOURS[index]
+        bit, ring, keys = inward[anchors_b.bit_length()]
         anchors_b ^= bit
-        for neighbour, key in inward[:2] if rule.is_double else inward:
-            if neighbour & a:
-                found.append(actions[key])
+        for key in keys[ring & a]:
+            found.append(actions[key])
 
 
-class _Neighbours(dict[int, tuple[int, list[tuple[int, int]], list[tuple[int, int]]]]):
-    """For a cell: its bit, and each neighbour's bit with the action's key for a tile that lies outward from
-    the cell, and then for one that lies inward to it. A double lies only right or down, which come first."""
+class _Ways(dict[int, tuple[int, int, dict[int, tuple[int, ...]]]]):
+    """By a cell's bit length: its bit, its neighbours, and for each set of those the keys of the actions
+    that lay a tile on the cell and one of the set. The cell takes the first half if `outward`."""
 
-    def __missing__(self, index: int) -> tuple[int, list[tuple[int, int]], list[tuple[int, int]]]:
-        def bit(at: int) -> int:
-            return 1 << at if at >= 0 else 0
+    def __init__(self, directions: tuple[int, ...], outward: bool) -> None:
+        self.directions = directions
+        self.outward = outward
 
-        outward = [(bit(index + step), index * 4 + way) for way, step in enumerate(DIRECTIONS)]
-        inward = [(bit(index - step), (index - step) * 4 + way) for way, step in enumerate(DIRECTIONS)]
-        return self.setdefault(index, (1 << index, outward, inward))
+    def __missing__(self, length: int) -> tuple[int, int, dict[int, tuple[int, ...]]]:
+        index = length - 1
+        keys: dict[int, tuple[int, ...]] = {0: ()}
+        for way, step in enumerate(self.directions):
+            other = index + step if self.outward else index - step
+            if other >= 0:
+                key = (index if self.outward else other) * 4 + way
+                keys |= {cells | 1 << other: (*earlier, key) for cells, earlier in keys.items()}
+        return self.setdefault(length, (1 << index, max(keys), keys))
 
 
-_NEIGHBOURS = _Neighbours()
+_WAYS = _Ways(DIRECTIONS, True), _Ways(DIRECTIONS, False)
+_DOUBLE_WAYS = _Ways(DIRECTIONS[:2], True), _Ways(DIRECTIONS[:2], False)  # a double lies right or down

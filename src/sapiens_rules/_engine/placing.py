@@ -14,6 +14,8 @@ from .tile_rules import HalfRule, TileRule
 if TYPE_CHECKING:
     from .game import Game
 
+_new = tuple.__new__  # a named tuple's own __new__ is written in Python
+
 
 def lay(player: Player, rule: TileRule, placed: Placement) -> None:
     """Put a living tile on the board of a player that is the caller's own copy."""
@@ -68,7 +70,7 @@ def place(game: Game, tile: Tile, first: Cell, second: Cell, cause: str, food: b
 
     player = game._edit(seat)
     player._hand = without(player._hand, tile)
-    lay(player, rule, Placement(tile.unmarked, first, second))
+    lay(player, rule, _new(Placement, (tile.unmarked, first, second)))
     # V5: the placement is told first, but reactions to it (B9) come after the food and the cave.
     placed = game._note(events.Placed(seat, tile, first, second, connected, cause))
 

@@ -76,6 +76,7 @@ class Rules:
         for veto in registry[d.Veto].values():
             why_not = guarded(veto, veto.definition.why_not, str | None)
             self.vetoes.setdefault(veto.definition.on, []).append((why_not, veto.clause))
+        self.amended = bool(self.extras or self.vetoes)
 
         self.scores = [guarded(e, e.definition.value, int) for e in registry[d.Score].values()]
         self.tie_breaks = [guarded(e, e.definition.value, int) for e in registry[d.TieBreak].values()]

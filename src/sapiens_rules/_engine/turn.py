@@ -12,7 +12,7 @@ from .._interface.definitions import Phase
 from .._model import actions, events
 from .._model.actions import Action
 from .._model.errors import PluginError
-from .._model.tiles import POOL, STACK, without
+from .._model.tiles import POOL, STACK, Tile, without
 from .game import Game
 from .placements import EXTEND, OPEN, RESTART, extensions, starts
 from .placing import abandon, place, spend_token, token_on
@@ -20,7 +20,7 @@ from .table import DEAL, DISCARD, END, NEXT, OVER, PLACE, REFILL, SCORE, START, 
 from .vetoes import allowed
 
 _ABANDON, _PASS, _SKIP = actions.Abandon(), actions.Pass(), actions.Skip()
-_MOST_IDLE_STEPS = 10_000
+_IDLE_STEPS = range(10_000)
 
 
 def legal_actions(game: Game) -> tuple[Action, ...]:
@@ -46,8 +46,7 @@ def advance_logged(game: Game, action: Action) -> tuple[Game, tuple[events.Event
 def settle(game: Game) -> Game:
     """T6: pass over each step with nothing to decide, and stop at the first that has something."""
     rules = game._rules
-    idle = 0
-    while (idle := idle + 1) < _MOST_IDLE_STEPS:
+    for _ in _IDLE_STEPS:
         step = game._step
         if game._questions:
             name, game._seat, payload = game._questions[0]
@@ -62,7 +61,10 @@ def settle(game: Game) -> Game:
             for scene in dict.fromkeys(game._waiting):
                 legal += rules.bonuses[scene].actions(game)
             if legal := allowed(game, legal):
-                return _offer(game, (*legal, _SKIP), Phase.BONUS)
+                game._legal = (
+                    (*legal, _SKIP, *_extras(game, Phase.BONUS)) if rules.extras else (*legal, _SKIP)
+                )
+                return game
             game = _lapse(game, declined=False)
             continue
         if step == PLACE:
@@ -78,13 +80,13 @@ def settle(game: Game) -> Game:
             step = game._step = REFILL
         if step == REFILL:
             wanted = len(game._players[game._turn]._hand) < rules.hand_size
-            if wanted and (legal := allowed(game, map(rules.take_actions, dict.fromkeys(game._pool)))):
-                return _offer(game, legal, Phase.REFILL)
+            if wanted and _offer_pool(game, rules.take_actions):
+                return game
             step = game._step = DISCARD
         if step == DISCARD:
             wanted = game._passed or len(game._players) in rules.discard_with
-            if wanted and (legal := allowed(game, map(rules.discard_actions, dict.fromkeys(game._pool)))):
-                return _offer(game, legal, Phase.DISCARD)
+            if wanted and _offer_pool(game, rules.discard_actions):
+                return game
             step = END
         if step == OVER:
             game._legal = ()
@@ -95,9 +97,13 @@ def settle(game: Game) -> Game:
     )
 
 
-def _offer(game: Game, legal: tuple[Action, ...], phase: Phase) -> Game:
-    game._legal = legal + _extras(game, phase) if game._rules.extras else legal
-    return game
+def _offer_pool(game: Game, action_for: Callable[[Tile], Action]) -> bool:
+    """Offer an action for each kind of tile in the pool, and say whether there is any."""
+    legal = tuple(map(action_for, dict.fromkeys(game._pool)))
+    if game._rules.amended and (legal := allowed(game, legal)):
+        legal += _extras(game, game.phase)
+    game._legal = legal or None
+    return legal != ()
 
 
 def _extras(game: Game, phase: Phase) -> tuple[Action, ...]:
@@ -146,8 +152,9 @@ def _deal(game: Game) -> Game:
         dealt = game._deck[game._dealt : game._dealt + short]
         game._pool += dealt
         game._dealt += len(dealt)
-        for tile in dealt:
-            game = game._tell(events.TileMoved, seat, tile, STACK, POOL, "T1")
+        if game._log is not None or events.TileMoved in rules.reactions:
+            for tile in dealt:
+                game = game._tell(events.TileMoved, seat, tile, STACK, POOL, "T1")
     game._step = NEXT
     return game if game._questions or game._waiting else _next(game)
 

@@ -143,5 +143,6 @@ def is_name(text: object) -> bool:
 
 def without(items: tuple[T, ...], item: T) -> tuple[T, ...]:
     """The tiles, or the tokens or bonuses, less one copy of `item`."""
-    at = items.index(item)
-    return items[:at] + items[at + 1 :]
+    rest = [*items]
+    rest.remove(item)
+    return tuple(rest)
