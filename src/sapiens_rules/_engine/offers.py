@@ -48,9 +48,7 @@ class ActionTable(dict[K, "Action"]):
         action = self.make(key)
         if self.allowance.left > 0:
             self.allowance.left -= 1
-            self[getattr(action, "choice", key) if isinstance(key, tuple) else key] = (
-                action  # one tuple for both
-            )
+            self[key] = action
         return action
 
 

@@ -52,8 +52,9 @@ def extensions(game: Game) -> list[Action]:
     found: list[Action] = []
     rules, fits, ground = game._rules.tiles, player._fits, player._board._ground
     free = _free(game, player) if rules.bans else player._free
-    untouched = free ^ (free & player._touched)
-    guarded = player._guarded
+    touched = free & player._touched
+    free &= touched | around(touched)  # no cell further off matters, and most caves are
+    untouched, guarded = free ^ touched, player._guarded
     for tile in dict.fromkeys(player._hand):
         rule = rules[tile]
         first, second = rule.first, rule.second
@@ -61,7 +62,10 @@ def extensions(game: Game) -> list[Action]:
         if anchors_a or anchors_b:
             a = (free if first.neutral else untouched | anchors_a) & ground[rule.first_ground]
             b = (free if second.neutral else untouched | anchors_b) & ground[rule.second_ground]
-            a, b = _narrow(game, player, first, a, guarded), _narrow(game, player, second, b, guarded)
+            if first.bans or a & guarded:
+                a = _narrow(game, player, first, a, guarded)
+            if second.bans or b & guarded:
+                b = _narrow(game, player, second, b, guarded)
             _pair(rule, a, b, a & anchors_a, b & anchors_b, found)
     return list(allowed(game, found)) if game._rules.vetoes else found
 
@@ -87,7 +91,7 @@ def at_caves(game: Game, way: str) -> list[Action]:
             a = _narrow(game, player, rule.first, free & ground[rule.first_ground], guarded)
             b = _narrow(game, player, rule.second, free & ground[rule.second_ground], guarded)
             _pair(rule, a, b, a & caves, b & caves, found)
-    return list(allowed(game, found))
+    return list(allowed(game, found)) if game._rules.vetoes else found
 
 
 def _free(game: Game, player: Player) -> int:

@@ -60,7 +60,7 @@ def settle(game: Game) -> Game:
             legal = ()
             for scene in dict.fromkeys(game._waiting):
                 legal += rules.bonuses[scene].actions(game)
-            if legal := allowed(game, legal):
+            if legal := allowed(game, legal) if rules.vetoes else legal:
                 game._legal = (
                     (*legal, _SKIP, *_extras(game, Phase.BONUS)) if rules.extras else (*legal, _SKIP)
                 )
