@@ -59,10 +59,10 @@ def _prospects(state: State, seat: int) -> float:
 
 
 def _room(state: State, seat: int) -> float:
-    """A little for each of the first tiles in the hand that could extend the tribe."""
+    """A little for each way to extend the tribe, and most for the first few."""
     game = state._game._copy()
     game._seat = seat
-    return 0.5 * min(2, len({placement.tile for placement in game.placements()}))
+    return 0.8 * math.sqrt(len(game.placements()))
 
 
 def greedy_bot(view: View, rng: Random) -> Action:

@@ -114,7 +114,7 @@ class Ruleset(Immutable):
         return hash(self._rules.key)
 
     def __repr__(self) -> str:
-        return f"<Ruleset of {', '.join(self.plugins)}, preset {self.preset}>"
+        return f"<Ruleset of {self._rules.describe()}>"
 
     def __reduce__(self) -> tuple[Any, ...]:
         return _unpickle, late.pickling.pack_rules(self._rules)

@@ -7,11 +7,11 @@ from collections.abc import Callable, Mapping
 from typing import TYPE_CHECKING, Any
 
 from .._interface import definitions as d
-from .._model.errors import unknown
+from .._model.errors import printable, unknown
 from .._model.tiles import Tile
 from .guards import guarded, guarded_effect
 from .offers import ActionTable, Allowance, Offer, actions
-from .options import Value
+from .options import Value, resolve_options
 from .plugins import Plugin
 from .registry import Entry, Registry
 from .tile_rules import TileRules
@@ -88,6 +88,13 @@ class Rules:
         self.token_actions = ActionTable[str](lambda scene: actions.UseToken(scene), allowance).__getitem__
         self.take_actions = ActionTable[Tile](lambda tile: actions.Take(tile), allowance).__getitem__
         self.discard_actions = ActionTable[Tile](lambda tile: actions.Discard(tile), allowance).__getitem__
+
+    def describe(self) -> str:
+        """The plugins, the preset, and whatever departs from it, in one line."""
+        usual = resolve_options(self.registry[d.Option], self.preset, {})
+        parts = [" + ".join(self.key[0]), f"preset {self.preset}"]
+        parts += [f"{name}={value}" for name, value in self.options.items() if value != usual[name]]
+        return printable(", ".join(parts + ["own components"] * bool(self.own_box)))
 
     def in_scene_order(self, scenes: tuple[str, ...]) -> tuple[str, ...]:
         return tuple(sorted(scenes, key=self.scenes.index)) if len(scenes) > 1 else scenes

@@ -23,15 +23,15 @@ class MissingPluginError(FormatError, PluginError):
 
 
 def envelope(kind: str, rules: Rules) -> dict[str, Any]:
+    return {"format": f"sapiens-{kind}", "version": VERSION, "rules": rules_table(rules)}
+
+
+def rules_table(rules: Rules) -> dict[str, Any]:
     return {
-        "format": f"sapiens-{kind}",
-        "version": VERSION,
-        "rules": {
-            "plugins": [plugin.name for plugin in rules.plugins],
-            "versions": {plugin.name: plugin.version for plugin in rules.plugins},
-            "preset": rules.preset,
-            "options": dict(rules.options),
-        },
+        "plugins": [plugin.name for plugin in rules.plugins],
+        "versions": {plugin.name: plugin.version for plugin in rules.plugins},
+        "preset": rules.preset,
+        "options": dict(rules.options),
     }
 
 

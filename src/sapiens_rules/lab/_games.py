@@ -1,0 +1,98 @@
+"""Playing the numbered games of a study, and keeping a way to see again any that raises."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+from fractions import Fraction
+from random import Random
+from traceback import walk_tb
+from typing import NamedTuple
+
+from attrs import frozen
+
+from .._api.ruleset import Ruleset
+from .._api.state import State
+from .._formats.records import write_record
+from .._model.actions import Action
+from .._model.errors import PluginError, SetupError, describe
+from ..bots import Bot
+from ._measures import Tally
+
+MOST_DECISIONS = 5000
+
+
+@frozen
+class Failure:
+    """A game that raised, and the seed of its deal.
+
+    `record` is the text of a record that leads to the error, or is empty if that came in setup.
+    """
+
+    game: int
+    seed: int
+    error: str
+    record: str
+
+
+class Outcome(NamedTuple):
+    measures: dict[str, Fraction]
+    scores: tuple[int, ...]
+
+
+@frozen
+class Job:
+    """All that a game depends on, but for its number. Each game is played under each of the rulesets."""
+
+    rulesets: tuple[Ruleset, ...]
+    bots: tuple[Bot, ...]
+    seed: int
+
+
+class Stopped(BaseException):
+    """The study was interrupted in the middle of this game."""
+
+
+def play(job: Job, rules: Ruleset, number: int, stopped: Callable[[], object]) -> Outcome | Failure:
+    seed = job.seed * 2**32 + number
+    try:
+        start = state = rules.new_game(len(job.bots), seed)
+    except SetupError:
+        raise
+    except Exception as error:
+        return Failure(number, seed, describe(error), "")
+    # Each seat has its own source, so that under two rulesets the games stay alike for as long as they can.
+    sources = [Random(f"{seed} {seat}") for seat in range(len(job.bots))]
+    tally, actions = Tally(), list[Action]()
+    try:
+        while (seat := state.current_player) is not None:
+            if stopped():
+                raise Stopped
+            if len(actions) == MOST_DECISIONS:
+                raise PluginError(f"the game has not ended after {MOST_DECISIONS} decisions")
+            state.legal_actions()  # once, for the view to share
+            action = state.resolve(job.bots[seat](state.view(seat), sources[seat]))
+            state, told = state.step(action)
+            actions.append(action)
+            tally.add(told)
+        return Outcome(tally.measures(state), state.scores)
+    except Exception as error:
+        return Failure(number, seed, describe(error), _record(start, actions, state, error))
+
+
+def _record(start: State, actions: list[Action], last: State, error: Exception) -> str:
+    """The game so far, and the action that raised. A bot may have met that one while it looked ahead."""
+    for frame, _ in walk_tb(error.__traceback__):
+        if frame.f_code in (State.apply.__code__, State.step.__code__):
+            imagined, action = frame.f_locals["self"], frame.f_locals["action"]
+            start, actions = (start, [*actions, action]) if _raises(last, action) else (imagined, [action])
+            break
+    return write_record((), start._game, actions, start._game)
+
+
+def _raises(state: State, action: Action) -> bool:
+    try:
+        if action in state.legal_actions():
+            state.apply(action)
+    except Exception:
+        return True
+    return False

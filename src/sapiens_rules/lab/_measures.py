@@ -1,0 +1,83 @@
+"""What one game is boiled down to. Values are exact, so that totals do not depend on the order of adding."""
+
+from __future__ import annotations
+
+from collections import Counter
+from collections.abc import Iterable
+from fractions import Fraction
+
+from .._api.ruleset import Ruleset
+from .._api.state import State
+from .._model import events
+
+POINTS = ("food", "shelter")
+_COUNTED = {events.Abandoned: "abandonments", events.Passed: "passes", events.TokenUsed: "tokens used"}
+SHARES, BONUS_USES, BONUS_YIELD = "Shares", "Bonus uses, for each player", "Bonus yield, for each player"
+
+
+def layout(rulesets: Iterable[Ruleset], players: int, seen: Iterable[str]) -> dict[str, str]:
+    """The group of every measure by its name, in the order of a report."""
+    seats = [f"p{seat}" for seat in range(players)]
+    scenes = list({scene: None for rules in rulesets for scene in rules._rules.bonuses})
+    groups = {
+        "Points": ["score", *POINTS, "winning score", *(f"score of {seat}" for seat in seats)],
+        SHARES: [*(f"limited by {kind}" for kind in POINTS), *(f"wins of {seat}" for seat in seats), "ties"],
+        "Length of a game": ["rounds", "decisions"],
+        "Events, for each player": list(_COUNTED.values()),
+        BONUS_USES: [f"{scene} uses" for scene in scenes],
+        BONUS_YIELD: [f"{kind} from {scene}" for scene in scenes for kind in POINTS],
+    }
+    named = {name: group for group, names in groups.items() for name in names}
+    return named | dict.fromkeys(sorted(set(seen) - set(named)), "Other points by clause, for each player")
+
+
+class Tally:
+    """Counts the events of one game, over all seats."""
+
+    def __init__(self) -> None:
+        self.counts: Counter[str] = Counter()
+        self.decisions = 0
+
+    def add(self, told: Iterable[events.Event]) -> None:
+        """A bonus yields what its user gains in the action that resolves it."""
+        self.decisions += 1
+        bonus = None
+        for event in told:
+            if isinstance(event, events.Gained):
+                for kind, amount in zip(POINTS, (event.food, event.shelter), strict=True):
+                    if amount > 0 and bonus and bonus.seat == event.seat:
+                        self.counts[f"{kind} from {bonus.scene}"] += amount
+                    elif amount:
+                        self.counts[f"{kind} {'won' if amount > 0 else 'lost'} by {event.cause}"] += abs(
+                            amount
+                        )
+            elif isinstance(event, events.BonusUsed):
+                bonus = event
+                self.counts[f"{event.scene} uses"] += 1
+            elif isinstance(event, events.TurnEnded):
+                bonus = None
+            elif name := _COUNTED.get(type(event)):
+                self.counts[name] += 1
+
+    def measures(self, end: State) -> dict[str, Fraction]:
+        players, scores, winners = end.players, end.scores, end.winners
+        summed = {
+            **self.counts,
+            "score": sum(scores),
+            "food": sum(player.food for player in players),
+            "shelter": sum(player.shelter for player in players),
+            "limited by food": sum(player.food < player.shelter for player in players),
+            "limited by shelter": sum(player.shelter < player.food for player in players),
+        }
+        whole = {
+            "winning score": max(scores),
+            **{f"score of p{seat}": score for seat, score in enumerate(scores)},
+            "ties": len(winners) > 1,
+            "rounds": end.round,
+            "decisions": self.decisions,
+        }
+        return {
+            **{name: Fraction(total, len(players)) for name, total in summed.items()},
+            **{name: Fraction(value) for name, value in whole.items()},
+            **{f"wins of p{seat}": Fraction(1, len(winners)) for seat in winners},
+        }

@@ -1,0 +1,132 @@
+"""`simulate` and `compare`: checking their arguments, and turning totals into results."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from concurrent.futures import Executor
+from typing import Any
+
+from tqdm.auto import tqdm
+
+from .._api.ruleset import Ruleset
+from .._engine.dealing import require_player_count
+from .._model.errors import SetupError, quote, unknown
+from ..bots import BOTS, Bot
+from ._games import Job
+from ._measures import layout
+from ._results import Comparison, Study
+from ._running import Run
+from ._statistics import difference, estimate
+from ._totals import CHANGE, Sums, Totals
+
+Bots = str | Bot | Sequence[str | Bot]
+
+
+def simulate(
+    rules: Ruleset,
+    *,
+    games: int = 1000,
+    players: int | None = None,
+    bots: Bots = "greedy",
+    seed: int = 0,
+    workers: int | None = None,
+    executor: Executor | None = None,
+    progress: bool | None = None,
+) -> Study:
+    """Play many games under one ruleset. Ctrl-C gives those that have finished.
+
+    `bots` is one bot for all seats or one for each, by name or as functions. The games run on `workers`
+    processes, by default one for each core, or on an `executor`; the result is the same on any.
+    `progress` shows a bar, by default only on a terminal.
+    """
+    totals, groups, shared = _run((rules,), games, players, bots, seed, workers, executor, progress)
+    measures = {
+        name: estimate(group, totals.sums.get((0, name), Sums()), totals.games)
+        for name, group in groups.items()
+    }
+    return Study(rules=rules, measures=measures, scores=dict(sorted(totals.scores.items())), **shared)
+
+
+def compare(
+    baseline: Ruleset,
+    variant: Ruleset,
+    *,
+    games: int = 1000,
+    players: int | None = None,
+    bots: Bots = "greedy",
+    seed: int = 0,
+    workers: int | None = None,
+    executor: Executor | None = None,
+    progress: bool | None = None,
+) -> Comparison:
+    """Play the same seeds under two rulesets, and tell real differences from noise. See `simulate`."""
+    totals, groups, shared = _run(
+        (baseline, variant), games, players, bots, seed, workers, executor, progress
+    )
+    among = len({name for _, name in totals.sums})  # a measure that is always 0 cannot mislead
+    differences = {}
+    for name, group in groups.items():
+        before, after, change = (totals.sums.get((side, name), Sums()) for side in (0, 1, CHANGE))
+        differences[name] = difference(group, before, after, change, totals.games, among)
+    return Comparison(baseline=baseline, variant=variant, differences=differences, **shared)
+
+
+def _run(
+    rulesets: tuple[Ruleset, ...],
+    games: int,
+    players: int | None,
+    bots: Bots,
+    seed: int,
+    workers: int | None,
+    executor: Executor | None,
+    progress: bool | None,
+) -> tuple[Totals, dict[str, str], dict[str, Any]]:
+    """The totals, the group of each measure, and the fields that both kinds of result have."""
+    for rules in rulesets:
+        if not isinstance(rules, Ruleset):
+            raise SetupError(f"a study needs a Ruleset from Ruleset.load(...), not {quote(rules)}")
+    for name, number in ("games", games), ("workers", 1 if workers is None else workers):
+        if type(number) is not int or not 1 <= number < 2**32:
+            raise SetupError(f"{name} must be a whole number from 1, not {quote(number)}")
+    if type(seed) is not int:
+        raise SetupError(f"the seed of a study is a whole number, not {quote(seed)}")
+    if executor is not None and not isinstance(executor, Executor):
+        raise SetupError(
+            f"{quote(executor)} is no concurrent.futures.Executor; with Dask, pass get_executor()"
+        )
+    seated = _seated(rulesets, players, bots)
+    job = Job(rulesets, tuple(BOTS[bot] if isinstance(bot, str) else bot for bot in seated), seed)
+    with _Bar(
+        total=games, unit="game", leave=False, disable=None if progress is None else not progress
+    ) as bar:
+        run = Run(job, games, bar.update)
+        run.play(workers, executor)
+    totals = run.totals
+    groups = layout(rulesets, len(seated), (name for _, name in totals.sums)) if totals.games else {}
+    names = tuple(
+        bot if isinstance(bot, str) else getattr(bot, "__name__", type(bot).__name__) for bot in seated
+    )
+    counts = {"games": totals.games, "failed": totals.failed, "failures": totals.failures}
+    return totals, groups, {**counts, "bots": names, "seed": seed, "interrupted": run.interrupted}
+
+
+def _seated(rulesets: tuple[Ruleset, ...], players: int | None, bots: Bots) -> list[str | Bot]:
+    """A bot for each seat."""
+    given = list(bots) if isinstance(bots, Sequence) and not isinstance(bots, str) else [bots]
+    if players is None:
+        shared = [n for n in rulesets[0].player_counts if n in rulesets[-1].player_counts]
+        players = len(given) if len(given) > 1 else min(shared or rulesets[0].player_counts)
+    for rules in rulesets:
+        players = require_player_count(rules._rules, players)
+    if len(given) not in (1, players):
+        raise SetupError(
+            f"there are {len(given)} bots for {players} players; give one for all, or one for each"
+        )
+    for bot in given:
+        if not callable(bot) and not (isinstance(bot, str) and bot in BOTS):
+            raise SetupError(unknown("bot", bot, BOTS))
+    return given * (players // len(given))
+
+
+class _Bar(tqdm):  # type: ignore[type-arg]
+    monitor_interval = 0  # tqdm would start a thread, and forking beside one is not safe
