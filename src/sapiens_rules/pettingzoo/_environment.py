@@ -1,0 +1,127 @@
+"""The AEC environment."""
+
+from __future__ import annotations
+
+from operator import index
+from typing import Any
+
+import numpy as np
+from gymnasium import logger, spaces
+from pettingzoo import AECEnv
+from pettingzoo.utils.wrappers import OrderEnforcingWrapper
+
+from .._api.ruleset import Ruleset, compiled
+from .._api.state import State
+from .._engine.dealing import seeded
+from .._model.actions import Action
+from .._model.errors import NotationError, SetupError, quote, unknown
+from ._numbering import Numbering
+from ._observations import LARGEST, Observer
+
+Observation = dict[str, Any]
+_RENDER_MODES = ["ansi", "human"]
+_METADATA = {"name": "sapiens_v0", "render_modes": _RENDER_MODES, "is_parallelizable": False}
+
+
+def env(
+    players: int = 2, rules: Ruleset | None = None, render_mode: str | None = None
+) -> AECEnv[str, Observation, int]:
+    """A `SapiensEnv`, in PettingZoo's wrapper that refuses calls out of order."""
+    return OrderEnforcingWrapper(SapiensEnv(players, rules, render_mode))
+
+
+class SapiensEnv(AECEnv[str, Observation, int]):
+    """One agent for each seat. `game` is the whole `State`, so a fair agent does not read it."""
+
+    metadata = _METADATA
+
+    def __init__(
+        self, players: int = 2, rules: Ruleset | None = None, render_mode: str | None = None
+    ) -> None:
+        if render_mode is not None and render_mode not in _RENDER_MODES:
+            raise SetupError(unknown("render mode", render_mode, _RENDER_MODES))
+        self.render_mode = render_mode
+        self.game = Ruleset(compiled(rules) or Ruleset.load()._rules).new_game(players, 0)
+        self._numbering = Numbering(self.game.rules._rules)
+        self._observer = Observer(self.game.rules._rules, self._numbering)
+        self._seeds = seeded(None)
+        self.possible_agents = [f"player_{seat}" for seat in range(len(self.game.players))]
+        shape, actions = self._observer.vector(self.game.view(0)).shape, self._numbering.size
+        self.action_spaces = {agent: spaces.Discrete(actions) for agent in self.possible_agents}  # type: ignore[misc]
+        self.observation_spaces = {
+            agent: spaces.Dict(
+                observation=spaces.Box(-LARGEST, LARGEST, shape, np.float32),
+                action_mask=spaces.Box(0, 1, (actions,), np.int8),
+            )
+            for agent in self.possible_agents
+        }
+
+    def observation_space(self, agent: str) -> spaces.Space[Observation]:
+        return self.observation_spaces[agent]
+
+    def action_space(self, agent: str) -> spaces.Space[int]:
+        return self.action_spaces[agent]
+
+    def reset(self, seed: int | None = None, options: dict[str, Any] | None = None) -> None:
+        """A seed gives the deal of `new_game`, and fixes those of later resets that have none."""
+        if seed is None:
+            seed = int(self._seeds.random() * 2**53)
+        else:
+            self._seeds = seeded(seed)
+        self.agents = list(self.possible_agents)
+        self._cumulative_rewards = dict.fromkeys(self.agents, 0.0)
+        self.truncations = dict.fromkeys(self.agents, False)
+        self.infos = {agent: {} for agent in self.agents}
+        self._enter(self.game.rules.new_game(len(self.agents), seed))
+
+    def observe(self, agent: str) -> Observation:
+        if agent not in self.possible_agents:
+            raise SetupError(unknown("agent", agent, self.possible_agents))
+        view = self.game.view(self.possible_agents.index(agent))
+        mask = np.zeros(self._numbering.size, np.int8)
+        mask[[self._numbering.number(view._game, action) for action in view.legal_actions()]] = 1
+        return {"observation": self._observer.vector(view), "action_mask": mask}
+
+    def step(self, action: int) -> None:
+        """An illegal action raises, and changes nothing."""
+        if self.terminations[self.agent_selection] or self.truncations[self.agent_selection]:
+            self._was_dead_step(action)
+        else:
+            self._enter(self.game.apply(self.action_for(action)))
+
+    def action_for(self, number: int) -> Action:
+        """The action that a number stands for now."""
+        if not hasattr(number, "__index__"):
+            raise NotationError(f"an action is a whole number, not {quote(number)}")
+        return self.game.rules.parse(self._numbering.text(self.game._game, index(number)))
+
+    def number_for(self, action: Action | str) -> int:
+        """The number of a legal action."""
+        return self._numbering.number(self.game._game, self.game.resolve(action))
+
+    def render(self) -> str | None:
+        if self.render_mode is None:
+            logger.warn('there is nothing to render; make the environment with render_mode="ansi" or "human"')
+        elif self.render_mode == "human":
+            print(self.game)
+        return str(self.game) if self.render_mode == "ansi" else None
+
+    def close(self) -> None:
+        """There is nothing to release. PettingZoo asks for this wherever there is a `render`."""
+
+    def _enter(self, game: State) -> None:
+        self.game = game
+        self.rewards = {agent: _reward(game, seat) for seat, agent in enumerate(self.possible_agents)}
+        self.terminations = dict.fromkeys(self.agents, game.is_over)
+        self.agent_selection = self.possible_agents[game.current_player or 0]
+        self._accumulate_rewards()
+        if self.render_mode == "human":
+            self.render()
+
+
+def _reward(game: State, seat: int) -> float:
+    if game.is_over and len(game.players) == 1:
+        return float(game.scores[0])
+    if len(game.winners) in (0, len(game.players)):
+        return 0.0
+    return 1.0 if seat in game.winners else -1.0
