@@ -11,9 +11,10 @@ from .._model.errors import printable
 from .._model.tiles import Tile
 from .looks import Look, kept, look, points, seat_name, status
 
-LEGEND = (
-    "CAPITALS are living halves, ~marks~ abandoned ones, *stars* pieces; a token is named under its cell."
-)
+LEGEND = """\
+P2 is plains and F2 forest, with their food. C7/3 is a cave, W a waterfall and
+# rock. CAPITALS are living halves, ~marks~ abandoned ones and *stars* pieces.
+= and || join the halves of a tile, and a token is named under its cell."""
 _WIDTH = 7  # a board of ten columns then fills a terminal of 80
 _GROUND = {
     Terrain.PLAINS: "33",

@@ -1,0 +1,85 @@
+"""The `sapiens-rules` command. Each command's module adds its own arguments, and gives an exit status."""
+
+from __future__ import annotations
+
+import argparse
+import io
+import os
+import sys
+import traceback
+import warnings
+from collections.abc import Sequence
+from importlib.metadata import version
+
+from .._model.errors import IllegalActionError, SapiensError, printable
+from . import check, demo, explain, play, plugins, scaffold, show, studies, verify
+from .terminal import BAD_INPUT, FAULT, INTERRUPTED, complain
+
+_COMMANDS = {
+    "demo": (demo.add_arguments, demo.run),
+    "play": (play.add_arguments, play.run),
+    "verify": (verify.add_arguments, verify.run),
+    "explain": (explain.add_arguments, explain.run),
+    "show": (show.add_arguments, show.run),
+    "plugins": (plugins.add_arguments, plugins.run),
+    "new-plugin": (scaffold.add_arguments, scaffold.run),
+    "check": (check.add_arguments, check.run),
+    "simulate": (studies.add_simulate_arguments, studies.simulate),
+    "compare": (studies.add_compare_arguments, studies.compare),
+}
+
+
+def make_parser() -> argparse.ArgumentParser:
+    parser = argparse.ArgumentParser(
+        prog="sapiens-rules",
+        description="An unofficial rules library for the board game Sapiens.",
+        epilog="Exit status: 0 for success, 1 for an illegal move or a fault, 2 for bad input.",
+        allow_abbrev=False,
+    )
+    parser.add_argument("--version", action="version", version=f"%(prog)s {version('sapiens-rules')}")
+    commands = parser.add_subparsers(metavar="COMMAND")
+    for name, (add_arguments, run) in _COMMANDS.items():
+        command = commands.add_parser(name, help=run.__doc__, description=run.__doc__, allow_abbrev=False)
+        command.set_defaults(run=run)
+        add_arguments(command)
+    return parser
+
+
+def main(arguments: Sequence[str] | None = None) -> int:
+    for stream, errors in (sys.stdin, "replace"), (sys.stdout, "backslashreplace"):
+        if isinstance(stream, io.TextIOWrapper) and stream.errors != errors:
+            stream.reconfigure(errors=errors)
+    parser = make_parser()
+    given = parser.parse_args(arguments)
+    if "run" not in given:
+        parser.print_help()
+        return BAD_INPUT
+    try:
+        with warnings.catch_warnings():
+            warnings.showwarning = lambda message, *_, **__: complain(f"warning: {message}")
+            status: int = given.run(given)
+        sys.stdout.flush()
+    except KeyboardInterrupt:
+        complain("interrupted")
+        return INTERRUPTED
+    except BrokenPipeError:  # as under `| head`; Python would complain again as it exits
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+        return 141
+    except Exception as error:
+        return _report(error)
+    return status
+
+
+def _report(error: Exception) -> int:
+    notes = getattr(error, "__notes__", ())
+    if isinstance(error, SapiensError):
+        complain("; ".join([str(error), *notes]))
+    elif isinstance(error, OSError) and error.filename and not notes:
+        complain(f"{error.filename}: {error.strerror}")
+    else:  # a plugin raised, and its author needs to see where
+        print(
+            *map(printable, "".join(traceback.format_exception(error)).splitlines()),
+            sep="\n",
+            file=sys.stderr,
+        )
+    return FAULT if isinstance(error, IllegalActionError) else BAD_INPUT

@@ -1,0 +1,32 @@
+"""`sapiens-rules demo`."""
+
+from __future__ import annotations
+
+from argparse import ArgumentParser, Namespace
+from random import Random, SystemRandom
+
+from .._render.text import LEGEND
+from ..bots import greedy_bot
+from .rule_flags import add_rule_flags, load_rules
+from .terminal import narrate, table_text, turn_heading
+
+
+def add_arguments(parser: ArgumentParser) -> None:
+    parser.add_argument("--players", type=int, metavar="N", help="by default the fewest that the rules allow")
+    parser.add_argument("--seed", type=int, metavar="N", help="the same seed gives the same game")
+    add_rule_flags(parser)
+
+
+def run(given: Namespace) -> int:
+    """Watch greedy bots play a game."""
+    rules = load_rules(given)
+    seed = SystemRandom().randrange(10**6) if given.seed is None else given.seed
+    state, rng = rules.new_game(given.players, seed), Random(f"bots {seed}")
+    print(f"Sapiens for {len(state.players)}: {rules._rules.describe()}, seed {seed}\n")
+    print(turn_heading(state))
+    while not state.is_over:
+        state, told = state.step(greedy_bot(state.view(state.current_player), rng))
+        for line in narrate(told, state):
+            print(line)
+    print(f"\n{LEGEND}\n\n{table_text(state)}")
+    return 0

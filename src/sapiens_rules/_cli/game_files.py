@@ -1,0 +1,78 @@
+"""Opening the records, saves and positions that commands are given, and naming the files that they write."""
+
+from __future__ import annotations
+
+import os
+from argparse import ArgumentParser, Namespace
+from itertools import count
+from pathlib import Path
+
+from .._api.record import Record, from_replay
+from .._api.ruleset import Ruleset
+from .._api.state import State
+from .._engine.plugins import load_plugins
+from .._formats.envelopes import MissingPluginError, kind_of
+from .._formats.files import read_file
+from .._formats.positions import read_position
+from .._formats.records import read_record
+from .._formats.saves import read_save
+from .._formats.toml import load_either
+from .._model.errors import SetupError, quote
+from .rule_flags import add_rule_flags, load_rules, plugin_sources, typed_options
+from .terminal import complain
+
+
+def add_file_arguments(parser: ArgumentParser) -> None:
+    parser.add_argument("file", metavar="FILE", help="a position, a save or a record")
+    parser.add_argument("--move", type=int, metavar="N", help="stop a record after N moves")
+    add_rule_flags(
+        parser, "rules (a save or a record names its own, and needs only its .py files)", box=False
+    )
+
+
+def open_at_move(given: Namespace) -> Record:
+    record = open_game(given.file, given)
+    moves = len(record.actions)
+    if given.move is not None and not 0 <= given.move <= moves:
+        raise SetupError(f"--move must be from 0 to {moves}, the number of moves in {given.file}")
+    return record if given.move is None else record.undo(moves - given.move)
+
+
+def open_game(path: str, given: Namespace, only_record: bool = False) -> Record:
+    """A position or a save opens as a record with no moves."""
+    node = load_either(*read_file(path))
+    kind = "record" if only_record else kind_of(node)
+    if kind is None:
+        return Record.start(State(read_position(load_rules(given)._rules, node)))
+    loose = [source for source in plugin_sources(given.plugin) if isinstance(source, Path)]
+    try:
+        if kind == "save":
+            record = Record.start(State(read_save(node, None, loose)))
+        else:
+            record = from_replay(read_record(node, None, loose))
+    except MissingPluginError as error:
+        if "no plugin named" in str(error):
+            error.add_note("if it is a file, give it with --plugin")
+        raise
+    _require_agreement(path, record.state.rules, given)
+    return record
+
+
+def _require_agreement(path: str, rules: Ruleset, given: Namespace) -> None:
+    """A file names its own rules, so a flag that says otherwise must not pass in silence."""
+    if given.preset not in (None, rules.preset):
+        raise SetupError(f"{path}: its preset is {quote(rules.preset)}, so leave out --preset")
+    for name, value in typed_options(rules, given.option).items():
+        if value != rules.options[name]:
+            raise SetupError(
+                f"{path}: its option {name} is {quote(rules.options[name])}, so leave out --option"
+            )
+    for plugin in load_plugins(plugin_sources(given.plugin)):
+        if plugin.name not in rules.plugins:
+            complain(f'warning: {path} does not name the plugin "{plugin.name}", so it is not used')
+
+
+def free_name(stem: str) -> str:
+    """The name of a record in this folder that nothing has yet."""
+    names = (f"{stem}{f'-{number}' * (number > 1)}.toml" for number in count(1))
+    return next(name for name in names if not os.path.lexists(name))

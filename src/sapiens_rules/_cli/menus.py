@@ -1,0 +1,62 @@
+"""Narrowing a long list of actions, a word at a time."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator, Sequence
+from shutil import get_terminal_size
+
+from .._model.actions import Action
+
+Words = tuple[str, ...]
+Entry = list[Action]  # one action, or several that start alike
+_SHORT = 12
+
+
+def words_of(action: Action) -> Words:
+    return tuple(str(action).split())
+
+
+def shared_words(entry: Sequence[Action]) -> Words:
+    first, last = min(map(words_of, entry)), max(map(words_of, entry))
+    return first[: next((n for n, (a, b) in enumerate(zip(first, last, strict=False)) if a != b), len(first))]
+
+
+def _split(entry: Sequence[Action]) -> list[Entry]:
+    """By the first word in which the actions differ."""
+    depth = len(shared_words(entry))
+    groups: dict[Words, Entry] = {}
+    for action in entry:
+        groups.setdefault(words_of(action)[: depth + 1], []).append(action)
+    return list(groups.values())
+
+
+def menu(actions: Sequence[Action]) -> list[Entry]:
+    """Groups are opened for as long as the menu stays short."""
+    entries, at = _split(actions), 0
+    while at < len(entries):
+        parts = _split(entries[at])
+        if len(parts) > 1 and len(entries) + len(parts) - 1 <= _SHORT:
+            entries[at : at + 1] = parts
+        else:
+            at += 1
+    return entries
+
+
+def starting_with(actions: Sequence[Action], words: Words) -> Entry:
+    return [action for action in actions if words_of(action)[: len(words)] == words]
+
+
+def menu_lines(entries: Sequence[Entry]) -> Iterator[str]:
+    """Numbered, and in columns if there are many."""
+    labels = [
+        f"{number:>3}  {' '.join(shared_words(entry))}" + f" ... ({len(entry)})" * (len(entry) > 1)
+        for number, entry in enumerate(entries, 1)
+    ]
+    width = max(map(len, labels)) + 1
+    rows = (
+        len(labels)
+        if len(labels) <= 4
+        else -(-len(labels) // max(1, (get_terminal_size().columns - 1) // width))
+    )
+    for row in range(rows):
+        yield "".join(label.ljust(width) for label in labels[row::rows]).rstrip()

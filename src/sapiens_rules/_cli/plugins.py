@@ -1,0 +1,77 @@
+"""`sapiens-rules plugins`."""
+
+from __future__ import annotations
+
+from argparse import ArgumentParser, Namespace
+from collections import defaultdict
+from collections.abc import Iterator
+from textwrap import fill
+
+from .._api.ruleset import Ruleset
+from .._engine.installed import installed
+from .._engine.plugins import load_plugins
+from .._interface.definitions import Option
+from .._model.errors import describe, printable
+from .rule_flags import add_rule_flags, load_rules
+from .terminal import FAULT
+
+
+def add_arguments(parser: ArgumentParser) -> None:
+    add_rule_flags(parser, "or only the plugins of these rules", box=False)
+
+
+def run(given: Namespace) -> int:
+    """List the installed plugins, with their options and what each changes."""
+    if given.plugin or given.option or given.preset:
+        rules = load_rules(given)
+        print(*("\n".join(_description(rules, name)) for name in rules.plugins), sep="\n\n")
+        return 0
+    status = 0
+    for name in dict.fromkeys(point.name for point in installed()):
+        try:
+            print(*_description(Ruleset.load(*_with_requirements(name)), name), "", sep="\n")
+        except Exception as error:  # one broken plugin must not hide the others
+            print(f"{printable(name)}\n  cannot be loaded: {describe(error)}\n")
+            status = FAULT
+    return status
+
+
+def _with_requirements(name: str, asking: tuple[str, ...] = ()) -> list[str]:
+    needed = [other for other in load_plugins([name])[-1].about.requires if other not in asking]
+    return list(
+        dict.fromkeys([*(n for other in needed for n in _with_requirements(other, (*asking, name))), name])
+    )
+
+
+def _description(rules: Ruleset, name: str) -> Iterator[str]:
+    def item(text: str) -> str:
+        return fill(
+            printable(text), 79, initial_indent="  ", subsequent_indent="      ", break_on_hyphens=False
+        )
+
+    registry = rules._rules.registry
+    yield printable(f"{name} {rules.plugins[name]}")
+    if requires := next(plugin.about.requires for plugin in rules._rules.plugins if plugin.name == name):
+        yield item(f"requires {', '.join(requires)}")
+    changes = defaultdict(list)
+    for change in registry.changes:
+        if change.plugin == name:
+            changes[change.verb, change.kind].append(change.name)
+    for (verb, kind), names in changes.items():
+        if (verb, kind) != ("adds", "Option"):
+            yield item(
+                f"sets aside: {', '.join(names)}"
+                if kind == "SetAside"
+                else f"{verb} {kind}: {', '.join(names)}"
+            )
+    for entry in registry[Option].values():
+        if entry.plugin == name:
+            option = entry.definition
+            others = [f"{preset}: {_shown(value)}" for preset, value in (option.presets or {}).items()]
+            others += [f"one of {', '.join(map(str, option.choices))}"] if option.choices else []
+            brackets = f" ({'; '.join(others)})" if others else ""
+            yield item(f"option {option.name}={_shown(rules.options[option.name])}{brackets}. {option.text}")
+
+
+def _shown(value: object) -> str:
+    return str(value).lower() if isinstance(value, bool) else str(value)

@@ -1,0 +1,39 @@
+"""`sapiens-rules show`."""
+
+from __future__ import annotations
+
+from argparse import ArgumentParser, Namespace
+from pathlib import Path
+
+from .._api.record import Record
+from .._formats.files import write_file
+from .._model.errors import SetupError, printable, quote
+from .._render.text import LEGEND
+from .game_files import add_file_arguments, open_at_move
+from .terminal import table_text
+
+_WRITERS = {".html": Record.to_html, ".htm": Record.to_html, ".svg": Record._repr_svg_}
+
+
+def add_arguments(parser: ArgumentParser) -> None:
+    add_file_arguments(parser)
+    parser.add_argument(
+        "-o",
+        "--output",
+        metavar="FILE",
+        help="a .html page that steps through the game, or a .svg of its end",
+    )
+
+
+def run(given: Namespace) -> int:
+    """Draw a game as text, as a picture, or as a page."""
+    record = open_at_move(given)
+    if given.output is None:
+        print(f"{LEGEND}\n\n{table_text(record.state, record.names)}")
+        return 0
+    writer = _WRITERS.get(Path(given.output).suffix.lower())
+    if writer is None:
+        raise SetupError(f"the output must end in .html or .svg, and {quote(given.output)} does not")
+    write_file(given.output, writer(record))
+    print(f"Wrote {printable(given.output)}")
+    return 0
