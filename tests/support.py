@@ -1,12 +1,21 @@
 """What several test files share."""
 
+import os
 import random
 from functools import cache
 
+import pytest
+
 from sapiens_rules import Record, Ruleset
 from sapiens_rules.plugin import hookimpl
+from sapiens_rules.testing import position
 
 PROMOS = ("double-tiles", "mountain-tiles")
+
+
+def examples(quick):
+    """How many examples a property draws. `nox -s deep` sets DEEP."""
+    return quick * (30 if os.environ.get("DEEP") else 1)
 
 
 @cache
@@ -37,3 +46,28 @@ def legal(state, start=""):
 
 def texts(items):
     return [str(item) for item in items]
+
+
+def points(state, seat=0):
+    """Food and shelter."""
+    return state.players[seat].food, state.players[seat].shelter
+
+
+def told(state, action):
+    return texts(state.step(action)[1])
+
+
+def failure(kind, function, *arguments, **keywords):
+    """The message of the error that a call must raise, with its notes."""
+    with pytest.raises(kind) as caught:
+        function(*arguments, **keywords)
+    return "; ".join([str(caught.value), *getattr(caught.value, "__notes__", ())])
+
+
+def earning(scene, rules=None, **keys):
+    """p0 has just connected a half of this scene on d3, for 4 food. `hand` is what is left in the hand."""
+    other, third = [name for name in ("camp", "hunt", "water") if name != scene][:2]
+    keys["tiles"] = [f"{scene}/{third} d2 e2", *keys.get("tiles", [])]
+    keys["hand"] = [f"{scene}/{other}", *keys.get("hand", [])]
+    keys.setdefault("pool", ["ritual/fire"])
+    return position(rules or load(), **keys).apply(f"place {scene}/{other} d3 d4")

@@ -31,14 +31,11 @@ def _split(entry: Sequence[Action]) -> list[Entry]:
 
 
 def menu(actions: Sequence[Action]) -> list[Entry]:
-    """Groups are opened for as long as the menu stays short."""
-    entries, at = _split(actions), 0
-    while at < len(entries):
-        parts = _split(entries[at])
-        if len(parts) > 1 and len(entries) + len(parts) - 1 <= _SHORT:
-            entries[at : at + 1] = parts
-        else:
-            at += 1
+    """All groups are opened, a word at a time, for as long as the menu stays short."""
+    verbs = list(dict.fromkeys(words_of(action)[0] for action in actions))
+    entries = _split(sorted(actions, key=lambda action: (verbs.index(words_of(action)[0]), str(action))))
+    while len(entries) < len(finer := [part for entry in entries for part in _split(entry)]) <= _SHORT:
+        entries = finer
     return entries
 
 

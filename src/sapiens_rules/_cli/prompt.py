@@ -16,7 +16,7 @@ from .terminal import clause_text, table_text
 
 HELP = f"""\
 Type a number from the list, or an action such as: place camp/hunt c3 d3
-The start of an action narrows the list, and so does an entry that ends in "...".
+The start of an action narrows the list, and so does an entry with dots.
   back     the whole list again
   board    every player's board
   rule B4  the text of a rule; rule fire gives that of a bonus

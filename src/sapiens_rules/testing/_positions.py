@@ -72,7 +72,7 @@ def random_position(rules: Rules, rng: Random, players: int, largest: int) -> di
             "held": tokens[:held],
             "used": tokens[held:],
             "pieces": {str(cell): rng.choice(list(rules.pieces)) for cell in spots},
-            "counters": {name: rng.choice((0, 1, 4, 6)) for name in rules.counters},
+            "counters": {name: rng.choice((0, 1, 4, 6, 9)) for name in rules.counters},
             "food": rng.choice((0, 0, 7)),
             "shelter": rng.choice((0, 7)),
         }

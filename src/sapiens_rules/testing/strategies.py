@@ -65,14 +65,16 @@ def positions(draw: st.DrawFn, rules: Ruleset, largest: int = 12) -> dict[str, A
 def states(draw: st.DrawFn, rules: _Rules, longest: int = 200) -> State:
     """A state that play can reach from a new game or from one of `positions`."""
     rules = rules if isinstance(rules, Ruleset) else draw(rules)
-    if draw(st.booleans()):
-        state = rules.from_position(draw(positions(rules)))
+    players, rng = draw(st.sampled_from(rules.player_counts)), Random(draw(_SEEDS))
+    if rng.random() < 0.7:
+        state = rules.from_position(random_position(rules._rules, rng, players, 12))
     else:
-        state = rules.new_game(draw(st.sampled_from(rules.player_counts)), draw(_SEEDS))
-    rng, earlier = Random(draw(_SEEDS)), [state]
-    while not state.is_over and len(earlier) <= longest:
-        earlier.append(state := state.apply(rng.choice(state.legal_actions())))
-    return earlier[draw(st.integers(0, len(earlier) - 1))]
+        state = rules.new_game(players, rng.randrange(2**32))
+    passed = [state]
+    while not state.is_over and len(passed) <= longest:
+        passed.append(state := state.apply(rng.choice(state.legal_actions())))
+    # Most rules apply while bonuses wait, so those states are drawn far more often than play meets them.
+    return rng.choices(passed, [1 + 8 * len(state.waiting) for state in passed])[0]
 
 
 def legal_actions(state: State) -> st.SearchStrategy[Action]:

@@ -1,0 +1,301 @@
+"""The verbs of `Game`: what each changes, the events that it tells, and how it refuses misuse."""
+
+from collections import Counter as Tally
+
+import pytest
+
+from sapiens_rules import PluginError, Ruleset, State
+from sapiens_rules.plugin import (
+    OUT,
+    POOL,
+    STACK,
+    Cell,
+    Counter,
+    ExtraAction,
+    MarkerKind,
+    Memory,
+    Piece,
+    Placement,
+    Tile,
+)
+from sapiens_rules.testing import position
+from support import failure, plugin, points, texts
+
+NOTE, EACH = Memory("note", None), Memory("each", 0, per_seat=True)
+THINGS = [NOTE, EACH, MarkerKind("curse"), Piece("wolf"), Counter("gold")]
+CAMP, FIRE, MARKED = Tile("camp", "hunt"), Tile("hunt", "fire"), Tile.parse("fire/water!p0")
+B3, C3, D2, E2 = map(Cell, ["b3", "c3", "d2", "e2"])
+MINE = {
+    "tiles": ["camp/hunt b2 c2"],
+    "hand": ["hunt/fire"],
+    "food": 2,
+    "shelter": 3,
+    "counters": {"steak": 2},
+}
+MINE |= {
+    "held": ["hunt"],
+    "used": ["fire", "water"],
+    "unclaimed": {"a1": "camp"},
+    "pieces": {"e4": "bear", "b4": "bear"},
+}
+TABLE = {"pool": ["camp/hunt", "fire/water!p0", "camp/hunt"], "stack": ["camp/fire", "camp/water"]}
+
+
+def table(effect, **keys):
+    """p1 is to play, and may "act". Both seats start alike."""
+    rules = Ruleset.load(plugin(state=THINGS, actions=[ExtraAction("act", effect)]))
+    return position(rules, **{**MINE, **TABLE, "turn": 1, "others": [MINE], **keys})
+
+
+def changes(before, after):
+    """The keys of the position that differ, with their new values."""
+    old, new = before.to_position(), after.to_position()
+    found = {key: new.get(key) for key in {*old, *new} - {"players"} if old.get(key) != new.get(key)}
+    for seat, (a, b) in enumerate(zip(old["players"], new["players"], strict=True)):
+        found |= {f"p{seat} {key}": b.get(key) for key in {*a, *b} if a.get(key) != b.get(key)}
+    return found
+
+
+VERBS = {
+    "gain": (
+        lambda g: g.gain(food=1, shelter=2),
+        {"p1 food": 3, "p1 shelter": 5},
+        ["p1 gains 1 food and gains 2 shelter"],
+    ),
+    "gain for another": (lambda g: g.gain(food=1, seat=0), {"p0 food": 3}, ["p0 gains 1 food"]),
+    "gain nothing": (lambda g: g.gain().lose(), {}, []),
+    "lose": (
+        lambda g: g.lose(food=1, shelter=1, seat=0),
+        {"p0 food": 1, "p0 shelter": 2},
+        ["p0 loses 1 food and loses 1 shelter"],
+    ),
+    "lose too much": (
+        lambda g: g.lose(food=9, shelter=9),
+        {"p1 food": None, "p1 shelter": None},
+        ["p1 loses 2 food and loses 3 shelter"],
+    ),
+    "count": (
+        lambda g: g.count("gold", 3, seat=0),
+        {"p0 counters": {"gold": 3, "steak": 2}},
+        ["p0 gets 3 gold"],
+    ),
+    "count down": (
+        lambda g: g.count("steak", -5).count("gold", -1),
+        {"p1 counters": None},
+        ["p1 spends 2 steak"],
+    ),
+    "put": (
+        lambda g: g.put("wolf", 0, Cell("a2")),
+        {"p0 pieces": {"a2": "wolf", "b4": "bear", "e4": "bear"}},
+        ["p1 puts a wolf on p0's a2"],
+    ),
+    "remove": (
+        lambda g: g.remove("bear", 0, Cell("e4")),
+        {"p0 pieces": {"b4": "bear"}},
+        ["p1 removes the bear from p0's e4"],
+    ),
+    "move to a hand": (
+        lambda g: g.move(MARKED, POOL, 0),
+        {"pool": ["camp/hunt"] * 2, "p0 hand": ["hunt/fire", "fire/water!p0"]},
+        ["p1 moves fire/water!p0 from the pool to p0's hand"],
+    ),
+    "move under the stack": (
+        lambda g: g.move(MARKED, POOL, STACK),
+        {"pool": ["camp/hunt"] * 2, "stack": [*TABLE["stack"], "fire/water"]},
+        ["p1 moves fire/water!p0 from the pool to the stack"],
+    ),
+    "move out": (
+        lambda g: g.move(FIRE, 0, OUT).move(MARKED, POOL, OUT),
+        {"p0 hand": None, "pool": ["camp/hunt"] * 2, "discarded": ["hunt/fire", "fire/water"]},
+        [
+            "p1 moves hunt/fire from p0's hand to the discards",
+            "p1 moves fire/water!p0 from the pool to the discards",
+        ],
+    ),
+    "deal": (
+        lambda g: g.deal(),
+        {"pool": [*TABLE["pool"], "camp/fire"], "stack": ["camp/water"]},
+        ["p1 moves camp/fire from the stack to the pool"],
+    ),
+    "deal too many": (
+        lambda g: g.deal(3, 0),
+        {"p0 hand": ["hunt/fire", *TABLE["stack"]], "stack": None},
+        [f"p1 moves {tile} from the stack to p0's hand" for tile in TABLE["stack"]],
+    ),
+    "mark": (
+        lambda g: g.mark(CAMP, POOL, "curse"),
+        {"pool": ["camp/hunt!curse:p1", *TABLE["pool"][1:]]},
+        ["p1 marks camp/hunt in the pool"],
+    ),
+    "unmark": (
+        lambda g: g.unmark(MARKED, POOL),
+        {"pool": ["camp/hunt", "fire/water", "camp/hunt"]},
+        ["p1 takes the marker off fire/water!p0 in the pool"],
+    ),
+    "win a token": (
+        lambda g: g.win_token("camp", seat=0),
+        {"p0 held": ["camp", "hunt"], "p0 unclaimed": None},
+        ["p0 wins the camp token"],
+    ),
+    "win a used token": (
+        lambda g: g.win_token("fire"),
+        {"p1 held": ["hunt", "fire"], "p1 used": ["water"]},
+        ["p1 wins the fire token"],
+    ),
+    "lose a token": (
+        lambda g: g.lose_token("hunt", seat=0),
+        {"p0 held": None, "p0 used": ["hunt", "fire", "water"]},
+        ["p0 loses the hunt token"],
+    ),
+    "abandon": (
+        lambda g: g.abandon(seat=0).abandon(seat=0),
+        {"p0 tiles": None, "p0 abandoned": MINE["tiles"]},
+        ["p0 abandons the tribe"],
+    ),
+    "award at once": (
+        lambda g: g.award("camp"),
+        {"p1 shelter": 6},
+        ["p1 uses the camp bonus (B2)", "p1 gains 3 shelter (B2)"],
+    ),
+    "award to wait": (
+        lambda g: g.award("hunt"),
+        {"moment": {"step": "place", "waiting": ["hunt"]}},
+        ["p1 earns the hunt bonus"],
+    ),
+    "place": (
+        lambda g: g.place(FIRE, D2, E2),
+        {
+            "p1 hand": None,
+            "p1 tiles": [*MINE["tiles"], "hunt/fire d2 e2"],
+            "p1 food": 5,
+            "moment": {"step": "place", "waiting": ["hunt"]},
+        },
+        ["p1 places hunt/fire on d2 and e2", "p1 gains 3 food (V2)", "p1 earns the hunt bonus (V4)"],
+    ),
+    "keep": (
+        lambda g: g.keep(NOTE, (B3, "x")),
+        {"data": {"note": [{"cell": "b3"}, "x"]}},
+        ["p1 sets note to (Cell('b3'), 'x')"],
+    ),
+    "keep for a seat": (lambda g: g.keep(EACH, 4, seat=0), {"p0 data": {"each": 4}}, ["p0 sets each to 4"]),
+    "keep the default": (
+        lambda g: g.keep(EACH, 4).keep(EACH, 0),
+        {},
+        ["p1 sets each to 4", "p1 sets each to 0"],
+    ),
+    "roll": (
+        lambda g: g.roll()[0].roll(1)[0],
+        {"die": {"seed": 0, "rolls": 2}},
+        ["p1 rolls 6 on a die of 6", "p1 rolls 1 on a die of 1"],
+    ),
+}
+
+
+@pytest.mark.parametrize("verb", VERBS)
+def test_a_verb_changes_only_this_and_tells_it(verb):
+    effect, expected, sentences = VERBS[verb]
+    before = table(effect)
+    after, events = before.step("act")
+    assert changes(before, after) == expected
+    assert [text.removesuffix(" (house.act)") for text in texts(events)] == sentences
+    assert before == table(effect)
+    loaded = State.from_json(after.to_json(), after.rules)
+    assert (loaded, loaded.legal_actions()) == (before.apply("act"), after.legal_actions())
+    assert [type(event).from_json(event.to_json()) for event in events] == list(events)
+
+
+MISUSES = {
+    "half a food": lambda g: g.gain(food=0.5),
+    "shelter as text": lambda g: g.gain(shelter="1"),
+    "an absent seat": lambda g: g.gain(food=1, seat=2),
+    "a negative seat": lambda g: g.count("gold", 1, seat=-1),
+    "an unknown counter": lambda g: g.count("gould", 1),
+    "half a steak": lambda g: g.count("steak", 0.5),
+    "an unknown piece": lambda g: g.put("wolfe", 0, B3),
+    "a piece on a tile": lambda g: g.put("wolf", 0, Cell("b2")),
+    "a piece on rock": lambda g: g.put("wolf", 0, Cell("b1")),
+    "a piece on a waterfall": lambda g: g.put("wolf", 0, Cell("a1")),
+    "removing what is not there": lambda g: g.remove("wolf", 0, Cell("e4")),
+    "moving what is not in the pool": lambda g: g.move(FIRE, POOL, 0),
+    "moving what is not in a hand": lambda g: g.move(CAMP, 0, POOL),
+    "dealing to the stack": lambda g: g.deal(1, STACK),
+    "a second marker": lambda g: g.mark(MARKED, POOL),
+    "a marker too many": lambda g: g.mark(CAMP, POOL, "curse").mark(FIRE, 0, "curse"),
+    "an unknown marker": lambda g: g.mark(CAMP, POOL, "hex"),
+    "unmarking a plain tile": lambda g: g.unmark(CAMP, POOL),
+    "winning a held token": lambda g: g.win_token("hunt"),
+    "losing a used token": lambda g: g.lose_token("fire"),
+    "an unknown bonus": lambda g: g.award("kamp"),
+    "an illegal placement": lambda g: g.place(FIRE, B3, C3),
+    "a list in a memory": lambda g: g.keep(NOTE, ([],)),
+    "text in a memory of numbers": lambda g: g.keep(EACH, "4"),
+    "an unknown memory": lambda g: g.keep(Memory("other", 0), 1),
+    "a memory by name": lambda g: g.recall("note"),
+    "a seat for the table's memory": lambda g: g.keep(NOTE, 1, seat=0),
+    "a die of no sides": lambda g: g.roll(0),
+    "a die of text": lambda g: g.roll("6"),
+    "an unknown decision": lambda g: g.ask("pick"),
+    "no game returned": lambda g: None,
+}
+
+
+@pytest.mark.parametrize("misuse", MISUSES)
+def test_a_misuse_names_the_cause_and_the_plugin(misuse, snapshot):
+    message = failure(PluginError, table(MISUSES[misuse]).apply, "act")
+    assert 'ExtraAction "act" of plugin "house"' in message
+    assert message == snapshot
+
+
+def test_an_exception_keeps_its_type_and_names_each_plugin_once():
+    assert (
+        failure(KeyError, table(lambda g: {}["x"]).apply, "act")
+        == '\'x\'; raised in ExtraAction "act" of plugin "house"'
+    )
+
+
+def test_an_effect_reads_the_table():
+    def look(game):
+        assert (game.seat, game.turn, game.round, game.opponents) == (1, 1, 7, [0, 2])
+        assert (game.me, game.tiles(0), game.tiles(POOL)) == (game.players[1], (FIRE,), (CAMP, MARKED, CAMP))
+        assert (texts(game.stack), texts(game.discarded)) == (TABLE["stack"], ["camp/feast"])
+        assert (game.phase, game.waiting, game.has_placed, game.token_used, game.is_over) == (
+            "place",
+            (),
+            False,
+            False,
+            False,
+        )
+        assert (game.hand_size, game.pool_size, game.options["cash_from"]) == (4, 5, 2)
+        assert (game.scores, game.winners, game.markers_left(), game.markers_left(seat=0)) == (
+            (2, 2, 0),
+            (),
+            3,
+            2,
+        )
+        assert Placement(FIRE, D2, E2) in game.placements()
+        assert (game.why_not_place(FIRE, D2, E2), game.me.counter("gold"), game.me.counters) == (
+            None,
+            0,
+            {"steak": 2},
+        )
+        assert game.me.living_around(C3) == {Cell("c2"): "hunt"}
+        assert repr(game.me) == "<Player with 2 food, 3 shelter and 1 living tiles>"
+        return game.gain(food=1)
+
+    assert points(table(look, round=7, discarded=["camp/feast"], others=[MINE, {}]).apply("act"), 1) == (3, 3)
+
+
+def test_the_die_is_fair_and_is_splitmix64():
+    rolled = []
+
+    def roll(game):
+        for sides in [2**64] * 2 + [6] * 6000:
+            game, value = game.roll(sides)
+            rolled.append(value)
+        return game
+
+    table(roll, die={"seed": 1234567}).apply("act")
+    assert rolled[:2] == [6457827717110365317 + 1, 3203168211198807973 + 1]  # the published first outputs
+    assert {value: round(count, -3) for value, count in Tally(rolled[2:]).items()} == dict.fromkeys(
+        range(1, 7), 1000
+    )

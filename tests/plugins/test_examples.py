@@ -1,0 +1,118 @@
+"""The house rules of docs/examples, each by its effect, and all together."""
+
+import pickle
+from xml.etree import ElementTree
+
+import pytest
+
+import big_hands
+import camp_two
+import dice_hunt
+import leftovers
+import redraw
+import shy_tiles
+import solo
+import trade_scene
+import wild_half
+from sapiens_rules import Record, State, View
+from sapiens_rules.testing import check_ruleset, play, position, refusal
+from support import PROMOS, earning, legal, load, points, random_record, texts, told
+
+EXAMPLES = camp_two, trade_scene, wild_half, big_hands, leftovers, shy_tiles, redraw, dice_hunt, solo
+READY = {"tiles": ["camp/hunt b2 c2"], "hand": ["hunt/fire"]}
+
+
+def test_camp_gives_2_and_so_does_its_token():
+    assert points(play(earning("camp", load(camp_two), held=["camp"]), "bonus camp", "token camp")) == (4, 4)
+
+
+def test_the_ninth_scene_has_tiles_a_token_a_colour_and_a_choice():
+    rules = load(trade_scene)
+    state = earning("trade", rules)
+    assert [points(play(state, action)) for action in legal(state, "bonus")] == [(6, 0), (4, 2)]
+    assert play(position(rules, **READY, held=["trade"]), "token trade").waiting == ("trade",)
+    assert len(rules.new_game().stack) == len(load().new_game().stack) + 8
+    assert any("trade" in rules.new_game(2, seed).players[0].unclaimed.values() for seed in range(3))
+    assert "#8e5bb5" in state.to_svg()
+
+
+def test_a_wild_half_matches_any_scene_and_borrows_its_bonus():
+    rules = load(wild_half)
+    state = position(rules, tiles=["camp/hunt b2 c2", "camp/fire e3 d3"], hand=["water/wild"])
+    assert told(state, "place water/wild c4 c3")[1:] == [
+        "p0 gains 3 food (V2)",
+        "p0 earns the hunt bonus (wild-half.wild)",
+        "p0 earns the fire bonus (wild-half.wild)",
+    ]
+    assert play(
+        position(rules, tiles=["camp/wild b2 c2"], hand=["hunt/fire"]), "place hunt/fire d2 e2"
+    ).waiting == ("hunt",)
+    assert points(
+        play(position(rules, hand=["camp/wild"], unclaimed={"c5": "fire"}), "place camp/wild c4 c5")
+    ) == (0, 6)
+
+
+def test_bigger_hands_and_a_head_start():
+    state = load(big_hands).new_game(3, 0)
+    assert ([len(player.hand) for player in state.players], len(state.pool)) == ([5, 5, 5], 6)
+    assert [points(state, seat) for seat in range(3)] == [(0, 0), (1, 1), (2, 2)]
+
+
+def test_leftover_steaks_score_and_the_higher_total_breaks_ties():
+    others = [{"food": 5, "shelter": 6}, {"food": 5, "shelter": 5}]
+    end = play(position(load(leftovers), turn=2, shelter=9, counters={"steak": 3}, others=others), "pass")
+    assert (end.scores, end.winners) == ((5, 5, 5), (0,))
+
+
+def test_no_tile_may_touch_a_bear():
+    state = position(load(shy_tiles), **READY, pieces={"e3": "bear"})
+    assert (
+        str(state.why_illegal("place hunt/fire d2 e2")) == "fire on e2 would touch a bear (shy-tiles.bears)"
+    )
+    assert legal(state) == ["place hunt/fire c3 c4"]
+
+
+def test_the_pool_can_be_redrawn_once_for_2_food():
+    keys = {**READY, "pool": ["camp/fire!p1"], "stack": ["fire/water"] * 6}
+    after = play(position(load(redraw), **keys, food=5), "redraw")
+    assert (points(after), texts(after.pool), texts(after.stack)) == (
+        (3, 0),
+        ["fire/water"] * 5,
+        ["fire/water", "camp/fire"],
+    )
+    assert str(after.why_illegal("redraw")) == "p0 has already redrawn the pool (redraw.redraw)"
+    assert "redrawn True" in str(after)
+    assert refusal(position(load(redraw), **keys, food=1), "redraw") == "redraw.redraw"
+
+
+def test_hunt_rolls_a_die_and_a_seed_gives_the_same_game():
+    rules = load(dice_hunt)
+    assert {
+        points(play(earning("hunt", rules, die={"seed": seed}), "bonus hunt"))[0] for seed in range(30)
+    } == {5, 6, 7, 8}
+    assert random_record(rules, seed=3) == random_record(rules, seed=3)
+    view = earning("hunt", rules).view(0)
+    assert len({points(view.sample(seed).apply("bonus hunt")) for seed in range(30)}) == 4
+
+
+def test_a_solo_game_lasts_12_turns():
+    end = random_record(load(solo), players=1).state
+    assert (end.round, end.winners) == (12, (0,))
+    assert random_record(load(solo)).actions == random_record(load()).actions
+
+
+@pytest.mark.parametrize("example", EXAMPLES, ids=lambda example: example.__name__)
+def test_each_passes_the_kit(example):
+    assert check_ruleset(load(example), games=4).games == 4
+
+
+@pytest.mark.parametrize("preset", ["standard", "tabletop"])
+def test_all_work_together_with_both_promos(preset):
+    rules = load(*PROMOS, *EXAMPLES, preset=preset)
+    assert check_ruleset(rules, games=8).reached["redraw"]
+    record = random_record(rules, players=3, seed=1)
+    assert Record.from_text(record.to_text(), rules) == record == pickle.loads(pickle.dumps(record))
+    for state in record.states[::9]:
+        assert State.from_json(state.to_json(), rules) == state
+        assert View.from_json(state.view(0).to_json(), rules) == state.view(0)
+        assert ElementTree.fromstring(state.to_svg()).get("aria-label") == str(state).splitlines()[-1]
