@@ -1,5 +1,10 @@
+import io
+from typing import NamedTuple
+
+import pytest
 from hypothesis import HealthCheck, settings
 
+from sapiens_rules._cli import main
 from support import examples
 
 settings.register_profile(
@@ -11,3 +16,21 @@ settings.register_profile(
     suppress_health_check=list(HealthCheck),
 )
 settings.load_profile("ours")
+
+
+class Ran(NamedTuple):
+    status: int
+    out: str
+    err: str
+
+
+@pytest.fixture
+def cli(tmp_path, monkeypatch, capsys):
+    """Runs the command line in an empty folder, with these lines typed."""
+    monkeypatch.chdir(tmp_path)
+
+    def run(*arguments, typed=()):
+        monkeypatch.setattr("sys.stdin", io.StringIO("".join(f"{line}\n" for line in typed)))
+        return Ran(main([str(argument) for argument in arguments]), *capsys.readouterr())
+
+    return run

@@ -2,7 +2,9 @@
 
 import os
 import random
+import re
 from functools import cache
+from pathlib import Path
 
 import pytest
 
@@ -10,7 +12,24 @@ from sapiens_rules import Record, Ruleset
 from sapiens_rules.plugin import hookimpl
 from sapiens_rules.testing import position
 
+ROOT = Path(__file__).parents[1]
+EXAMPLES = ROOT / "docs" / "examples"
+SAMPLES = ROOT / "tests" / "formats" / "samples"
 PROMOS = ("double-tiles", "mountain-tiles")
+FULL_WIDTH = {code: code + 0xFEE0 for code in b"abcdefghijklmnopqrstuvwxyz0123456789/="}
+
+# Ways in which a file's text may come back from an editor.
+SAVED_AS = {
+    "BOM": lambda text: text.encode("utf-8-sig"),
+    "UTF-16": lambda text: text.encode("utf-16"),
+    "UTF-16 with no BOM": lambda text: text.encode("utf-16-be"),
+    "CRLF": lambda text: text.replace("\n", "\r\n").encode(),
+    "tabs": lambda text: text.replace(" ", "\t").encode(),
+    "blank lines": lambda text: text.replace("\n", "\n \n").encode(),
+    "capitals": lambda text: text.upper().encode(),
+    "full width": lambda text: text.translate(FULL_WIDTH).encode(),
+    "halves turned": lambda text: re.sub(r'"([a-z]+)/([a-z]+)"', r'"\2/\1"', text).encode(),
+}
 
 
 def examples(quick):

@@ -1,5 +1,6 @@
 """The invariants hold for every mix of shipped plugins, options and player counts."""
 
+import re
 from random import Random
 
 import pytest
@@ -50,6 +51,7 @@ def test_every_other_action_is_refused_with_a_clause(state, data):
         assert state.rules.clause(refusal.value.clause)
         assert str(refusal.value) == str(state.why_illegal(action))
         assert not state.is_legal(action)
+        assert not re.search(r"\bpp\d|None|<|Seat", str(refusal.value))  # no value is shown as Python has it
 
 
 @given(strategies.states(RULES), st.data())

@@ -1,12 +1,9 @@
 import re
-from pathlib import Path
 
 import pytest
 
 from sapiens_rules import NotationError
-from support import PROMOS, load
-
-ROOT = Path(__file__).parents[2]
+from support import PROMOS, ROOT, load
 
 
 def test_every_clause_has_a_test_named_after_it():

@@ -288,6 +288,19 @@ def test_every_kind_of_word_reads_back_and_a_wrong_choice_lists_the_right_ones()
     )
 
 
+@pytest.mark.parametrize("word", [Word.SEAT, Word.HOLDER])
+def test_a_plugin_gets_a_seat_as_a_plain_number(word):
+    def tell(game, seat):
+        return game.keep(said, f"p{seat}")
+
+    said = Memory("said", "")
+    extra = ExtraAction(
+        "a", tell, choices=lambda game: [1], takes=(word,), explain=lambda game, seat: f"p{seat}"
+    )
+    state = position(house(state=[said], actions=[extra]))
+    assert (state.apply("a p1").recall(said), state.why_illegal("a p0").reason) == ("p1", "p0")
+
+
 BAD_CHOICES = {
     "a set": ({1}, (range(2),)),
     "too few words": ([1], (range(2), Word.PLACEMENT)),

@@ -2,6 +2,7 @@
 
 import importlib
 import pickle
+import re
 import sys
 import types
 import zipfile
@@ -191,7 +192,6 @@ MISTAKES = {
     "a misspelt hook": [hooks(sapiens_scene_bonus=hookimpl(lambda self: []))],
     "no decorator": [hooks(sapiens_setup=lambda self: [])],
     "no hook": [hooks()],
-    "an unknown argument": [hooks(sapiens_setup=hookimpl(lambda self, game: []))],
     "tryfirst": [hooks(sapiens_setup=hookimpl(tryfirst=True)(lambda self: []))],
     "trylast": [hooks(sapiens_setup=hookimpl(trylast=True)(lambda self: []))],
     "wrapper": [hooks(sapiens_setup=hookimpl(wrapper=True)(lambda self: (yield)))],
@@ -212,6 +212,13 @@ MISTAKES = {
 @pytest.mark.parametrize("mistake", MISTAKES)
 def test_a_mistake_names_the_plugin_and_the_cure(mistake, snapshot):
     assert failure(PluginError, Ruleset.load, *MISTAKES[mistake]) == snapshot
+
+
+def test_an_argument_that_the_hook_lacks_is_named():
+    message = failure(PluginError, Ruleset.load, hooks(sapiens_setup=hookimpl(lambda self, game: [])))
+    assert re.fullmatch(
+        r"""plugin "house": \w[^\n]*'game'.*; take only the arguments that the hook offers""", message
+    )
 
 
 def test_an_error_in_a_hook_names_the_plugin():

@@ -115,7 +115,7 @@ def water(game: Game, give: Tile, holder: Holder, get: Tile) -> Game:
 
 def why_not_water(game: Game, give: Tile, holder: Holder, get: Tile) -> str:
     if holder == game.seat:
-        return f"p{holder:d} cannot swap with their own hand"
+        return f"p{holder} cannot swap with their own hand"
     return _missing(game, game.seat, give) or _missing(game, holder, get) or f"both tiles are {give}"
 
 
@@ -123,8 +123,8 @@ def _missing(game: Game, holder: Holder, tile: Tile) -> str | None:
     if holder == POOL:
         return None if tile in game.pool else f"the pool has no {tile}"
     if holder >= len(game.players):
-        return f"there is no p{holder:d} in this game"
-    return None if tile in game.tiles(holder) else f"p{holder:d} holds no {tile}"
+        return f"there is no p{holder} in this game"
+    return None if tile in game.tiles(holder) else f"p{holder} holds no {tile}"
 
 
 def fight_holders(game: Game) -> list[Holder]:

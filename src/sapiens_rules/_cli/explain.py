@@ -14,7 +14,7 @@ from .terminal import FAULT, clause_text, table_text
 
 def add_arguments(parser: ArgumentParser) -> None:
     add_file_arguments(parser)
-    parser.add_argument("action", nargs="*", metavar="ACTION", help="such as: place camp/hunt c3 d3")
+    parser.add_argument("action", nargs="*", metavar="ACTION", help="in notation, as this command lists it")
 
 
 def run(given: Namespace) -> int:

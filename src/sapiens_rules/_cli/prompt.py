@@ -15,11 +15,11 @@ from .menus import Entry, menu, menu_lines, shared_words, starting_with
 from .terminal import clause_text, table_text
 
 HELP = f"""\
-Type a number from the list, or an action such as: place camp/hunt c3 d3
+Type a number from the list, or an action as the list writes it.
 The start of an action narrows the list, and so does an entry with dots.
   back     the whole list again
   board    every player's board
-  rule B4  the text of a rule; rule fire gives that of a bonus
+  rule B4  the text of a clause, or with a scene's name that of its bonus
   undo     take back the last move that a person made
   quit     stop; the game is saved after every move
 {LEGEND}"""

@@ -16,7 +16,8 @@ T = TypeVar("T")
 
 def blame(error: Exception, entry: Entry[Any]) -> None:
     note = f"raised in {entry}"
-    if note not in getattr(error, "__notes__", ()):  # a reaction that sets itself off would add hundreds
+    # Once is enough, and a reaction that sets itself off would add hundreds.
+    if note not in getattr(error, "__notes__", ()) and not str(error).startswith(str(entry)):
         error.add_note(note)
 
 

@@ -3,10 +3,17 @@
 from __future__ import annotations
 
 from collections.abc import Mapping
+from typing import TYPE_CHECKING
 
 from .._interface.definitions import Option
+from .._model.deferred import DeferredModule
 from .._model.errors import SetupError, listed, quote, unknown
 from .registry import Entry
+
+if TYPE_CHECKING:
+    from .._model import nodes
+else:
+    nodes = DeferredModule("sapiens_rules._model.nodes")
 
 STANDARD = "standard"
 Value = bool | int | str
@@ -36,9 +43,9 @@ def resolve_options(entries: Mapping[str, Entry[Option]], preset: object, given:
     for name, value in given.items():
         if name not in entries:
             raise SetupError(unknown("option", name, entries))
-        if isinstance(value, str):  # a listed choice may be written in any letter case
-            spelt = (c for c in entries[name].definition.choices if str(c).lower() == value.strip().lower())
-            value = given[name] = value if value in entries[name].definition.choices else next(spelt, value)
+        choices = entries[name].definition.choices
+        if isinstance(value, str) and value not in choices:  # a choice may be in any letter case or width
+            value = given[name] = next((c for c in choices if nodes.fold(str(c)) == nodes.fold(value)), value)
         if problem := _fault(entries[name].definition, value):
             raise SetupError(f"option {name}: {problem}")
     return {

@@ -28,9 +28,7 @@ class Struct(Immutable):
     def __init__(self, *values: object, **named: object) -> None:
         kind, order = type(self), self.__match_args__
         if len(values) > len(order):
-            raise PluginError(
-                f"{kind.__name__} takes at most {len(order)} values in a row: {', '.join(order)}"
-            )
+            raise PluginError(f"{kind.__name__} takes only these without a keyword: {', '.join(order)}")
         given = dict(zip(order, values, strict=False))
         for name, value in named.items():
             if name not in self._fields:

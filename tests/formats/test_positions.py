@@ -1,0 +1,138 @@
+"""Positions and components files."""
+
+import json
+import tomllib
+from importlib.resources import files
+
+import pytest
+
+from sapiens_rules import FormatError, Ruleset
+from sapiens_rules.testing import position
+from support import SAMPLES, SAVED_AS, failure, load, points, texts
+
+POSITION = (SAMPLES / "position-1.toml").read_text()
+BOX = (SAMPLES / "components-1.toml").read_text()
+
+
+def test_a_position_gives_what_it_says():
+    state = load().from_position(SAMPLES / "position-1.toml")
+    player = state.players[0]
+    assert (texts(state.pool), texts(state.stack)) == (
+        ["camp/hunt", "fire/fight!p1"],
+        ["picking/water", "camp/feast"],
+    )
+    assert (texts(player.tiles), points(state), player.counters) == (
+        ["camp/hunt a2 b2"],
+        (0, 7),
+        {"steak": 1},
+    )
+    assert ({str(cell): name for cell, name in player.pieces.items()}, player.held) == (
+        {"b3": "bear"},
+        ("camp",),
+    )
+    assert load().from_position(state.to_position()) == state
+
+
+@pytest.mark.parametrize("way", SAVED_AS)
+def test_files_as_people_save_them(way, tmp_path):
+    (file := tmp_path / "file.toml").write_bytes(SAVED_AS[way](POSITION))
+    assert load().from_position(file) == load().from_position(tomllib.loads(POSITION))
+    file.write_bytes(SAVED_AS[way](BOX))
+    assert Ruleset.load(components=file).new_game(2, 1) == Ruleset.load(
+        components=tomllib.loads(BOX)
+    ).new_game(2, 1)
+
+
+def test_json_reads_as_toml_does(tmp_path):
+    (file := tmp_path / "p.json").write_text(json.dumps(tomllib.loads(POSITION)), "utf-16")
+    assert load().from_position(str(file)) == load().from_position(tomllib.loads(POSITION))
+
+
+def test_a_placed_tile_may_be_written_from_either_end():
+    assert position(tiles=["hunt/camp c2 b2"]) == position(tiles=["camp/hunt b2 c2"])
+
+
+def test_a_held_token_that_is_also_on_a_cave_is_read_with_a_warning():
+    with pytest.warns(UserWarning, match="the fire token is also held"):
+        assert position(held=["fire"], unclaimed={"c1": "fire"}) == position(held=["fire"])
+
+
+INCOHERENT = [
+    {"poool": []},
+    {"others": [{"hands": []}]},
+    {"others": []},
+    {"turn": 2},
+    {"turn": True},
+    {"pool": "camp/hunt"},
+    {"pool": ["camp/hunt"] * 6},
+    {"hand": ["camp/hunt"] * 5},
+    {"hand": ["camp/camp"]},
+    {"hand": ["camp/hunt!p2"]},
+    {"hand": ["camp/hunt!p1"] * 4},
+    {"stack": ["camp/hunt!p1"]},
+    {"tiles": ["camp/hunt b1 b2"]},
+    {"tiles": ["camp/hunt b2 c3"]},
+    {"tiles": ["camp/hunt b2"]},
+    {"tiles": ["camp/hunt b2 c2"], "abandoned": ["camp/hunt c2 c3"]},
+    {"tiles": ["camp/hunt a2 b2"], "unclaimed": {"a2": "camp"}},
+    {"tiles": ["camp/hunt b2 c2"], "pieces": {"b2": "bear"}},
+    {"pieces": {"b1": "bear"}},
+    {"pieces": {"z9": "bear"}},
+    {"pieces": {"b2": "bear", "b02": "bear"}},
+    {"pieces": {"b2": "beer"}},
+    {"unclaimed": {"b2": "camp"}},
+    {"unclaimed": {"a1": "camp"}, "held": ["camp"]},
+    {"held": ["camp"], "used": ["camp"]},
+    {"food": -1},
+    {"food": 1.5},
+    {"counters": {"steaks": 1}},
+    {"data": {"plains-open": True}},
+    {"board": ""},
+    {"board": "P1 P1\nP1"},
+    {"board": "C7 P1"},
+    {"board": "P1 X"},
+    {"board": "C7/3 C5/2"},
+    {"board": "P1 " * 27},
+    {"moment": {"step": "over", "waiting": ["camp"]}},
+    {"moment": {"step": "place", "passed": 1}},
+]
+
+
+@pytest.mark.parametrize("keys", INCOHERENT, ids=lambda keys: str(keys)[:70])
+def test_an_incoherent_position_is_refused_with_its_place(keys, snapshot):
+    assert failure(FormatError, position, **keys) == snapshot
+
+
+def test_ones_own_box_is_dealt_and_the_stock_file_is_one():
+    state = Ruleset.load(components=SAMPLES / "components-1.toml").new_game(2, 0)
+    assert (state.players[0].board.width, len(state.stack)) == (6, 24 - 13)
+    stock = Ruleset.load(components=str(files("sapiens_base") / "stock.toml"))
+    assert stock.new_game(3, 5) == load().new_game(3, 5)
+
+
+BAD_BOXES = [
+    ("C7/3", "C7"),
+    ("[tiles]", "[tile]"),
+    ('"camp/hunt" = 6', '"camp/hunt" = 6\n"hunt/camp" = 1'),
+    ('"camp/hunt" = 6', '"camp/hunt" = "6"'),
+    ('"camp/hunt"', '"camp/mountain"'),
+    ("back =", "bak ="),
+    ("#    P2 F1\n", ""),
+    ("[[left]]", "[[left]"),
+]
+
+
+@pytest.mark.parametrize(("old", "new"), BAD_BOXES)
+def test_a_bad_components_file_is_refused_with_its_name_and_place(old, new, tmp_path, monkeypatch, snapshot):
+    monkeypatch.chdir(tmp_path)
+    (tmp_path / "my-box.toml").write_text(BOX.replace(old, new, 1))
+    assert failure(FormatError, Ruleset.load, components="my-box.toml").partition("TOML:")[0] == snapshot
+
+
+def test_a_file_that_cannot_be_read(tmp_path):
+    (tmp_path / "latin.toml").write_bytes(b"\n# \xe9\n")
+    assert failure(FormatError, load().from_position, tmp_path / "latin.toml").endswith(
+        "latin.toml, line 2: not UTF-8 text; save it as UTF-8"
+    )
+    assert "cannot read it" in failure(FormatError, load().from_position, tmp_path)
+    assert "expected the path of a file" in failure(FormatError, Ruleset.load, components=7)

@@ -1,0 +1,129 @@
+"""A spoilt file gives a `FormatError`, or else a state that plays to its end."""
+
+import json
+import tomllib
+from random import Random
+
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+from sapiens_rules import FormatError, IllegalActionError, Record, Ruleset, SetupError, State, View
+from support import PROMOS, SAMPLES, examples, failure, load
+
+JUNK = [
+    None,
+    True,
+    -1,
+    0,
+    1,
+    3,
+    2**70,
+    1.5,
+    "",
+    "x",
+    "p1",
+    "a1",
+    "over",
+    "camp",
+    "camp/hunt",
+    "fire/mountain!p1",
+]
+JUNK += [[], [[]], ["hunt"], {}, {"cell": "a1"}, {"tile": "no/such"}, "camp/hunt b2 c2", "deal", "\ud800"]
+
+
+def new_game(box):
+    try:
+        return Ruleset.load(components=box).new_game(2, 0)
+    except SetupError as error:  # a sound box, but too small for two
+        raise FormatError from error
+
+
+READERS = {
+    "save-1.json": lambda data: State.from_json(json.dumps(data)),
+    "view-1.json": lambda data: View.from_json(json.dumps(data)).sample(0),
+    "position-1.toml": load(*PROMOS).from_position,
+    "components-1.toml": new_game,
+}
+
+
+def places(value):
+    for key in range(len(value)) if isinstance(value, list) else value if isinstance(value, dict) else ():
+        if key != "legal_actions" and (isinstance(key, str) or key < 3):
+            yield value, key
+            yield from places(value[key])
+
+
+def spoil(data, rng):
+    every = list(places(data))
+    parent, key = rng.choice(every)
+    way = rng.randrange(4)
+    if way == 0:
+        del parent[key]
+    elif way == 1 and isinstance(parent[key], str):
+        parent[key] = spoil_text(parent[key], rng)
+    else:
+        donor, other = rng.choice(every)
+        parent[key] = json.loads(json.dumps(donor[other] if way == 2 else rng.choice(JUNK)))
+
+
+def spoil_text(text, rng):
+    at = rng.randrange(len(text) + 1)
+    return rng.choice(
+        [text[:at], text[:at] + rng.choice('0a9z"[]{}#=,/!\n\0') + text[at + rng.randrange(3) :]]
+    )
+
+
+def plays_out(state, rng):
+    for _ in range(2000):
+        if state.is_over:
+            break
+        state = state.step(rng.choice(state.legal_actions()))[0]
+    return state.is_over and State.from_json(state.to_json()) == state and state.to_svg() and str(state)
+
+
+@pytest.mark.filterwarnings("ignore:.*token is also held")
+@pytest.mark.parametrize("name", READERS)
+@settings(max_examples=examples(200))
+@given(seed=st.integers(0, 2**32))
+def test_spoilt_values(name, seed):
+    data, rng = (json if name.endswith("json") else tomllib).loads((SAMPLES / name).read_text()), Random(seed)
+    spoil(data, rng)
+    try:
+        state = READERS[name](data)
+    except FormatError:
+        return
+    assert plays_out(state, rng)
+
+
+@pytest.mark.filterwarnings("ignore:.*token is also held")
+@pytest.mark.parametrize("name", ["record-1.toml", "save-1.json"])
+@settings(max_examples=examples(200))
+@given(seed=st.integers(0, 2**32))
+def test_spoilt_text(name, seed):
+    text = spoil_text((SAMPLES / name).read_text(), rng := Random(seed))
+    try:
+        state = State.from_json(text) if name.startswith("save") else Record.from_text(text).state
+    except (FormatError, IllegalActionError):
+        return
+    assert plays_out(state, rng)
+
+
+@pytest.mark.parametrize(
+    ("read", "text", "problem"),
+    [
+        (State.from_json, " " * 2_000_001, "too large"),
+        (State.from_json, "[" * 100_000, "nested too deeply"),
+        (State.from_json, "[" * 41 + "1" + "]" * 41, "nested too deeply"),
+        (State.from_json, "9" * 5000, "too many digits"),
+        (State.from_json, '{"a": 1, "a": 2}', "given twice"),
+        (State.from_json, None, "expected text or bytes"),
+        (Record.from_text, "a = " + "[" * 100_000, "nested too deeply"),
+        (Record.from_text, "a." * 100_000 + "a = 1", "nested too deeply"),
+        (Record.from_text, "a = " + "9" * 5000, "too many digits"),
+        (Record.from_text, "", "this is not a record"),
+    ],
+    ids=lambda value: ascii(getattr(value, "__name__", value))[:20],
+)
+def test_input_past_the_limits_is_refused(read, text, problem):
+    assert problem in failure(FormatError, read, text)

@@ -1,0 +1,75 @@
+"""The package as others get it: built, and installed outside the checkout."""
+
+import os
+import shutil
+import subprocess
+import sys
+
+import pytest
+
+from support import EXAMPLES, ROOT
+
+pytestmark = pytest.mark.packaging
+
+
+def environment(folder, *packages):
+    """A fresh environment with these packages, as a function that runs one of its commands."""
+    subprocess.run([sys.executable, "-m", "venv", folder / "env"], check=True)
+
+    def run(program, *arguments, status=0, **variables):
+        command = [folder / "env" / ("Scripts" if os.name == "nt" else "bin") / program, *arguments]
+        done = subprocess.run(
+            command, cwd=folder, env={**os.environ, **variables}, capture_output=True, text=True
+        )
+        assert done.returncode == status, done.stdout + done.stderr
+        return done.stdout + done.stderr * bool(status)
+
+    run("pip", "install", *packages)
+    return run
+
+
+@pytest.fixture(scope="module")
+def wheel(tmp_path_factory):
+    """Built from the source distribution, which must then be whole too."""
+    folder = tmp_path_factory.mktemp("dist")
+    subprocess.run([sys.executable, "-m", "build", "--outdir", folder, ROOT], check=True)
+    return next(folder.glob("*.whl"))
+
+
+def test_the_wheel_plays_with_no_extras_and_under_any_hash_seed(wheel, tmp_path, cli):
+    run = environment(tmp_path, wheel)
+    assert sorted(line.split()[0].split("==")[0] for line in run("pip", "freeze").splitlines()) == [
+        "attrs",
+        "pluggy",
+        "sapiens-rules",
+    ]
+    for promos in [], ["--plugin=mountain-tiles", "--plugin=double-tiles"]:
+        games = {run("sapiens-rules", "demo", "--seed=1", *promos, PYTHONHASHSEED=seed) for seed in "012"}
+        assert games == {cli("demo", "--seed=1", *promos).out}
+    for command, extra in ("simulate", "lab"), ("compare", "lab"), ("check", "testing"):
+        (line,) = run("sapiens-rules", command, status=2).splitlines()
+        assert line.endswith(f'extra "{extra}"')
+    assert 'extra "pettingzoo"' in run("python", "-c", "import sapiens_rules.pettingzoo", status=1)
+
+
+@pytest.mark.skipif(not (ROOT / ".git").exists(), reason="needs a git checkout")
+def test_a_git_url_installs(tmp_path):
+    run = environment(tmp_path, f"git+{ROOT.as_uri()}")
+    assert run("sapiens-rules", "demo", "--seed=1").splitlines()[-1].startswith("Game over")
+
+
+def test_a_new_plugin_installs_passes_its_tests_and_plays(wheel, tmp_path):
+    run = environment(tmp_path, wheel)
+    run("sapiens-rules", "new-plugin", "rich-forest")
+    run("pip", "install", "-e", "./rich-forest[test]", "mypy")
+    assert "2 passed" in run("pytest", "rich-forest")
+    assert "rich-forest 0.1.0\n  replaces Bonus: picking" in run("sapiens-rules", "plugins")
+    assert "gains 2 food (rich-forest.picking)" in run(
+        "sapiens-rules", "demo", "--seed=1", "--players=4", "--plugin=rich-forest"
+    )
+    shutil.copytree(EXAMPLES, tmp_path / "examples")
+    run("mypy", "--strict", "examples", "rich-forest/src")
+    (tmp_path / "wrong.py").write_text(
+        (EXAMPLES / "camp_two.py").read_text().replace("shelter=2", "shelter='2'")
+    )
+    assert "incompatible type" in run("mypy", "--strict", "wrong.py", status=1)

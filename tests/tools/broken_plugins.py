@@ -1,0 +1,194 @@
+"""Plugins that are wrong on purpose, each with the invariant that must catch it and words of its message."""
+
+import random
+from itertools import count
+
+from sapiens_rules import actions, events
+from sapiens_rules.plugin import (
+    OUT,
+    Bonus,
+    Cells,
+    Ending,
+    ExtraAction,
+    Invariant,
+    Memory,
+    Reaction,
+    Remove,
+    Replace,
+    Restriction,
+    Score,
+    SetupStep,
+    TieBreak,
+    Veto,
+    Wrap,
+)
+
+CALLS = count()
+SEEN = Memory("seen", None)
+
+
+def camp(effect, **more):
+    return {"scene_bonuses": [Replace(Bonus("camp", effect, **more))]}
+
+
+def after(event, effect):
+    return {"reactions": [Reaction("broken", event, effect)]}
+
+
+def tampering(change):
+    """An effect that goes round the verbs, on a copy of its own."""
+
+    def effect(game):
+        game = game._copy()
+        change(game, game._edit(game.seat))
+        return game
+
+    return camp(effect)
+
+
+def mutate(game):
+    game.players[game.opponents[0]]._food += 1
+    return game
+
+
+BROKEN = {
+    "mutates the old state": (camp(mutate), "states-never-change", "the old state was changed"),
+    "loses a tile in setup": (
+        {"setup": [SetupStep("a", lambda draft: draft.draw(1))]},
+        "tiles-conserved",
+        "in setup, tiles lost",
+    ),
+    "loses a tile in play": (
+        tampering(lambda game, me: setattr(me, "_hand", me.hand[1:])),
+        "tiles-conserved",
+        "tiles lost",
+    ),
+    "copies a token": (
+        tampering(lambda game, me: setattr(me, "_used", (*me.used, "camp"))),
+        "tokens-conserved",
+        "had the tokens",
+    ),
+    "gains with no event": (
+        tampering(lambda game, me: setattr(me, "_food", me.food + 1)),
+        "points-have-events",
+        "the events make it",
+    ),
+    "allows a second token": (
+        after(events.TokenUsed, lambda game, event: setattr(game, "_token_used", False) or game),
+        "one-token-a-turn",
+        "a second token",
+    ),
+    "forgets the abandoned": (
+        after(events.Abandoned, lambda game, event: setattr(game.me, "_free", game.me._empty()) or game),
+        "clear-of-the-abandoned",
+        "touches an abandoned one",
+    ),
+    "lists an action that it refuses": (
+        {
+            "actions": [
+                ExtraAction(
+                    "dump",
+                    lambda game: game.move(game.stack[0], game.seat, OUT),
+                    lambda game: game.round == 2,
+                )
+            ]
+        },
+        "listed-actions-apply",
+        '"dump" is listed, but',
+    ),
+    "never ends": (
+        {"scoring": [Remove(Ending, "out-of-tiles")]},
+        "every-game-ends",
+        "has not ended after 5000",
+    ),
+    "ends on unequal turns": (
+        {"scoring": [Ending("a", lambda game: True, at_once=True)]},
+        "equal-turns",
+        "the last turn is that of",
+    ),
+    "uses the global random state": (
+        camp(lambda game: game.gain(food=random.randint(1, 6))),
+        "global-random-untouched",
+        "use game.roll",
+    ),
+    "shuffles with the global random state": (
+        {"setup": [SetupStep("a", lambda draft: random.shuffle(draft.stack))]},
+        "global-random-untouched",
+        "draft.shuffle",
+    ),
+    "counts outside the game": (
+        camp(lambda game: game.gain(food=next(CALLS))),
+        "same-action-same-state",
+        "nothing outside the game",
+    ),
+    "keeps what cannot be saved": (
+        {"state": [SEEN], **camp(lambda game: game.keep(SEEN, {"camp"}))},
+        "listed-actions-apply",
+        'the Memory "seen" cannot be saved',
+    ),
+    "peeks at the stack": (
+        {
+            "actions": [
+                Veto(
+                    "a",
+                    actions.Take,
+                    lambda game, take: (
+                        "no" if game.stack and take.tile.first in game.stack[0].halves else None
+                    ),
+                )
+            ]
+        },
+        "stack-order-hidden",
+        "shuffling the stack changes",
+    ),
+    "favours the left": (
+        {"placement": [Restriction("a", lambda game: Cells(c for c in game.me.board.cells if c.column < 2))]},
+        "mirror-symmetry",
+        "on mirrored boards",
+    ),
+    "takes shelter": (camp(lambda game: game.lose(shelter=1)), "shelter-never-falls", "shelter fell"),
+    "takes food": (
+        camp(lambda game: game.lose(food=1)),
+        "food-falls-only-by-fights",
+        "food fell with no fight marker",
+    ),
+    "cites B2 and pays 4": (
+        camp(lambda game: game.gain(shelter=4), clause="B2"),
+        "bonus-amounts",
+        "4 shelter, and should give 3",
+    ),
+    "pays for a cell twice": (
+        {"reactions": [Reaction("a", events.Placed, lambda game, event: game.gain(food=1), clause="V2")]},
+        "placement-earnings",
+        "the board shows",
+    ),
+    "lets picking onto plains": (
+        {
+            "placement": [
+                Wrap(Restriction, "picking-off-plains", lambda old: old.but(forbids=lambda game: Cells()))
+            ]
+        },
+        "picking-off-plains",
+        "picking lies on the plains",
+    ),
+    "changes the score unsaid": (
+        {"scoring": [Score("a", lambda game, seat: 1)]},
+        "score-is-lower-total",
+        "the lower totals are",
+    ),
+    "breaks ties unsaid": (
+        {"scoring": [TieBreak("a", lambda game, seat: seat)]},
+        "top-scores-win",
+        "the winners are",
+    ),
+    "breaks its own invariant": (
+        {"invariants": [Invariant("poor", lambda move: move.after.scores[0] < 3)]},
+        "poor",
+        "returned False",
+    ),
+    "raises in setup": (
+        {"setup": [SetupStep("a", lambda draft: 1 / 0)]},
+        "",
+        'raised in SetupStep "a" of plugin "house"',
+    ),
+}

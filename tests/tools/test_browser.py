@@ -1,0 +1,62 @@
+"""The page and the picture in Chromium: the system's if there is one, or else Playwright's."""
+
+import shutil
+
+import pytest
+
+from sapiens_rules import Record
+from support import PROMOS, load, random_record
+
+pytestmark = pytest.mark.browser
+NAMES = '</script><img src=x onerror="window.hit=1">', "Blue"
+
+
+@pytest.fixture
+def page():
+    from playwright.sync_api import sync_playwright
+
+    with sync_playwright() as playwright:
+        browser = playwright.chromium.launch(executable_path=shutil.which("chromium"))
+        yield browser.new_page()
+        browser.close()
+
+
+def test_the_page_steps_by_keys_buttons_and_slider(page, cli, tmp_path):
+    game = random_record(load(*PROMOS))
+    Record(game.states, game.actions, NAMES).write("game.toml")
+    assert cli("show", "game.toml", "-o", "game.html").status == 0
+    noticed = []
+    page.on("pageerror", noticed.append)
+    page.on("request", lambda request: noticed.append(request.url))
+    page.goto(address := (tmp_path / "game.html").as_uri())
+
+    def shows(move):
+        assert page.inner_text("#caption").startswith(f"Move {move}," if move else "The start")
+        assert page.input_value("#slider") == str(move)
+        assert page.locator(".living").count() == sum(
+            len(player.tiles) for player in game.states[move].players
+        )
+
+    shows(0)
+    for key, move in (
+        ("ArrowRight", 1),
+        ("End", len(game.actions)),
+        ("ArrowLeft", len(game.actions) - 1),
+        ("Home", 0),
+    ):
+        page.keyboard.press(key)
+        shows(move)
+    page.fill("#slider", "40")
+    shows(40)
+    page.click("#next")
+    shows(41)
+    assert NAMES[0] in page.title()
+    assert (noticed, page.evaluate("window.hit")) == ([address], None)
+
+
+def test_a_click_reaches_a_cell_under_a_tile(page):
+    state = random_record(load(), moves=1).state
+    cell = state.players[0].tiles[0].first
+    page.set_content(f'<div onclick="window.clicked = event.target.dataset.cell">{state.to_svg()}</div>')
+    page.click(f"#p0-{cell}")
+    assert page.evaluate("window.clicked") == str(cell)

@@ -1,0 +1,126 @@
+import re
+import sys
+from pathlib import Path
+
+import pytest
+from hypothesis import given
+
+from sapiens_rules import Record
+from sapiens_rules._cli.menus import menu
+from sapiens_rules.testing import strategies
+from support import EXAMPLES, PROMOS, SAMPLES, earning, load, texts
+
+SEEDED = "play", "--seed", 4
+
+
+def saved(name="sapiens-game.toml"):
+    return Record.read(name)
+
+
+def test_a_person_plays_a_whole_game_by_numbers(cli):
+    ran = cli(*SEEDED, "--seats", "Red,random,greedy", "--plugin", "mountain-tiles", typed=["1"] * 400)
+    assert (ran.status, saved().state.is_over, saved().names) == (0, True, ("Red", "random", "greedy"))
+    assert ran.out.splitlines()[-1].startswith("Game over")
+
+
+def test_notation_refusals_and_help(cli):
+    first = load().new_game(2, 4).legal_actions()[0]
+    ran = cli(
+        *SEEDED,
+        typed=[
+            "pass",
+            "plaec",
+            "0",
+            "help",
+            "rule p6",
+            "rule camp",
+            "rule x",
+            "board",
+            str(first).upper(),
+            "quit",
+        ],
+    )
+    assert saved().actions == (first,)
+    for words in (
+        "may not pass (T5)",
+        'did you mean "place"',
+        "Choose a number",
+        "undo ",
+        "P6: ",
+        "B2: ",
+        "no clause",
+    ):
+        assert words in ran.out
+
+
+def test_a_long_list_is_narrowed_by_numbers_or_words(cli):
+    Path("save.json").write_text(earning("fire", others=[{}, {}]).to_json())
+    ran = cli("play", "--resume", "save.json", typed=["1", "back", "bonus fire p2", "c3"])
+    assert "bonus fire p1 ... (12)" in ran.out
+    assert texts(saved().actions) == ["bonus fire p2 c3"]
+
+
+@given(strategies.states(load(*PROMOS)).filter(lambda state: not state.is_over))
+def test_every_action_is_at_the_end_of_one_path_through_the_menus(state):
+    def ends(actions):
+        return [end for entry in menu(actions) for end in (entry if len(entry) == 1 else ends(entry))]
+
+    assert sorted(texts(ends(state.legal_actions()))) == sorted(texts(state.legal_actions()))
+
+
+def test_undo_goes_back_past_the_bots_to_a_persons_move(cli):
+    assert "no move to take back" in cli(*SEEDED, "--save", "a.toml", typed=["undo"]).out
+    cli(*SEEDED, "--save", "b.toml", typed=["1"] * 8 + ["undo"] * 8)
+    assert saved("b.toml") == saved("a.toml")
+
+
+def test_a_resumed_game_goes_on_as_it_would_have(cli):
+    cli(*SEEDED, "--save", "whole.toml", typed=["1"] * 400)
+    assert "--resume sapiens-game.toml" in cli(*SEEDED, typed=["1"] * 3 + ["quit"]).out
+    cli(*SEEDED, "--resume", typed=["1"] * 400)
+    assert saved() == saved("whole.toml")
+
+
+def test_ctrl_c_loses_nothing(cli, monkeypatch):
+    def typing(prompt):
+        if saved().actions:
+            raise KeyboardInterrupt
+        return "1"
+
+    monkeypatch.setattr("builtins.input", typing)
+    ran = cli(*SEEDED)
+    assert (ran.status, len(saved().actions), "To go on" in ran.out) == (130, 1, True)
+
+
+def test_no_file_is_overwritten(cli):
+    Path("sapiens-game.toml").write_text("mine")
+    Path("puzzle.toml").write_text(puzzle := (SAMPLES / "position-1.toml").read_text())
+    assert cli(*SEEDED, "--save", "sapiens-game.toml").status == 2
+    assert cli("play", "--resume", "puzzle.toml", typed=["1"]).status == 0
+    assert (Path("sapiens-game.toml").read_text(), Path("puzzle.toml").read_text()) == ("mine", puzzle)
+    assert len(saved("sapiens-game-2.toml").actions) == 1
+
+
+def test_the_way_to_resume_names_the_plugin_files(cli):
+    hint = cli(*SEEDED, "--plugin", EXAMPLES / "redraw.py").out.splitlines()[-1]
+    assert cli(*hint.split()[5:]).status == 0
+
+
+@pytest.mark.parametrize(
+    "arguments", ["--resume", "--seats Red,", "--seats Red", "--seats Red,Blue --players 3"]
+)
+def test_bad_seats_or_nothing_to_resume(cli, arguments):
+    assert (cli("play", *arguments.split()).status, list(Path().iterdir())) == (2, [])
+
+
+@pytest.mark.parametrize(
+    ("terminal", "no_color", "coloured"), [(True, "", True), (True, "1", False), (False, "", False)]
+)
+def test_colour_is_only_for_a_terminal_that_wants_it(cli, monkeypatch, terminal, no_color, coloured):
+    plain = cli("show", SAMPLES / "record-1.toml").out
+    monkeypatch.setattr(sys.stdout, "isatty", lambda: terminal)
+    monkeypatch.setenv("NO_COLOR", no_color)
+    monkeypatch.setenv("TERM", "xterm")
+    shown = cli("show", SAMPLES / "record-1.toml").out
+    assert ("\x1b[" in shown) == coloured
+    assert re.sub(r"\x1b\[[\d;]+m", "", shown).split() == plain.split()
