@@ -1,11 +1,12 @@
 import io
+import os
 from typing import NamedTuple
 
 import pytest
 from hypothesis import HealthCheck, settings
 
 from sapiens_rules._cli import main
-from support import examples
+from support import examples, load
 
 settings.register_profile(
     "ours",
@@ -16,6 +17,13 @@ settings.register_profile(
     suppress_health_check=list(HealthCheck),
 )
 settings.load_profile("ours")
+
+
+@pytest.fixture(autouse=True)
+def fresh_rulesets_for_mutants():
+    """A ruleset from the cache would hide a mutant in the code that loads one."""
+    if "MUTANT_UNDER_TEST" in os.environ:
+        load.cache_clear()
 
 
 class Ran(NamedTuple):

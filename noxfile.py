@@ -1,0 +1,125 @@
+"""`nox` runs what CI does. `nox -s bench`, `deep`, `mutmut` and `assets` run only when named."""
+
+import json
+import shutil
+import sys
+from pathlib import Path
+
+import nox
+
+nox.needs_version = ">=2025.10.14"
+nox.options.error_on_missing_interpreters = False
+nox.options.download_python = "never"
+
+PROJECT = nox.project.load_toml("pyproject.toml")
+PACKAGES = PROJECT["tool"]["hatch"]["build"]["targets"]["wheel"]["packages"]
+PYTHONS = [f"3.{minor}" for minor in range(11, max(16, sys.version_info.minor + 1))]
+MEASURED = "*/sapiens_rules/_engine/*,*/sapiens_base/*,*/sapiens_double_tiles/*,*/sapiens_mountain_tiles/*"
+
+
+def install(session, *groups, extras="testing,lab,pettingzoo"):
+    """Build the wheel, and install it with some extras and dependency groups."""
+    folder = Path(session.create_tmp()) / "wheel"
+    shutil.rmtree(folder, ignore_errors=True)
+    session.run("python", "-m", "pip", "wheel", "--no-deps", "--wheel-dir", folder, ".", silent=True)
+    (wheel,) = folder.glob("*.whl")
+    session.install("--force-reinstall", "--no-deps", wheel)
+    session.install(
+        f"{wheel}[{extras}]" if extras else wheel, *nox.project.dependency_groups(PROJECT, *groups)
+    )
+
+
+@nox.session(python=PYTHONS)
+def tests(session):
+    install(session, "test")
+    session.run("pytest", "--numprocesses=auto", "--maxprocesses=4", *session.posargs)
+
+
+@nox.session
+def ruff(session):
+    session.install(*nox.project.dependency_groups(PROJECT, "lint"))
+    session.run("ruff", "check", ".")
+    session.run("ruff", "format", "--check", ".")
+
+
+@nox.session
+def mypy(session):
+    install(session, "types")
+    session.run("mypy", "--strict", *PACKAGES)
+
+
+@nox.session(name="import-linter")
+def import_linter(session):
+    install(session, "lint", extras="")
+    session.run("lint-imports")
+
+
+@nox.session
+def docs(session):
+    install(session, "test")
+    session.run("pytest", "-m", "docs", *session.posargs)
+
+
+@nox.session
+def coverage(session):
+    """Branch coverage of the engine and the plugins."""
+    install(session, "test", "coverage")
+    session.run("coverage", "run", "-m", "pytest", "-q", "--ignore=tests/tools/test_studies.py")
+    session.run("coverage", "report", f"--include={MEASURED}", "--fail-under=98")
+
+
+@nox.session
+def packaging(session):
+    install(session, "test", "packaging", extras="testing")
+    session.run("pytest", "-m", "packaging", "tests/test_packaging.py", *session.posargs)
+
+
+@nox.session
+def browser(session):
+    install(session, "test", "browser", extras="testing")
+    if not shutil.which("chromium"):
+        session.run("playwright", "install", "chromium")
+    session.run("pytest", "-m", "browser", "tests/tools/test_browser.py", *session.posargs)
+
+
+@nox.session(default=False)
+def bench(session):
+    install(session, "bench", extras="lab")
+    session.run("python", "tests/benchmarks/bench.py", *session.posargs)
+
+
+@nox.session(default=False)
+def deep(session):
+    install(session, "test", extras="testing")
+    session.run("python", "tests/deep.py", *session.posargs)
+    properties = "tests/test_properties.py", "tests/test_reference.py", "tests/formats/test_spoiling.py"
+    session.run("pytest", "--numprocesses=auto", *properties, env={"DEEP": "1"})
+
+
+@nox.session(default=False)
+def mutmut(session):
+    """mutmut finds modules only under src/, so it runs on a copy that has the plugins there too."""
+    install(session, "test", "mutmut", extras="testing")
+    stage = Path(session.create_tmp()) / "stage"
+    shutil.rmtree(stage, ignore_errors=True)
+    for package in PACKAGES:
+        shutil.copytree(package, stage / "src" / Path(package).name)
+    for folder in "tests", "plugins", "docs":
+        shutil.copytree(folder, stage / folder)
+    shutil.copy("pyproject.toml", stage)
+    session.chdir(stage)
+    session.run("mutmut", "run", *session.posargs)
+    session.run("mutmut", "results")
+    session.run("mutmut", "export-cicd-stats")
+    counts = json.loads(Path("mutants/mutmut-cicd-stats.json").read_text())
+    caught = counts["killed"] + counts["timeout"]
+    session.log(f"{caught} of {counts['total']} mutants caught; `mutmut show NAME` in {stage} shows one")
+    if not session.posargs and caught < 0.95 * counts["total"]:
+        session.error("fewer than 95% were caught")
+
+
+@nox.session(default=False)
+def assets(session):
+    """Write the manual's generated files anew."""
+    install(session, extras="")
+    session.run("python", "docs/generate.py")
