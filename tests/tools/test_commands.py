@@ -108,7 +108,8 @@ def test_a_broken_plugin_does_not_hide_the_others(cli, tmp_path, monkeypatch):
     (info := tmp_path / "extra-1.dist-info").mkdir()
     (info / "METADATA").write_text("Name: extra\nVersion: 1")
     (info / "entry_points.txt").write_text("[sapiens_rules]\nabsent = no_such_module\nneedy = needy")
-    needs = "from sapiens_rules.plugin import *\nsapiens_plugin = hookimpl(lambda: About(requires=('double-tiles',)))"
+    needs = "from sapiens_rules.plugin import *\n"
+    needs += "sapiens_plugin = hookimpl(lambda: About(requires=('double-tiles',)))"
     (tmp_path / "needy.py").write_text(needs)
     monkeypatch.syspath_prepend(tmp_path)
     ran = cli("plugins")

@@ -6,7 +6,7 @@ from hypothesis import settings
 from hypothesis.stateful import run_state_machine_as_test
 
 from sapiens_rules import PluginError, Ruleset, SetupError
-from sapiens_rules.plugin import Invariant, SetAside
+from sapiens_rules.plugin import Counter, Invariant, Memory, Piece, SetAside, SetupStep
 from sapiens_rules.testing import RulesFault, check_moves, check_ruleset, machine_for, play, position
 from support import failure, load, plugin
 
@@ -54,6 +54,25 @@ def test_an_invariant_is_set_aside_only_by_its_name():
     assert 'did you mean "shelter-never-falls"' in failure(PluginError, check_ruleset, misspelt)
     twin = Ruleset.load(plugin(invariants=[Invariant("no-overlap", lambda move: [])]))
     assert "the core has an invariant of that name" in failure(PluginError, check_ruleset, twin)
+
+
+def test_a_random_position_does_not_trip_a_plugins_own_invariant():
+    def untouched(move):
+        return not any(p.counter("gold") or p.cells_with("wolf") for p in move.after.players)
+
+    rules = Ruleset.load(
+        plugin(state=[Counter("gold"), Piece("wolf")], invariants=[Invariant("a", untouched)])
+    )
+    assert check_ruleset(rules, games=6).games == 6
+
+
+def test_a_rule_that_needs_its_setup_is_told_how_to_be_checked():
+    ready = Memory("ready", False)
+    step = SetupStep("ready", lambda draft: draft.keep(ready, True))
+    invariant = Invariant("a", lambda move: move.after.recall(ready))
+    rules = Ruleset.load(plugin(state=[ready], setup=[step], invariants=[invariant]))
+    assert "positions=False" in str(fault_of(rules))
+    assert check_ruleset(rules, games=3, positions=False).games == 3
 
 
 def test_the_machine_finds_a_fault():

@@ -62,12 +62,14 @@ class _Start(NamedTuple):
             referee.start(referee.attempt(lambda: referee.rules.from_position(self.position(referee.rules))))
 
     def position(self, rules: Ruleset) -> dict[str, Any]:
-        return random_position(rules._rules, Random(self.seed), self.players, 9)
+        return random_position(rules._rules, Random(self.seed), self.players, 9, only_base=True)
 
-    def code(self, rules: Ruleset) -> str:
+    def code(self, referee: Referee) -> str:
         if self.dealt:
             return f"rules.new_game(players={self.players}, seed={self.seed})"
-        return _from_position(self.position(rules))
+        return _from_position(
+            referee.states[0].to_position() if referee.states else self.position(referee.rules)
+        )
 
 
 def _starts(rules: Ruleset, positions: bool) -> st.SearchStrategy[_Start]:
@@ -197,8 +199,8 @@ def _fault(referee: Referee, start: _Start, breach: Breach, shrink: bool = True)
         except SapiensError:  # the fault has spoilt the state itself
             continue
         if again := _replay(referee.rules, position, referee.actions[first:], breach):
-            return _report(*again, _from_position(states[first].to_position()))
-    return _report(referee, breach, start.code(referee.rules))
+            return _report(*again, _from_position(states[first].to_position()), start.dealt)
+    return _report(referee, breach, start.code(referee), start.dealt)
 
 
 def _from_position(position: dict[str, Any]) -> str:
@@ -209,7 +211,7 @@ def _from_position(position: dict[str, Any]) -> str:
     )
 
 
-def _report(referee: Referee, breach: Breach, start: str) -> RulesFault:
+def _report(referee: Referee, breach: Breach, start: str, set_up: bool = True) -> RulesFault:
     moves = tuple(map(str, referee.actions))
     lines = [f'the invariant "{breach.invariant}" does not hold: ' * bool(breach.invariant) + breach.detail]
     if moves:
@@ -229,6 +231,12 @@ def _report(referee: Referee, breach: Breach, start: str) -> RulesFault:
         lines += [
             "",
             f'If your rule means to break it, return SetAside("{breach.invariant}") from sapiens_invariants.',
+        ]
+    if not set_up:
+        lines += [
+            "",
+            "This game began from a random position, so no setup step ran. If your rule needs its setup,",
+            "check it with positions=False, or --no-positions.",
         ]
     fault = RulesFault("\n".join(lines))
     fault.invariant, fault.moves = breach.invariant, moves

@@ -7,8 +7,10 @@ from itertools import combinations
 from random import Random
 from typing import Any
 
+from .._engine.plugins import BASE
 from .._engine.rules import Rules
 from .._formats.boards import read_board
+from .._interface import definitions as d
 from .._model.board import TILE_GROUND, Board
 from .._model.cells import Cell
 from .._model.nodes import Node
@@ -31,7 +33,14 @@ def random_board(rng: Random, width: int, height: int) -> str:
     return "\n".join(map(" ".join, rows))
 
 
-def random_position(rules: Rules, rng: Random, players: int, largest: int) -> dict[str, Any]:
+def random_position(
+    rules: Rules, rng: Random, players: int, largest: int, only_base: bool = False
+) -> dict[str, Any]:
+    """`only_base` leaves out a house rule's counters, pieces and markers, whose limits only it knows."""
+    counters, pieces, markers = (
+        [name for name, entry in rules.registry[kind].items() if entry.plugin == BASE or not only_base]
+        for kind in (d.Counter, d.Piece, d.MarkerKind)
+    )
     # Few scenes make for many matches, and so for long tribes and chains of bonuses.
     scenes = set(rng.sample(rules.scenes, min(len(rules.scenes), rng.choice((2, 3, 3, 4, 99)))))
     kinds = [Tile(a, b) for a, b in combinations(rules.scenes, 2) if {a, b} <= scenes]
@@ -42,8 +51,8 @@ def random_position(rules: Rules, rng: Random, players: int, largest: int) -> di
     def open_tiles(size: int) -> list[str]:
         tiles = []
         for tile in rng.choices(kinds, k=rng.choice((size, size, rng.randint(0, size)))):
-            if rules.markers and rng.random() < marking:
-                marker = Marker(rng.randrange(players), rng.choice(list(rules.markers)))
+            if markers and rng.random() < marking:
+                marker = Marker(rng.randrange(players), rng.choice(markers))
                 if out[marker] < rules.markers[marker.kind]:
                     out[marker] += 1
                     tile = Tile(tile.first, tile.second, marker)
@@ -63,7 +72,7 @@ def random_position(rules: Rules, rng: Random, players: int, largest: int) -> di
         unclaimed = {str(cell): tokens.pop() for cell in places[: len(tokens)]}
         held = rng.randint(0, len(tokens))
         ground = [cell for cell in empty if board[cell].terrain in TILE_GROUND[:2]]
-        spots = rng.sample(ground, min(len(ground), rng.randint(0, 2))) if rules.pieces else []
+        spots = rng.sample(ground, min(len(ground), rng.randint(0, 2))) if pieces else []
         return {
             "board": text,
             "hand": open_tiles(rules.hand_size),
@@ -71,8 +80,8 @@ def random_position(rules: Rules, rng: Random, players: int, largest: int) -> di
             "unclaimed": unclaimed,
             "held": tokens[:held],
             "used": tokens[held:],
-            "pieces": {str(cell): rng.choice(list(rules.pieces)) for cell in spots},
-            "counters": {name: rng.choice((0, 1, 4, 6, 9)) for name in rules.counters},
+            "pieces": {str(cell): rng.choice(pieces) for cell in spots},
+            "counters": {name: rng.choice((0, 1, 4, 6, 9)) for name in counters},
             "food": rng.choice((0, 0, 7)),
             "shelter": rng.choice((0, 7)),
         }
