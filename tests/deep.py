@@ -1,4 +1,4 @@
-"""The long runs of `nox -s deep`: 10,000 plain random games, and a million decisions under every invariant."""
+"""`nox -s deep`: 10,000 plain random games, and a million decisions under every invariant."""
 
 import sys
 from concurrent.futures import ProcessPoolExecutor

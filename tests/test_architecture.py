@@ -66,6 +66,7 @@ def outline(name, thing):
             for member in (*vars(kind), *inspect.get_annotations(kind))
             if member[0] != "_"
         }
-        yield f"{name}: {' '.join(line for member in sorted(members) for line in outline(member, getattr(thing, member, None)))}".strip()
+        lines = [line for member in sorted(members) for line in outline(member, getattr(thing, member, None))]
+        yield " ".join([f"{name}:", *lines])
     else:
         yield name

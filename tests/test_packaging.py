@@ -73,3 +73,10 @@ def test_a_new_plugin_installs_passes_its_tests_and_plays(wheel, tmp_path):
         (EXAMPLES / "camp_two.py").read_text().replace("shelter=2", "shelter='2'")
     )
     assert "incompatible type" in run("mypy", "--strict", "wrong.py", status=1)
+
+
+def test_the_readmes_demo_command(tmp_path):
+    command = (ROOT / "README.md").read_text("utf-8").partition("```sh\n")[2].splitlines()[0]
+    shutil.copytree(ROOT, tmp_path / "clone", ignore=shutil.ignore_patterns(".*"))
+    shown = subprocess.check_output(command, shell=True, cwd=tmp_path / "clone", text=True)
+    assert shown.splitlines()[-1].startswith("Game over")

@@ -284,7 +284,8 @@ def test_every_kind_of_word_reads_back_and_a_wrong_choice_lists_the_right_ones()
     assert str(listed[1]) == "all p0 p99 b2 hunt/fire camp -1 x 2 b"
     assert [state.rules.parse(str(action)) for action in listed] == listed
     assert str(state.why_illegal("all p0 pool b2 hunt/fire camp 0 x 2 b")) == (
-        f'"p0 pool b2 hunt/fire camp 0 x 2 b" is not a choice for all here; legal: {", ".join(texts(listed[:6]))} and 1 more (house.all)'
+        '"p0 pool b2 hunt/fire camp 0 x 2 b" is not a choice for all here; '
+        f"legal: {', '.join(texts(listed[:6]))} and 1 more (house.all)"
     )
 
 

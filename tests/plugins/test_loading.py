@@ -82,7 +82,8 @@ def test_a_file_is_named_after_its_stem(tmp_path, file, name):
 
 
 def test_a_file_runs_as_a_module_would_and_leaves_no_trace(tmp_path):
-    extra = "\nimport dataclasses\n@dataclasses.dataclass\nclass A:\n    x: 'int'\nassert __file__.endswith('a.py')"
+    extra = "\nimport dataclasses\n@dataclasses.dataclass\nclass A:\n    x: 'int'"
+    extra += "\nassert __file__.endswith('a.py')"
     (tmp_path / "a.py").write_text(f"{SOURCE}{extra}\nassert camp.__annotations__['game'] is Game")
     before = set(sys.modules)
     assert camp_gives(Ruleset.load(tmp_path / "a.py")) == 2

@@ -1,0 +1,133 @@
+"""The manual: its examples run, its links lead somewhere, and its references are whole.
+
+In a page, a `python` block is run and a `pycon` block is a doctest. A block with a title is saved under that
+name. In a `console` block each command is run, and must print what follows it, where `...` is anything.
+"""
+
+import doctest
+import os
+import re
+import runpy
+import site
+import subprocess
+import sys
+import types
+from pathlib import Path
+
+import pytest
+
+from sapiens_rules import Board, events, plugin
+from sapiens_rules._cli import _COMMANDS
+from sapiens_rules._interface.hooks import HOOK_NAMES
+from sapiens_rules.testing import check_ruleset
+from support import EXAMPLES, PROMOS, ROOT, load
+
+PAGES = [ROOT / "README.md", *sorted(ROOT.glob("docs/*.md")), *sorted(ROOT.glob("plugins/*/README.md"))]
+BLOCK = re.compile(r'^```(\w+)(?: title="(.+?)")?\n(.*?)^```$', re.M | re.S)
+each_page = pytest.mark.parametrize("page", PAGES, ids=lambda page: str(page.relative_to(ROOT)))
+
+
+def text_of(name):
+    return (ROOT / name).read_text("utf-8")
+
+
+def shell_environment(folder):
+    """An environment that has all that this one has, so that a page may install into it."""
+    subprocess.run([sys.executable, "-m", "venv", "--without-pip", folder], check=True)
+    (packages,) = folder.glob("lib/*/site-packages")
+    (packages / "outer.pth").write_text(f"import site; site.addsitedir({site.getsitepackages()[0]!r})")
+    for command, module in {"sapiens-rules": "sapiens_rules", "pytest": "pytest", "pip": "pip"}.items():
+        (script := folder / "bin" / command).write_text(
+            f'#!/bin/sh\nexec "{folder}/bin/python" -m {module} "$@"'
+        )
+        script.chmod(0o755)
+    return {**os.environ, "PATH": f"{folder / 'bin'}{os.pathsep}{os.environ['PATH']}"}
+
+
+def run_console(text, environment):
+    for command, expected in re.findall(r"^\$ (.*)\n((?:(?!\$ ).*\n)*)", text, re.M):
+        pipes = {"stdin": subprocess.DEVNULL, "stdout": subprocess.PIPE, "stderr": subprocess.STDOUT}
+        shown = subprocess.run(command, shell=True, env=environment, text=True, **pipes).stdout
+        pattern = re.escape(expected).replace(re.escape("...\n"), ".*?").replace(re.escape("..."), ".*?")
+        assert re.fullmatch(pattern, shown, re.S), f"$ {command}\n{shown}"
+
+
+@pytest.mark.docs
+@each_page
+def test_the_examples_run(page, tmp_path, tmp_path_factory, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    monkeypatch.setitem(sys.modules, "page", module := types.ModuleType("page"))
+    names, environment = vars(module), shell_environment(tmp_path_factory.mktemp("environment"))
+    for language, title, text in BLOCK.findall(page.read_text("utf-8")):
+        if title:
+            Path(title).write_text(text, "utf-8")
+        elif language == "python":
+            exec(compile(text, page.name, "exec"), names)
+        elif language == "pycon":
+            test = doctest.DocTestParser().get_doctest(text, {}, page.name, None, 0)
+            test.globs = names
+            assert not doctest.DocTestRunner(optionflags=doctest.ELLIPSIS).run(test, clear_globs=False).failed
+        elif language == "console":
+            run_console(text, environment)
+        else:
+            assert (page.name, language) == ("README.md", "sh")  # run by .ci/run and the packaging tests
+    for name in [name for name in names if name.startswith("test_")]:
+        names[name]()
+
+
+@each_page
+def test_links_lead_somewhere(page):
+    for path, anchor in re.findall(r"\]\(([^)#]*)#?([^)]*)\)", BLOCK.sub("", page.read_text("utf-8"))):
+        target = page.parent / path if path else page
+        assert target.exists(), path
+        if anchor:
+            headings = re.findall(r"^#+ (.*)", target.read_text("utf-8"), re.M)
+            assert anchor in [re.sub(r"[^\w -]", "", line).lower().replace(" ", "-") for line in headings]
+
+
+def test_the_generated_files_are_fresh():
+    for path, text in runpy.run_path(str(ROOT / "docs" / "generate.py"))["generated"]().items():
+        assert path.read_text("utf-8") == text, f"run `nox -s assets` for {path.name}"
+
+
+@pytest.mark.parametrize("hook", HOOK_NAMES)
+def test_each_hook_has_a_section_with_an_example(hook):
+    section = text_of("docs/hooks.md").partition(f"\n### {hook}\n")[2].partition("\n##")[0]
+    assert f"@hookimpl\ndef {hook}(" in section
+
+
+def undocumented(page, names):
+    code = " ".join(re.findall(r"`+([^`]+)`+", text_of(page)))
+    return sorted(name for name in names if not re.search(rf"(?<![\w-]){re.escape(name)}(?![\w-])", code))
+
+
+def test_the_hook_reference_names_all_that_a_plugin_can_use_or_replace():
+    members = [
+        name
+        for kind in (plugin.Game, plugin.Draft, plugin.Player, Board)
+        for name in dir(kind)
+        if name[0] != "_"
+    ]
+    kinds = [getattr(plugin, name) for name in plugin.__all__]
+    fields = [field for kind in kinds if hasattr(kind, "but") for field in kind._fields]
+    changes = load(*PROMOS)._rules.registry.changes
+    defined = [change.name for change in changes if change.kind not in ("Option", "Invariant")]
+    assert (
+        undocumented(
+            "docs/hooks.md", {*plugin.__all__, *events.__all__, *members, *fields, *defined} - {"Event"}
+        )
+        == []
+    )
+
+
+def test_the_other_references_are_whole():
+    assert undocumented("docs/verification.md", check_ruleset(load(*PROMOS), games=1).invariants) == []
+    assert undocumented("docs/command-line.md", _COMMANDS) == []
+    assert undocumented("docs/rules.md", load().options) == []
+    manual = "".join(page.read_text("utf-8") for page in PAGES)
+    assert [file.name for file in EXAMPLES.glob("*.py") if f"(examples/{file.name})" not in manual] == []
+
+
+def test_ci_calls_the_readmes_test_command():
+    commands = [text.strip() for language, _, text in BLOCK.findall(text_of("README.md")) if language == "sh"]
+    assert commands[1] in text_of(".ci/run")
