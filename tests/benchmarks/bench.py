@@ -4,6 +4,7 @@ Each ratio comes from one process, with its two sides interleaved, and takes eac
 """
 
 import gc
+import os
 import platform
 import random
 import subprocess
@@ -14,7 +15,8 @@ from time import perf_counter
 
 import chess
 
-from sapiens_rules import Ruleset, State
+from sapiens_rules import Record, Ruleset, State
+from sapiens_rules.lab import simulate
 
 EXAMPLES = Path(__file__).parents[2] / "docs" / "examples"
 PROMOS = ("double-tiles", "mountain-tiles")
@@ -210,9 +212,38 @@ def large_boards():
     )
 
 
-def cores():
-    from sapiens_rules.lab import simulate
+def long_records():
+    rules = Ruleset.load()
 
+    def text(decks):
+        position = rules.new_game(2, 0).to_position()
+        record = Record.start(rules.from_position({**position, "stack": position["stack"] * decks}))
+        choose = random.Random(0).choice
+        while legal := record.state.legal_actions():
+            record = record.then(choose(legal))
+        return record.to_text(), len(record.actions)
+
+    (short, few), (long, many) = text(1), text(30)
+    usual, longer = best(each(Record.from_text, [short]), each(Record.from_text, [long]))
+    ratio = longer / many / (usual / few)
+    report(f"a record of {many} moves against {few}, cost a move", f"{ratio:.2f}", "about 1", ratio < 1.5)
+
+
+def bots():
+    """200 games take the search about a quarter of an hour, so this runs only when named."""
+    for strong, weak, goal in ("greedy", "random", 0.9), ("search", "greedy", 0.65):
+        start = perf_counter()
+        studies = [
+            simulate(Ruleset.load(), games=100, bots=pair) for pair in ([strong, weak], [weak, strong])
+        ]
+        seconds = (perf_counter() - start) * os.cpu_count()
+        wins = sum(study.measures[f"wins of p{seat}"].mean for seat, study in enumerate(studies)) / 2
+        turns = sum(study.games * study.measures["rounds"].mean for study in studies)
+        report(f"{strong} against {weak}, wins", f"{wins:.1%}", f"at least {goal:.0%}", wins >= goal)
+        report("  seconds a turn", f"{seconds / turns:.3f}", "at most 1", seconds <= turns)
+
+
+def cores():
     def study(workers):
         def run():
             start = perf_counter()
@@ -225,10 +256,10 @@ def cores():
     report("a study on two cores, against one", f"{one / two:.2f}", "at least 1.7", one >= 1.7 * two)
 
 
-MEASURES = [speed, operations, memory, house_rules, imports, large_boards, cores, long_run]
+MEASURES = [speed, operations, memory, house_rules, imports, large_boards, long_records, cores, long_run]
 
 if __name__ == "__main__":
     print(f"{platform.python_implementation()} {platform.python_version()}, python-chess {chess.__version__}")
-    for measure in MEASURES:
-        if not sys.argv[1:] or measure.__name__ in sys.argv[1:]:
-            measure()
+    named = {measure.__name__: measure for measure in (*MEASURES, bots)}
+    for measure in [named[name] for name in sys.argv[1:]] or MEASURES:
+        measure()

@@ -134,5 +134,7 @@ def test_a_file_that_cannot_be_read(tmp_path):
     assert failure(FormatError, load().from_position, tmp_path / "latin.toml").endswith(
         "latin.toml, line 2: not UTF-8 text; save it as UTF-8"
     )
+    (tmp_path / "noted.json").write_text("// a note\n{}")
+    assert "line 1, column 1: not JSON" in failure(FormatError, load().from_position, tmp_path / "noted.json")
     assert "cannot read it" in failure(FormatError, load().from_position, tmp_path)
     assert "expected the path of a file" in failure(FormatError, Ruleset.load, components=7)

@@ -121,7 +121,8 @@ def test_spoilt_text(name, seed):
         (Record.from_text, "a = " + "[" * 100_000, "nested too deeply"),
         (Record.from_text, "a." * 100_000 + "a = 1", "nested too deeply"),
         (Record.from_text, "a = " + "9" * 5000, "too many digits"),
-        (Record.from_text, "", "this is not a record"),
+        (Record.from_text, "a = 1", "this is not a record"),
+        (Record.from_text, b"\xef\xbb\xbf\r\n", "it is empty"),
     ],
     ids=lambda value: ascii(getattr(value, "__name__", value))[:20],
 )

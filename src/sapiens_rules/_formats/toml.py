@@ -53,9 +53,10 @@ def _plain(text: str) -> str:
 
 
 def load_either(data: str | bytes, place: str) -> Node:
-    """JSON or TOML, told apart by the first sign: no TOML file starts with a brace."""
+    """JSON or TOML, told apart by the file's name or its first sign: no TOML file starts with a brace."""
     text = decode(data, place)
-    return load_json(text, place) if text.lstrip().startswith("{") else load_toml(text, place)
+    is_json = text.lstrip().startswith("{") or place.lower().endswith(".json")
+    return load_json(text, place) if is_json else load_toml(text, place)
 
 
 class Lines(list[str]):

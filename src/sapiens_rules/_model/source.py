@@ -35,6 +35,8 @@ def decode(data: str | bytes, place: str) -> str:
             raise FormatError(
                 f"{place}, line {line}: not {encoding.upper()} text; save it as UTF-8"
             ) from None
+    if not data.strip("\ufeff \t\r\n"):
+        raise FormatError(f"{place}: it is empty")
     return data.lstrip("\ufeff").replace("\r\n", "\n").replace("\r", "\n")
 
 
