@@ -145,6 +145,7 @@ def test_cells_are_sets_that_do_not_wrap_round():
         Cells(),
         Cells(),
     )
-    assert "a1" not in corners
+    with pytest.raises(TypeError):
+        corners | {Cell("a1")}
     with pytest.raises(NotationError, match="a1 to f5"):
         position().players[0].board[Cell("z1")]

@@ -4,12 +4,13 @@ from collections import Counter as Tally
 
 import pytest
 
-from sapiens_rules import PluginError, Ruleset, State
+from sapiens_rules import PluginError, Ruleset, SapiensError, State
 from sapiens_rules.plugin import (
     OUT,
     POOL,
     STACK,
     Cell,
+    Cells,
     Counter,
     ExtraAction,
     MarkerKind,
@@ -110,6 +111,14 @@ VERBS = {
         [
             "p1 moves hunt/fire from p0's hand to the discards",
             "p1 moves fire/water!p0 from the pool to the discards",
+        ],
+    ),
+    "move back in": (
+        lambda g: g.move(CAMP, POOL, OUT).move(CAMP, OUT, 1),
+        {"pool": TABLE["pool"][1:], "p1 hand": ["hunt/fire", "camp/hunt"]},
+        [
+            "p1 moves camp/hunt from the pool to the discards",
+            "p1 moves camp/hunt from the discards to p1's hand",
         ],
     ),
     "deal": (
@@ -218,6 +227,8 @@ MISUSES = {
     "removing what is not there": lambda g: g.remove("wolf", 0, Cell("e4")),
     "moving what is not in the pool": lambda g: g.move(FIRE, POOL, 0),
     "moving what is not in a hand": lambda g: g.move(CAMP, 0, POOL),
+    "moving from the stack": lambda g: g.move(g.stack[0], STACK, POOL),
+    "a tile as text": lambda g: g.move("camp/hunt", POOL, OUT),
     "dealing to the stack": lambda g: g.deal(1, STACK),
     "a second marker": lambda g: g.mark(MARKED, POOL),
     "a marker too many": lambda g: g.mark(CAMP, POOL, "curse").mark(FIRE, 0, "curse"),
@@ -244,6 +255,24 @@ def test_a_misuse_names_the_cause_and_the_plugin(misuse, snapshot):
     message = failure(PluginError, table(MISUSES[misuse]).apply, "act")
     assert 'ExtraAction "act" of plugin "house"' in message
     assert message == snapshot
+
+
+@pytest.mark.parametrize(
+    "slip",
+    [
+        lambda g: g.put("bear", 0, "c3"),
+        lambda g: g.remove("bear", 0, "e4"),
+        lambda g: g.place(FIRE, "d2", "e2"),
+        lambda g: g.me.board["c3"],
+        lambda g: g.me.living_around("c3"),
+        lambda g: "b2" in g.me.living,
+        lambda g: Cells(["b2"]),
+    ],
+)
+def test_text_is_never_taken_for_a_cell(slip):
+    assert failure(SapiensError, table(slip).apply, "act").startswith(
+        'expected a Cell, such as Cell("c3"), not "'
+    )
 
 
 def test_an_exception_keeps_its_type_and_names_each_plugin_once():

@@ -10,6 +10,7 @@ from sapiens_rules.plugin import (
     Cell,
     Cells,
     Decision,
+    Earning,
     Ending,
     ExtraAction,
     Half,
@@ -105,6 +106,14 @@ BAD_SETUPS = {
     "an unknown token": setting_up(lambda draft: draft.held[0].append("kamp")),
     "an unknown counter": setting_up(lambda draft: draft.counters[0].update(gold=1)),
     "an unknown piece": setting_up(lambda draft: draft.pieces[0].update({Cell("b2"): "wolf"})),
+    "a tile as text": setting_up(lambda draft: draft.hands[1].append("camp/hunt")),
+    "a cell as text": setting_up(lambda draft: draft.pieces[0].update(c3="bear")),
+    "food for all": setting_up(lambda draft: setattr(draft, "food", 3)),
+    "shelter for one": setting_up(lambda draft: setattr(draft, "shelter", [3])),
+    "hands for none": setting_up(lambda draft: draft.hands.clear()),
+    "a debt": setting_up(lambda draft: setattr(draft, "food", [0, -1])),
+    "no stack": setting_up(lambda draft: setattr(draft, "stack", None)),
+    "a pool of text": setting_up(lambda draft: draft.pool.append("camp/hunt")),
     "too few tiles": setting_up(lambda draft: draft.draw(51)),
     "too few halves": {"setup": [Replace(Setting("players", (5,)))]},
 }
@@ -113,6 +122,15 @@ BAD_SETUPS = {
 @pytest.mark.parametrize("name", BAD_SETUPS)
 def test_a_setup_that_cannot_be_played_is_refused(name, snapshot):
     assert failure((PluginError, SetupError), house(**BAD_SETUPS[name]).new_game, seed=0) == snapshot
+
+
+def test_five_players_can_reuse_board_halves():
+    def boards(draft):
+        draft.boards = draft.draw_boards(4) + draft.draw_boards(1)
+        draft.counters[4]["steak"] += 2
+
+    rules = house(setup=[Replace(Setting("players", (5,))), Replace(SetupStep("boards", boards))])
+    assert rules.new_game(5, 0).players[4].counters == {"steak": 2}
 
 
 def test_setup_may_use_up_the_box_and_add_a_player_count():
@@ -200,6 +218,26 @@ def test_a_restriction_must_give_the_same_cells_each_time():
         str(state.why_illegal(TURN[0]))
         == "a restriction gives different cells each time that it is asked (P1)"
     )
+
+
+def test_earnings_change_what_cells_and_caves_pay():
+    def lean(game, half, cell, usual):
+        return usual - 3 if half == "hunt" and cell in game.me.board.forest else usual
+
+    capped = Earning(
+        "cap", "shelter", lambda game, half, cell, usual: min(usual, len(half) + cell.row - game.seat)
+    )
+    rules = house(placement=[Earning("lean", "food", lean), capped])
+    state = position(
+        rules, tiles=["camp/hunt d4 d3"], hand=["hunt/fire", "camp/hunt"], unclaimed={"f3": "fire"}
+    )
+    assert told(state, "place hunt/fire e3 f3")[1:3] == [
+        "p0 gains 6 shelter (house.cap)",
+        "p0 wins the fire token (V3)",
+    ]
+    assert points(play(state, "place hunt/fire e3 f3")) == (0, 6)
+    assert told(state, "place camp/hunt e4 e3")[1] == "p0 gains 3 food (house.lean)"
+    assert told(state, "place camp/hunt c4 c5")[1:3] == ["p0 gains 2 food (V2)", "p0 gains 1 shelter (V3)"]
 
 
 VETOES = [
@@ -400,8 +438,15 @@ def test_reactions_that_never_stop_are_errors():
     assert failure(PluginError, earning, "ritual", house(reactions=[again])) == (
         "the turn never reaches a decision: a reaction keeps asking or awarding what has no choice"
     )
+
+
+def test_a_rule_that_sets_itself_off_is_named(snapshot):
     echo = house(reactions=[Reaction("echo", events.Gained, gain)])
-    assert failure(RecursionError, earning, "camp", echo).count('raised in Reaction "echo"') == 1
+    assert failure(PluginError, earning, "camp", echo) == snapshot
+    leader = position(house(scoring=[Score("lead", lambda game, seat: max(game.scores))]))
+    assert failure(PluginError, lambda: leader.scores).startswith(
+        'Score "lead" of plugin "house" sets itself off'
+    )
 
 
 def test_an_effect_keeps_its_clause_after_a_reaction_within_it():
@@ -438,6 +483,7 @@ BAD_FUNCTIONS = {
     "a score of text": {"scoring": [Score("a", lambda game, seat: "1")]},
     "a tie-break of none": {"scoring": [TieBreak("a", lambda game, seat: None)]},
     "an ending that raises": {"scoring": [Replace(Ending("out-of-tiles", lambda game: 1 / 0))]},
+    "an earning of a float": {"placement": [Earning("a", "food", lambda *_: 0.5)]},
     "a restriction of a list": {"placement": [Restriction("a", lambda game: [])]},
     "a veto of a flag": {"actions": [Veto("a", actions.Take, lambda game, action: True)]},
     "a condition that raises": {"actions": [ExtraAction("a", gain, when=lambda game: 1 / 0)]},

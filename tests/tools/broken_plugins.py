@@ -101,6 +101,12 @@ BROKEN = {
         "every-game-ends",
         "has not ended after 5000",
     ),
+    "offers an action for ever": (
+        {"actions": [ExtraAction("eat", lambda game: game.gain(food=1))]},
+        "every-game-ends",
+        '"eat" is still legal after',
+    ),
+    "scores fractions": ({"scoring": [Score("a", lambda game, seat: 0.5)]}, "", "must return int, not 0.5"),
     "ends on unequal turns": (
         {"scoring": [Ending("a", lambda game: True, at_once=True)]},
         "equal-turns",

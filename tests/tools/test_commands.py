@@ -13,6 +13,11 @@ from sapiens_rules import Record
 from support import EXAMPLES, SAMPLES, earning, load, random_record
 
 RECORD, POSITION = SAMPLES / "record-1.toml", SAMPLES / "position-1.toml"
+DROPPED = """
+from sapiens_rules import events
+from sapiens_rules.plugin import Reaction, hookimpl
+sapiens_reactions = hookimpl(lambda: Reaction("a", events.Placed, lambda game, _: game.gain(food=1) and game))
+"""
 RAISES = (EXAMPLES / "camp_two.py").read_text().replace("shelter=2", "shelter=1 // 0")
 
 
@@ -138,6 +143,19 @@ def test_check_passes_a_sound_rule_and_fails_a_faulty_one(cli):
         True,
         True,
     )
+
+
+def test_check_says_when_a_rule_never_did_anything(cli):
+    source = Path(camp_two.__file__).read_text()
+    Path("idle.py").write_text(source.replace("yield ", ""))
+    assert 'plugin "idle" defines nothing' in cli("check", "--games=1", "--plugin=idle.py").out
+    Path("dropped.py").write_text(DROPPED)
+    assert "dropped.a caused 0 events; it never" in cli("check", "--games=1", "--plugin=dropped.py").out
+
+
+def test_demo_gives_up_on_a_game_that_never_ends(cli, monkeypatch):
+    monkeypatch.setattr("sapiens_rules._cli.demo.MOST_DECISIONS", 9)
+    assert "has not ended after 9 decisions" in cli("demo").err
 
 
 def test_verify_has_a_status_for_each_kind_of_file(cli):

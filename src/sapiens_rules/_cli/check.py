@@ -3,7 +3,10 @@
 from __future__ import annotations
 
 from argparse import ArgumentParser, Namespace
+from collections.abc import Iterator, Mapping
 
+from .._engine.rules import Rules
+from .._interface import definitions as d
 from .._model.errors import printable
 from .rule_flags import add_rule_flags, load_rules
 from .terminal import FAULT
@@ -29,4 +32,20 @@ def run(given: Namespace) -> int:
         print(*map(printable, f"Fault: {fault}".splitlines()), sep="\n")
         return FAULT
     print(f"{rules._rules.describe()}: {report}")
+    for line in _coverage(rules._rules, report.reached):
+        print(f"  {printable(line)}")
     return 0
+
+
+def _coverage(rules: Rules, reached: Mapping[str, int]) -> Iterator[str]:
+    """A rule that never runs breaks no invariant, so say which did."""
+    registry = rules.registry
+    for plugin in rules.plugins:
+        if not plugin.about.requires and all(change.plugin != plugin.name for change in registry.changes):
+            yield f'plugin "{plugin.name}" defines nothing; does a hook forget to yield or return?'
+    kinds = d.Bonus, d.Token, d.Earning, d.Reaction, d.Decision, d.ExtraAction
+    for clause in dict.fromkeys(
+        e.clause for kind in kinds for e in registry[kind].values() if "." in e.clause
+    ):
+        doubt = "; it never came up, or its effect drops what a verb returns" * (clause not in reached)
+        yield f"{clause} caused {reached.get(clause, 0)} events{doubt}"

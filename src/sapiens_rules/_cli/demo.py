@@ -5,6 +5,8 @@ from __future__ import annotations
 from argparse import ArgumentParser, Namespace
 from random import Random, SystemRandom
 
+from .._engine.turn import MOST_DECISIONS
+from .._model.errors import PluginError
 from .._render.text import LEGEND
 from ..bots import greedy_bot
 from .rule_flags import add_rule_flags, load_rules
@@ -24,9 +26,11 @@ def run(given: Namespace) -> int:
     state, rng = rules.new_game(given.players, seed), Random(f"bots {seed}")
     print(f"Sapiens for {len(state.players)}: {rules._rules.describe()}, seed {seed}\n")
     print(turn_heading(state))
-    while not state.is_over:
+    for _ in range(MOST_DECISIONS):
         state, told = state.step(greedy_bot(state.view(state.current_player), rng))
         for line in narrate(told, state):
             print(line)
-    print(f"\n{LEGEND}\n\n{table_text(state)}")
-    return 0
+        if state.is_over:
+            print(f"\n{LEGEND}\n\n{table_text(state)}")
+            return 0
+    raise PluginError(f"the game has not ended after {MOST_DECISIONS} decisions; `check` may tell why")

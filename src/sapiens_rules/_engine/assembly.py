@@ -19,7 +19,7 @@ from .plugins import load_plugins
 from .registry import Entry, Registry
 from .rules import Rules
 
-_FUNCTIONS = ("effect", "run", "forbids", "reached", "check", "why_not")
+_FUNCTIONS = ("effect", "run", "forbids", "reached", "check", "why_not", "amount")
 _OPTIONAL_FUNCTIONS = ("explain", "bonuses", "when")
 _VETOABLE = ("Place", "UseToken", "UseBonus", "Take", "Discard", "PluginAction")
 _OFFERED_AT = (d.Phase.PLACE, d.Phase.BONUS, d.Phase.TOKEN, d.Phase.REFILL, d.Phase.DISCARD)
@@ -122,6 +122,10 @@ def _check_kind(entry: Entry[Any], registry: Registry) -> None:
             _check_names(entry, "clause", cited, registry.clauses)
         case d.Restriction():
             _check_names(entry, "half", definition.halves, halves)
+            used = [part.partition("}")[0] for part in definition.reason.split("{")[1:]]
+            _check_names(entry, "placeholder", used, ("half", "cell"))
+        case d.Earning():
+            _check_names(entry, "kind of points", [definition.points], ("food", "shelter"))
         case d.Reaction(on=on) if not (isinstance(on, type) and Event in on.__bases__) or on is GameEnded:
             entry.fail(f"on must be a class from sapiens_rules.events other than GameEnded, not {quote(on)}")
         case d.Veto(on=on) if on not in [getattr(actions, name) for name in _VETOABLE]:

@@ -8,7 +8,7 @@ from .._model.box import Box
 from .._model.errors import PluginError, SetupError, listed, quote
 from .._model.plain import LARGEST
 from .._model.tiles import Tile
-from .draft import Draft
+from .draft import Draft, misfits
 from .game import Game
 from .player import Player, new_player
 from .rules import Rules
@@ -49,10 +49,14 @@ def new_game(rules: Rules, box: Box, players: object, seed: object) -> Game:
     draft = Draft(rules, box, list(rules.box_tiles), count, random)
     for entry, step in rules.setup:
         step(draft)
+        # A slip of this kind shows in any game, so only the first pays for looking.
+        for problem in () if rules.has_dealt else misfits(draft):
+            entry.fail(problem)
         if len(draft.boards) not in (0, count):
             entry.fail(f"it leaves {len(draft.boards)} boards for {count} players")
     if not draft.boards:
         raise PluginError("no setup step deals the boards; set draft.boards in one")
+    rules.has_dealt = True
     removed = (*draft.removed, *(tile for tiles in draft.aside.values() for tile in tiles))
     seats = tuple([_player(rules, draft, seat) for seat in draft.seats])
     game = Game(rules, seats, tuple(draft.pool), tuple(draft.stack), removed, (), die, {})

@@ -2,13 +2,14 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable
+from collections import defaultdict
+from collections.abc import Callable, Iterator
 from typing import TYPE_CHECKING, Any, TypeVar
 
 from .._interface.definitions import Memory
 from .._model.board import Board
 from .._model.cells import Cell
-from .._model.errors import SetupError
+from .._model.errors import SetupError, quote
 from .._model.tiles import Tile
 from .rules import Rules
 
@@ -47,7 +48,7 @@ class Draft:
         self.shelter = [0] * players
         self.unclaimed: list[dict[Cell, str]] = [{} for _ in seats]
         self.held: list[list[str]] = [[] for _ in seats]
-        self.counters: list[dict[str, int]] = [{} for _ in seats]
+        self.counters: list[dict[str, int]] = [defaultdict(int) for _ in seats]
         self.pieces: list[dict[Cell, str]] = [{} for _ in seats]
 
     def below(self, limit: int) -> int:
@@ -77,9 +78,9 @@ class Draft:
         del self.stack[:count]
         return drawn
 
-    def draw_boards(self) -> list[Board]:
-        """S1: for each seat, a left and a right half with a random side up. None is used twice."""
-        box, players = self._box, len(self.seats)
+    def draw_boards(self, count: int | None = None) -> list[Board]:
+        """S1: a board for each seat, or `count`, of halves with a random side up. None is in two of them."""
+        box, players = self._box, len(self.seats) if count is None else count
         if min(len(box.left), len(box.right)) < players:
             raise SetupError(
                 f"{players} players need {players} left and {players} right board halves, "
@@ -92,3 +93,30 @@ class Draft:
             box.board(left, self.below(len(box.left[left])), right, self.below(len(box.right[right])))
             for left, right in zip(lefts[:players], rights[:players], strict=True)
         ]
+
+
+def misfits(draft: Draft) -> Iterator[str]:
+    """What a step of setup has left in a draft that no game could start from."""
+    by_seat = {"hands": Tile, "held": str, "unclaimed": Cell, "pieces": Cell, "counters": str}
+    for name, kind in {
+        "stack": Tile,
+        "pool": Tile,
+        "removed": Tile,
+        "food": int,
+        "shelter": int,
+        **by_seat,
+    }.items():
+        values = getattr(draft, name)
+        if not isinstance(values, list) or (
+            (kind is int or name in by_seat) and len(values) != len(draft.seats)
+        ):
+            wanted = (
+                "a list" if kind is Tile and name not in by_seat else "a list with one item for each seat"
+            )
+            yield f"draft.{name} must stay {wanted}, and is {quote(values)}"
+        else:
+            for item in [item for items in values for item in items] if name in by_seat else values:
+                if not isinstance(item, kind):
+                    yield f"draft.{name} holds {quote(item)}, where it needs {kind.__name__} values"
+                elif isinstance(item, int) and item < 0:
+                    yield f"draft.{name} holds {item}, and points cannot go below 0"

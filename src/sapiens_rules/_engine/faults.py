@@ -41,7 +41,7 @@ def _rank(fault: Fault) -> int:
 def ground_fault(player: Player, rule: TileRule, tile: Tile, first: Cell, second: Cell) -> Fault | None:
     """P1, or the clause of a half with its own terrain: whether these two cells could ever hold this tile."""
     for cell in first, second:
-        if cell not in player._board._squares:
+        if cell not in player._board.cells:
             return Fault(f"{cell} is off the board, which ends at {max(player._board.cells)}", "P1")
     if not around(first._bit) & second._bit:
         return Fault(f"{first} and {second} do not touch, so {tile} cannot cover both", "P1")

@@ -89,13 +89,17 @@ class Game(Table):
         player._refresh()
         return game._tell(events.PieceRemoved, self._seat, piece, seat, cell, self._cause)
 
-    def move(self, tile: Tile, source: Holder, target: Pile) -> Game:
-        """Move a tile from the pool or a hand to another, to the bottom of the stack, or out of the game.
+    def move(self, tile: Tile, source: Pile, target: Pile) -> Game:
+        """Move a tile between the pool, the hands and the discards, or from one to the bottom of the stack.
 
         A marker stays on the tile while it is in the pool or a hand, and otherwise returns to its owner.
         """
         game = self._copy()
-        game._set_tiles(source, without(self._holding(source, tile), tile))
+        rest = without(self._holding(source, tile), tile)
+        if source == OUT:
+            game._discarded = rest
+        else:
+            game._set_tiles(source, rest)  # type: ignore[arg-type]  # `_holding` has refused the stack
         return game._receive(tile, source, target)
 
     def deal(self, count: int = 1, target: Pile = POOL) -> Game:
@@ -246,11 +250,14 @@ class Game(Table):
         self._waiting += (scene,)
         return self._tell(events.BonusEarned, self._seat, scene, cause)
 
-    def _holding(self, holder: Holder, tile: Tile) -> tuple[Tile, ...]:
-        tiles = self.tiles(holder)
+    def _holding(self, holder: Pile, tile: Tile) -> tuple[Tile, ...]:
+        if holder == STACK:
+            raise PluginError("the stack is hidden, so no tile can be picked out of it; use deal")
+        tiles = self._discarded if holder == OUT else self.tiles(holder)
         if tile not in tiles:
-            where = "the pool" if holder == POOL else f"p{holder:d}'s hand"
-            raise PluginError(f"{tile} is not in {where}, which has: {listed(tiles)}")
+            if type(tile) is not Tile:
+                raise PluginError(f"expected a Tile, not {quote(tile)}; make one with Tile.parse")
+            raise PluginError(f"{tile} is not in {events.pile_name(holder)}; there are: {listed(tiles)}")
         return tiles
 
     def _set_tiles(self, holder: Holder, tiles: tuple[Tile, ...]) -> None:

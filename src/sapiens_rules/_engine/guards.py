@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Callable
 from typing import TYPE_CHECKING, Any, TypeVar
 
-from .._model.errors import quote
+from .._model.errors import PluginError, quote
 from .registry import Entry
 
 if TYPE_CHECKING:
@@ -16,9 +16,14 @@ T = TypeVar("T")
 
 def blame(error: Exception, entry: Entry[Any]) -> None:
     note = f"raised in {entry}"
-    # Once is enough, and a reaction that sets itself off would add hundreds.
-    if note not in getattr(error, "__notes__", ()) and not str(error).startswith(str(entry)):
-        error.add_note(note)
+    if note not in getattr(error, "__notes__", ()):
+        if not str(error).startswith(str(entry)):
+            error.add_note(note)
+    elif isinstance(error, RecursionError):
+        raise PluginError(
+            f"{entry} sets itself off without end: a reaction must not always cause its own event, "
+            "and a rule must not ask for the scores or placements that it decides"
+        ) from None
 
 
 def guarded(entry: Entry[Any], function: Callable[..., T], returns: Any = None) -> Callable[..., T]:

@@ -62,11 +62,14 @@ def place(game: Game, tile: Tile, first: Cell, second: Cell, cause: str, food: b
     before = game._players[seat]
     board, halves = before._board, ((rule.first, first), (rule.second, second))
     connected: tuple[Cell, ...] = ()
-    earned = 0
+    earned, earned_by = 0, "V2"
     for half, cell in halves:
         if before._fits[half.index] & cell._bit:
             connected += (cell,)
-            earned += board._squares[cell].food
+            amount = board._squares[cell].food
+            if rules.earnings:
+                amount, earned_by = _amended(game, "food", half, cell, amount, earned_by)
+            earned += amount
 
     player = game._edit(seat)
     player._hand = without(player._hand, tile)
@@ -76,7 +79,7 @@ def place(game: Game, tile: Tile, first: Cell, second: Cell, cause: str, food: b
 
     if food and earned:  # V2
         player._food += earned
-        game = game._tell(events.Gained, seat, earned, 0, "V2")
+        game = game._tell(events.Gained, seat, earned, 0, earned_by)
     for half, cell in halves:
         if cell._bit & board.caves._bits:
             game = _enter_cave(game, half, cell, cause == RESTART)
@@ -94,6 +97,14 @@ def place(game: Game, tile: Tile, first: Cell, second: Cell, cause: str, food: b
     return game
 
 
+def _amended(game: Game, points: str, half: HalfRule, cell: Cell, amount: int, cause: str) -> tuple[int, str]:
+    """An amount after each plugin's `Earning`, and the clause of the last one that changed it."""
+    for kind, amend, clause in game._rules.earnings:
+        if kind == points and (changed := max(0, amend(game, half.name, cell, amount))) != amount:
+            amount, cause = changed, clause
+    return amount, cause
+
+
 def _enter_cave(game: Game, half: HalfRule, cell: Cell, restarting: bool) -> Game:
     """V3, A3, and whatever the half's own rule says."""
     seat, rules = game._seat, game._rules
@@ -102,6 +113,7 @@ def _enter_cave(game: Game, half: HalfRule, cell: Cell, restarting: bool) -> Gam
     wins = token is not None and half.claims and not restarting
     shelter = cave.upper if wins else 0 if half.definition.at_cave == "nothing" else cave.lower
     cause = RESTART if restarting else "V3" if half.claims else half.definition.cave_clause or half.clause
+    shelter, earned_by = _amended(game, "shelter", half, cell, shelter, cause)
     player._shelter += shelter
     if token is not None:
         lift_token(player, token)
@@ -110,7 +122,7 @@ def _enter_cave(game: Game, half: HalfRule, cell: Cell, restarting: bool) -> Gam
         else:
             player._used = rules.in_scene_order((*player._used, token))
     if shelter:
-        game = game._tell(events.Gained, seat, 0, shelter, cause)
+        game = game._tell(events.Gained, seat, 0, shelter, earned_by)
     if token is not None:
         game = game._tell(events.TokenWon if wins else events.TokenLost, seat, token, cause)
     return game

@@ -9,7 +9,7 @@ from typing import Any
 from attrs import define
 
 from .._model.board import Board
-from .._model.cells import Cell, Cells, around, cells_of, each_cell
+from .._model.cells import Cell, Cells, around, cells_of, each_cell, require_cell
 from .._model.tiles import Placement, Tile
 
 
@@ -109,7 +109,7 @@ class Player:
 
     def living_around(self, cell: Cell) -> Mapping[Cell, str]:
         """C6: the living halves that touch a cell, in reading order."""
-        ring = around(cell._bit)
+        ring = around(require_cell(cell)._bit)
         found = [(c, half) for placed in self._tiles for half, c in placed.halves if c._bit & ring]
         return MappingProxyType(dict(sorted(found)))
 

@@ -14,7 +14,7 @@ D = TypeVar("D", bound=d.Definition)
 
 # The kinds that an event or a refusal can cite, so each needs a clause.
 _CITED = (
-    *(d.Bonus, d.Token, d.Half, d.Restriction, d.Reaction),
+    *(d.Bonus, d.Token, d.Half, d.Restriction, d.Earning, d.Reaction),
     *(d.Decision, d.ExtraAction, d.Veto, d.Score, d.TieBreak, d.Ending),
 )
 

@@ -36,6 +36,7 @@ class Rules:
         self.own_box: Box | None = None  # the user's components
         self.box: Box | None = None  # those or the default, once they are read
         self.box_tiles: tuple[Tile, ...] = ()
+        self.has_dealt = False
 
         settings: dict[str, Any] = {name: e.definition.value for name, e in registry[d.Setting].items()}
         self.player_counts: tuple[int, ...] = tuple(settings["players"])
@@ -76,6 +77,10 @@ class Rules:
         for veto in registry[d.Veto].values():
             why_not = guarded(veto, veto.definition.why_not, str | None)
             self.vetoes.setdefault(veto.definition.on, []).append((why_not, veto.clause))
+        self.earnings = [
+            (e.definition.points, guarded(e, e.definition.amount, int), e.clause)
+            for e in registry[d.Earning].values()
+        ]
         self.amended = bool(self.extras or self.vetoes)
 
         self.scores = [guarded(e, e.definition.value, int) for e in registry[d.Score].values()]

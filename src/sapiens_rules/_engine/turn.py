@@ -21,6 +21,7 @@ from .vetoes import allowed
 
 _ABANDON, _PASS, _SKIP = actions.Abandon(), actions.Pass(), actions.Skip()
 _IDLE_STEPS = range(10_000)
+MOST_DECISIONS = 5000  # the tools take a longer game for one that never ends
 
 
 def legal_actions(game: Game) -> tuple[Action, ...]:

@@ -8,7 +8,7 @@ from os import PathLike
 from typing import TYPE_CHECKING, Any, Generic, Literal, TypeAlias, TypeVar
 
 from .._model.board import TILE_GROUND, Terrain
-from .._model.cells import Cells
+from .._model.cells import Cell, Cells
 from .._model.events import Event
 from .struct import Struct
 
@@ -177,6 +177,16 @@ class Restriction(Definition):
     forbids: Callable[[Game], Cells]
     reason: str = "{half} may not lie on {cell}"
     halves: tuple[str, ...] = ()
+
+
+class Earning(Definition):
+    """Changes the `"food"` of a connected half's cell, or the `"shelter"` of a cave that a half covers.
+
+    `amount(game, half, cell, usual)` gives what is earned in place of `usual`.
+    """
+
+    points: Literal["food", "shelter"]
+    amount: Callable[[Game, str, Cell, int], int]
 
 
 class Reaction(Definition, Generic[E]):

@@ -43,7 +43,7 @@ class Hooks:
 
     @_hookspec
     def sapiens_placement(self, options: Options, scenes: tuple[str, ...]) -> Definitions | None:
-        """Restrictions on where halves may lie."""
+        """Where halves may lie, and what their cells earn."""
 
     @_hookspec
     def sapiens_reactions(self, options: Options, scenes: tuple[str, ...]) -> Definitions | None:
@@ -69,7 +69,7 @@ GIVES: dict[str, tuple[type[d.Definition], ...]] = {
     "sapiens_tile_types": (d.Half, d.Tiles),
     "sapiens_state": (d.Counter, d.Piece, d.MarkerKind, d.Memory),
     "sapiens_setup": (d.SetupStep, d.Setting),
-    "sapiens_placement": (d.Restriction, d.Veto),
+    "sapiens_placement": (d.Restriction, d.Earning, d.Veto),
     "sapiens_reactions": (d.Reaction, d.Decision),
     "sapiens_actions": (d.ExtraAction, d.Decision, d.Veto),
     "sapiens_scoring": (d.Score, d.TieBreak, d.Ending),

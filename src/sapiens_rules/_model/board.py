@@ -6,7 +6,7 @@ from collections.abc import Iterable
 from enum import StrEnum
 from typing import Any, NamedTuple, final
 
-from .cells import Cell, Cells, cells_of
+from .cells import Cell, Cells, cells_of, require_cell
 from .errors import NotationError
 from .values import Immutable
 
@@ -109,7 +109,7 @@ class Board(Immutable):
         except KeyError:
             corner = Cell.at(self.width - 1, self.height - 1)
             raise NotationError(
-                f"{cell!r} is not a cell of this board, which runs from a1 to {corner}"
+                f"{require_cell(cell)} is not a cell of this board, which runs from a1 to {corner}"
             ) from None
 
     def __eq__(self, other: object) -> bool:

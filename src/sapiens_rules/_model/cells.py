@@ -55,7 +55,7 @@ class Cell(Immutable):
         return CELLS[row * STRIDE + column]
 
     def around(self) -> Cells:
-        """C6: the cells that share an edge with this one."""
+        """C6: the cells that share an edge with this one. Some may be off a given board."""
         return cells_of(around(self._bit) & EVERY_CELL)
 
     def __lt__(self, other: Cell) -> bool:
@@ -69,6 +69,13 @@ class Cell(Immutable):
 
     def __reduce__(self) -> tuple[Any, ...]:
         return Cell, (str(self),)
+
+
+def require_cell(cell: object) -> Cell:
+    """Text would otherwise pass for a cell that is in no set."""
+    if type(cell) is not Cell:
+        raise NotationError(f'expected a Cell, such as Cell("c3"), not {quote(cell)}')
+    return cell
 
 
 class _CellTable(dict[int, Cell]):
@@ -107,23 +114,23 @@ class Cells:
     __slots__ = ("_bits",)
 
     def __init__(self, cells: Iterable[Cell] = ()) -> None:
-        self._bits: int = sum({cell._bit for cell in cells})
+        self._bits: int = sum({require_cell(cell)._bit for cell in cells})
 
     def around(self) -> Cells:
         """C6: the cells that share an edge with any of these."""
         return cells_of(around(self._bits) & EVERY_CELL) if self._bits else self
 
     def __or__(self, other: Cells) -> Cells:
-        return cells_of(self._bits | other._bits)
+        return cells_of(self._bits | other._bits) if type(other) is Cells else NotImplemented
 
     def __and__(self, other: Cells) -> Cells:
-        return cells_of(self._bits & other._bits)
+        return cells_of(self._bits & other._bits) if type(other) is Cells else NotImplemented
 
     def __sub__(self, other: Cells) -> Cells:
-        return cells_of(self._bits & ~other._bits)
+        return cells_of(self._bits & ~other._bits) if type(other) is Cells else NotImplemented
 
     def __contains__(self, cell: object) -> bool:
-        return isinstance(cell, Cell) and self._bits & cell._bit != 0
+        return self._bits & require_cell(cell)._bit != 0
 
     def __iter__(self) -> Iterator[Cell]:
         return iter(each_cell(self._bits))

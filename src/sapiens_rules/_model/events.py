@@ -23,7 +23,7 @@ class Event(Message):
         raise NotImplementedError
 
 
-def _pile(pile: Pile) -> str:
+def pile_name(pile: Pile) -> str:
     return (
         f"p{pile:d}'s hand" if isinstance(pile, int) else "the discards" if pile == "out" else f"the {pile}"
     )
@@ -199,7 +199,7 @@ class TileMoved(Event):
     cause: str
 
     def _deed(self) -> str:
-        return f"moves {self.tile} from {_pile(self.source)} to {_pile(self.target)}"
+        return f"moves {self.tile} from {pile_name(self.source)} to {pile_name(self.target)}"
 
 
 @frozen_on_first_use
@@ -212,7 +212,7 @@ class Marked(Event):
     cause: str
 
     def _deed(self) -> str:
-        return f"marks {self.tile.unmarked} in {_pile(self.holder)}"
+        return f"marks {self.tile.unmarked} in {pile_name(self.holder)}"
 
 
 @frozen_on_first_use
@@ -225,7 +225,7 @@ class Unmarked(Event):
     cause: str
 
     def _deed(self) -> str:
-        return f"takes the marker off {self.tile} in {_pile(self.holder)}"
+        return f"takes the marker off {self.tile} in {pile_name(self.holder)}"
 
 
 @frozen_on_first_use

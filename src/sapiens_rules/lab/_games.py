@@ -12,13 +12,12 @@ from attrs import frozen
 
 from .._api.ruleset import Ruleset
 from .._api.state import State
+from .._engine.turn import MOST_DECISIONS
 from .._formats.records import write_record
 from .._model.actions import Action
 from .._model.errors import PluginError, SetupError, describe
 from ..bots import Bot
 from ._measures import Tally
-
-MOST_DECISIONS = 5000
 
 
 @frozen

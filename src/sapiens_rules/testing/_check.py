@@ -15,10 +15,10 @@ from hypothesis import strategies as st
 
 from .._api.ruleset import Ruleset, compiled
 from .._api.state import State
+from .._engine.turn import MOST_DECISIONS
 from .._model.actions import Action
 from .._model.errors import SapiensError, SetupError, quote
 from .._model.events import BonusUsed
-from ._invariants import MOST_DECISIONS
 from ._positions import random_position
 from ._referee import Breach, Referee, invariants_of
 
@@ -35,7 +35,7 @@ class RulesFault(AssertionError):
 
 @frozen
 class Report:
-    """What a check covered. `reached` counts actions and events by kind, such as `pass` or `Placed`."""
+    """What a check covered. `reached` counts by action, event and clause: `pass`, `Placed`, `B2`."""
 
     games: int
     decisions: int
@@ -115,6 +115,7 @@ def check_ruleset(rules: Ruleset, *, games: int = 40, seed: int = 0, positions: 
         lengths.append(len(referee.moves))
         for move in referee.moves:
             verb = str(move.action).split()[0]
+            reached.update(event.cause for event in move.events)
             reached.update(f"bonus {e.scene}" for e in move.events if isinstance(e, BonusUsed))
             reached.update(
                 [*(type(event).__name__ for event in move.events), *([verb] if verb != "bonus" else [])]
@@ -213,7 +214,10 @@ def _from_position(position: dict[str, Any]) -> str:
 
 def _report(referee: Referee, breach: Breach, start: str, set_up: bool = True) -> RulesFault:
     moves = tuple(map(str, referee.actions))
-    lines = [f'the invariant "{breach.invariant}" does not hold: ' * bool(breach.invariant) + breach.detail]
+    if breach.__cause__ is None:
+        lines = [f'the invariant "{breach.invariant}" does not hold: {breach.detail}']
+    else:
+        lines = [breach.detail + f' (found by "{breach.invariant}")' * bool(breach.invariant)]
     if moves:
         lines += ["", f'Before move {len(moves)}, "{moves[-1]}":', "", _shown(referee.states[len(moves) - 1])]
     listing = "".join(f'    "{move}",\n' for move in moves[:_LONGEST_SHOWN])

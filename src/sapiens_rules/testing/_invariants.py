@@ -10,10 +10,11 @@ from typing import NamedTuple
 
 from .._api.state import State
 from .._engine.game import Game
+from .._engine.turn import MOST_DECISIONS
 from .._formats.snapshots import snapshot
 from .._interface.definitions import Half
 from .._model import events
-from .._model.actions import Action, UseToken
+from .._model.actions import Action, PluginAction, UseToken
 from .._model.board import Terrain
 from .._model.cells import Cell
 from .._model.errors import describe, listed
@@ -21,7 +22,7 @@ from .._model.tiles import Placement, Tile
 from ._mirror import mirrored_action, mirrored_state
 from ._near_misses import candidates, unlisted
 
-MOST_DECISIONS = 5000
+_MOST_REPEATS = 1000
 
 
 class Move(NamedTuple):
@@ -159,7 +160,13 @@ def one_token_a_turn(move: Move) -> Iterator[str]:
 
 @invariant
 def every_game_ends(move: Move) -> Iterator[str]:
-    """A game ends within 5,000 decisions."""
+    """A game ends within 5,000 decisions, and no extra action can be taken for ever."""
+    if isinstance(move.action, PluginAction):
+        state, times = move.after, 0
+        while times < _MOST_REPEATS and move.action in state.legal_actions():
+            state, times = state.apply(move.action), times + 1
+        if times == _MOST_REPEATS and state.round == move.after.round:
+            yield f'"{move.action}" is still legal after {times} times in a row; its `when` must stop it'
     if move.number >= MOST_DECISIONS and not move.after.is_over:
         yield f"the game has not ended after {move.number} decisions, in round {move.after.round}"
 
@@ -304,9 +311,13 @@ def mirror_symmetry(move: Move) -> Iterator[str]:
         yield f"on mirrored boards these actions differ: {listed(sorted(odd), 4)}"
         return
     after = mirror.apply(mirrored_action(move.before, move.action))
-    points = [(s.scores, [(p.food, p.shelter) for p in s.players]) for s in (after, move.after)]
-    if points[0] != points[1]:
-        yield f"on mirrored boards the scores and points are {points[0]}, and here {points[1]}"
+    for seat in range(len(after.players)):
+        there, here = (
+            f"{s.players[seat].food} food, {s.players[seat].shelter} shelter and a score of {s.scores[seat]}"
+            for s in (after, move.after)
+        )
+        if there != here:
+            yield f"on mirrored boards p{seat} has {there}, and here {here}"
 
 
 @invariant

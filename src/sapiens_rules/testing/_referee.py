@@ -83,7 +83,7 @@ class Referee:
         world = random.getstate()
         state = self.attempt(lambda: self.rules.new_game(players, seed))
         self._require("global-random-untouched", self._world_faults(world))
-        if self.rules.new_game(players, seed) != state:
+        if self.attempt(lambda: self.rules.new_game(players, seed)) != state:
             self._require("same-action-same-state", ["the same seed gave another deal; use draft.shuffle"])
         box = Counter(self.rules._rules.box_tiles)
         self._require(
@@ -93,7 +93,7 @@ class Referee:
 
     def start(self, state: State) -> None:
         self.states.append(state)
-        self.attempt(state.legal_actions)
+        self.attempt(lambda: (state.legal_actions(), state.scores))
         self._picture = self.attempt(lambda: snapshot(state._game))
 
     def play(self, action: Action) -> None:
@@ -105,7 +105,7 @@ class Referee:
             raise Breach(
                 "listed-actions-apply", f'"{action}" is listed, but fails: {describe(error)}'
             ) from error
-        self.attempt(after.legal_actions)
+        self.attempt(lambda: (after.legal_actions(), after.scores))
         self._require("global-random-untouched", self._world_faults(world))
         if snapshot(before._game) != self._picture:
             self._require(
