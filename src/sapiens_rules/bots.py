@@ -25,7 +25,11 @@ def _pick(actions: tuple[Action, ...], rng: Random) -> Action:
     return actions[int(rng.random() * len(actions))]  # `choice` may change between Python versions
 
 
-def _options(view: View) -> tuple[Action, ...]:
+def _options(view: View, rng: Random) -> tuple[Action, ...]:
+    if not isinstance(view, View) or not hasattr(rng, "random"):
+        raise SetupError(
+            f"a bot takes a state's view and a random.Random, not {quote(view)} and {quote(rng)}"
+        )
     if not view.legal_actions():
         raise SetupError("this view has no legal action; give a bot state.view(state.current_player)")
     return view.legal_actions()
@@ -37,7 +41,7 @@ def _sample(view: View, rng: Random) -> State:
 
 def random_bot(view: View, rng: Random) -> Action:
     """Any legal action, each as likely as the next."""
-    return _pick(_options(view), rng)
+    return _pick(_options(view, rng), rng)
 
 
 def _standing(state: State, seat: int) -> float:
@@ -67,7 +71,7 @@ def _room(state: State, seat: int) -> float:
 
 def greedy_bot(view: View, rng: Random) -> Action:
     """The action that pays most at once, counting the bonuses that it earns and the room that it leaves."""
-    actions = _options(view)
+    actions = _options(view, rng)
     if len(actions) == 1:
         return actions[0]
     state = _sample(view, rng)
@@ -91,7 +95,7 @@ class SearchBot:
             raise SetupError(f"budget and rounds must be whole numbers from 1, not {quote(self)}")
 
     def __call__(self, view: View, rng: Random) -> Action:
-        actions = _options(view)
+        actions = _options(view, rng)
         if len(actions) == 1:
             return actions[0]
         seat, first = view.seat or 0, _sample(view, rng)

@@ -92,7 +92,7 @@ def test_a_marker_may_be_left_out_where_one_tile_can_be_meant():
             "bonus fire red c3",
             "take camp/hunt!curse:p1",
         ),
-        *("take camp/hunt!?:p1", "skip it", "\x1b[2J", "x" * 2000, None, 7),
+        *("take camp/hunt!?:p1", "skip it", "\x1b[2J", "x" * 2000, None, 7, UseBonus("hunt", 3)),
     ],
     ids=lambda text: ascii(text)[:30],
 )

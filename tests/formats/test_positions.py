@@ -48,6 +48,19 @@ def test_json_reads_as_toml_does(tmp_path):
     assert load().from_position(str(file)) == load().from_position(tomllib.loads(POSITION))
 
 
+def test_a_files_text_may_stand_for_its_path():
+    state = load().from_position(POSITION)
+    assert (
+        state
+        == load().from_position(json.dumps(state.to_position()))
+        == load().from_position(SAMPLES / "position-1.toml")
+    )
+    assert Ruleset.load(components=BOX) == Ruleset.load(components=SAMPLES / "components-1.toml")
+    assert "a tile needs quotes" in failure(
+        FormatError, Ruleset.load, components=BOX.replace('"camp/hunt"', "camp/hunt")
+    )
+
+
 def test_a_placed_tile_may_be_written_from_either_end():
     assert position(tiles=["hunt/camp c2 b2"]) == position(tiles=["camp/hunt b2 c2"])
 

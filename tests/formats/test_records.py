@@ -51,6 +51,17 @@ def test_records_as_people_save_them(way):
     assert Record.from_text(SAVED_AS[way](TEXT)) == GAME
 
 
+def test_a_record_with_no_rules_is_of_the_base_game():
+    game = random_record(load(), moves=3)
+    head, _, rest = game.to_text().partition("[rules]")
+    assert Record.from_text(head + rest[rest.index("[position]") :]) == game
+
+
+def test_text_is_no_path():
+    for method in Record.read, GAME.write:
+        assert failure(FormatError, method, TEXT).startswith("expected the path of a file")
+
+
 def test_moves_may_have_comments():
     assert Record.from_text(with_move(2, f"\n# a note\n{GAME.actions[1]}  # another")) == GAME
 

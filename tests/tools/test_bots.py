@@ -26,6 +26,7 @@ def test_a_bot_plays_any_rules_from_its_view_and_its_seed(bot, players):
         if state.round == 3:
             assert bot(view.sample(1).view(view.seat), Random(state.round)) == action
         state = state.apply(action)
+    assert "takes a state's view" in failure(SetupError, bot, state, Random())
     assert "no legal action" in failure(SetupError, bot, state.view(0), Random())
 
 

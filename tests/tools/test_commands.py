@@ -45,6 +45,10 @@ def test_demo_tells_a_game_and_ends_with_the_table(cli):
     )
 
 
+def test_no_command_prints_the_list_of_them(cli):
+    assert "new-plugin" in cli().out
+
+
 def test_demo_prints_the_seed_that_it_chose(cli):
     ran = cli("demo", "--plugin", EXAMPLES / "solo.py", "--components", SAMPLES / "components-1.toml")
     seed = ran.out.splitlines()[0].split()[-1]
@@ -201,6 +205,7 @@ def test_explain_lists_refuses_or_counts_the_earnings(cli):
 def test_explain_and_show_take_a_save_or_a_move_of_a_record(cli):
     Path("save.json").write_text(earning("camp").to_json())
     assert "p0 gains 3 shelter (B2)" in cli("explain", "save.json", "bonus camp").out
+    assert "may not pass" in cli("explain", RECORD, "--move", 0, "pass").out
     assert cli("show", RECORD, "--move", 0).out.endswith("Round 1: p0 must place a tile\n")
     assert (
         cli("show", RECORD, "-o", "game.html").status

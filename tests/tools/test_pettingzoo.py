@@ -1,4 +1,6 @@
+import copy
 import hashlib
+import pickle
 from random import Random
 
 import numpy as np
@@ -113,6 +115,14 @@ def test_a_seed_gives_the_deal_and_those_that_follow():
 
     assert deals() == deals()
     assert (deals()[0], len(set(deals()))) == (load().new_game(2, 5), 3)
+
+
+def test_a_copy_goes_on_by_itself():
+    game = env()
+    raw, allowed = next(playing(game, seed=1))
+    for other in copy.deepcopy(game), pickle.loads(pickle.dumps(game)):
+        other.step(allowed[0])
+        assert other.unwrapped.game == raw.game.apply(raw.action_for(allowed[0]))
 
 
 def test_an_illegal_number_raises_and_changes_nothing():

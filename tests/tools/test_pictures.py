@@ -50,6 +50,11 @@ def test_highlights_follow_the_actions():
     assert len(parts(state.to_svg(highlight=state.legal_actions()), "highlight")) == len(cells)
     assert len(parts(state.to_svg(1, highlight=[(1, Cell("a1")), (0, Cell("b1"))]), "highlight")) == 1
     assert len(parts(Record.start(state).then(state.legal_actions()[0])._repr_svg_(), "highlight")) == 2
+    first = state.legal_actions()[0]
+    assert (state.to_svg(highlight=first), state.to_svg(highlight=None)) == (
+        state.to_svg(highlight=[first]),
+        state.to_svg(),
+    )
     assert "highlight takes actions" in failure(SetupError, state.to_svg, highlight=["b2"])
 
 

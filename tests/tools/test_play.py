@@ -55,8 +55,9 @@ def test_notation_refusals_and_help(cli):
 
 def test_a_long_list_is_narrowed_by_numbers_or_words(cli):
     Path("save.json").write_text(earning("fire", others=[{}, {}]).to_json())
-    ran = cli("play", "--resume", "save.json", typed=["1", "back", "bonus fire p2", "c3"])
+    ran = cli("play", "--resume", "save.json", typed=["1", "back", "bon", "bonus fire p2", "c3"])
     assert "bonus fire p1 ... (12)" in ran.out
+    assert "is not an action" not in ran.out
     assert texts(saved().actions) == ["bonus fire p2 c3"]
 
 
@@ -99,6 +100,23 @@ def test_no_file_is_overwritten(cli):
     assert cli("play", "--resume", "puzzle.toml", typed=["1"]).status == 0
     assert (Path("sapiens-game.toml").read_text(), Path("puzzle.toml").read_text()) == ("mine", puzzle)
     assert len(saved("sapiens-game-2.toml").actions) == 1
+
+
+def test_a_record_with_comments_is_left_as_it_is(cli):
+    cli(*SEEDED, "--save", "a.toml", typed=["1"])
+    Path("a.toml").write_text(noted := "# a note\n" + Path("a.toml").read_text())
+    cli("play", "--resume", "a.toml", typed=["1"])
+    assert (Path("a.toml").read_text(), len(saved().actions)) == (noted, 2)
+
+
+def test_a_file_that_changes_during_a_game_is_not_written_over(cli, monkeypatch):
+    def typing(prompt):
+        Path("a.toml").write_text("another game")
+        return "quit" if Path("sapiens-game.toml").exists() else "1"
+
+    monkeypatch.setattr("builtins.input", typing)
+    assert "--resume sapiens-game.toml" in cli(*SEEDED, "--save", "a.toml").out
+    assert (Path("a.toml").read_text(), len(saved().actions)) == ("another game", 1)
 
 
 def test_the_way_to_resume_names_the_plugin_files(cli):

@@ -150,7 +150,8 @@ def raising(when):
 @pytest.mark.parametrize("bots", ["random", "greedy"])
 def test_a_game_that_raises_is_left_out_with_a_record_that_raises_again(bots):
     rules = raising(lambda game: game.round % 3 == 0)
-    study = simulate(rules, games=12, bots=bots, workers=1)
+    with pytest.warns(UserWarning, match="games that raised"):
+        study = simulate(rules, games=12, bots=bots, workers=1)
     assert (study.games + study.failed, study.failed > 0) == (12, True)
     for failed in study.failures:
         assert 'raised in Bonus "camp" of plugin "house"' in failed.error
@@ -158,6 +159,7 @@ def test_a_game_that_raises_is_left_out_with_a_record_that_raises_again(bots):
             Record.from_text(failed.record, rules)
 
 
+@pytest.mark.filterwarnings("ignore:games that raised")
 def test_other_ways_for_a_game_to_fail(monkeypatch):
     monkeypatch.setattr(_games, "MOST_DECISIONS", 300)
     for hooks, bots, words in [
@@ -279,8 +281,11 @@ def test_the_command_saves_a_failing_game_for_verify(cli):
     assert "ZeroDivisionError" in cli("verify", "sapiens-failure-0.toml", "--plugin=faulty.py").err
 
 
-@pytest.mark.parametrize("flags", ["--plot=a.jpg", "--csv=no/a.csv", "--json=.", "--json --csv"])
+@pytest.mark.parametrize(
+    "flags", ["--plot=a.jpg", "--csv=no/a.csv", "--json=.", "--json --csv", "--json game.toml"]
+)
 def test_a_bad_output_is_refused_before_any_game(cli, flags):
+    Path("game.toml").write_text("mine")
     assert cli("simulate", "--games=1000000", *flags.split())[:2] == (2, "")
 
 

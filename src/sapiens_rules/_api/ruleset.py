@@ -93,9 +93,9 @@ class Ruleset(Immutable):
         )
 
     def from_position(self, position: Mapping[str, Any] | str | PathLike[str]) -> State:
-        """The state for a position, given as a mapping or as the path of a TOML or JSON file."""
+        """The state for a position, given as a mapping, or as the path or the text of a TOML or JSON file."""
         if isinstance(position, str | PathLike):
-            node = late.toml.load_either(*late.files.read_file(position))
+            node = late.toml.load_given(position, "position")
         else:
             node = late.nodes.Node(position, "position")
         return late.state.State(late.positions.read_position(self._rules, node))

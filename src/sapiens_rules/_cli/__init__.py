@@ -29,7 +29,7 @@ _COMMANDS = {
 }
 
 
-def make_parser() -> argparse.ArgumentParser:
+def _parse(arguments: Sequence[str]) -> argparse.Namespace | None:
     parser = argparse.ArgumentParser(
         prog="sapiens-rules",
         description="An unofficial rules library for the board game Sapiens.",
@@ -42,17 +42,19 @@ def make_parser() -> argparse.ArgumentParser:
         command = commands.add_parser(name, help=run.__doc__, description=run.__doc__, allow_abbrev=False)
         command.set_defaults(run=run)
         add_arguments(command)
-    return parser
+        if [name] == arguments[:1]:  # only a command's own parser lets flags stand between its words
+            return command.parse_intermixed_args(arguments[1:])
+    parser.parse_args(arguments)
+    parser.print_help()
+    return None
 
 
 def main(arguments: Sequence[str] | None = None) -> int:
     for stream, errors in (sys.stdin, "replace"), (sys.stdout, "backslashreplace"):
         if isinstance(stream, io.TextIOWrapper) and stream.errors != errors:
             stream.reconfigure(errors=errors)
-    parser = make_parser()
-    given = parser.parse_args(arguments)
-    if "run" not in given:
-        parser.print_help()
+    given = _parse(list(sys.argv[1:] if arguments is None else arguments))
+    if given is None:
         return BAD_INPUT
     try:
         with warnings.catch_warnings():

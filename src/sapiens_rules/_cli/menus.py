@@ -40,7 +40,9 @@ def menu(actions: Sequence[Action]) -> list[Entry]:
 
 
 def starting_with(actions: Sequence[Action], words: Words) -> Entry:
-    return [action for action in actions if words_of(action)[: len(words)] == words]
+    """By whole words if any fit, so that c1 does not bring c10."""
+    whole = [action for action in actions if words_of(action)[: len(words)] == words]
+    return whole or [action for action in actions if str(action).startswith(" ".join(words))]
 
 
 def menu_lines(entries: Sequence[Entry]) -> Iterator[str]:

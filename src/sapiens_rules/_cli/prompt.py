@@ -38,7 +38,7 @@ def ask(state: State, names: Sequence[str]) -> Action | Literal["undo", "quit"]:
                 return "undo"
             case ("quit" | "exit" | "q",):
                 return "quit"
-            case ("help" | "?",):
+            case ("help" | "?" | "rule",):
                 print(HELP)
             case () | ("back",):
                 entries = _offer(state.legal_actions())

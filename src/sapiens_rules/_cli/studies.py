@@ -89,6 +89,12 @@ def _settings(given: Namespace) -> dict[str, Any]:
             raise SetupError(
                 f"cannot write {quote(str(path))}: it must be a file in a folder that you can write to"
             )
+    for path, suffix in (given.json, ".json"), (given.csv, ".csv"):
+        is_input = given.components and os.path.abspath(given.components) == os.path.abspath(path or "")
+        if path and os.path.isfile(path) and (is_input or Path(path).suffix.lower() != suffix):
+            raise SetupError(
+                f"{path} exists and is no earlier report; give --{suffix[1:]} a {suffix} file of its own"
+            )
     bots = [name.strip().lower() for name in given.bots.split(",")]
     return {"bots": bots, **{name: getattr(given, name) for name in ("games", "players", "seed", "workers")}}
 

@@ -38,7 +38,11 @@ def find(names: list[str]) -> list[EntryPoint]:
     for name in names:
         matches = [point for point in points if point.name == name]
         if not matches:
-            hint = "; give a file as a pathlib.Path" if name.endswith(".py") else ""
+            hint = (
+                "; a file has a name without .py, and Ruleset.load takes its pathlib.Path"
+                if name.endswith(".py")
+                else ""
+            )
             raise PluginError(unknown("plugin", name, sorted({p.name for p in points}), "installed") + hint)
         if len(matches) > 1:
             owners = " and ".join(point.distribution for point in matches)

@@ -114,7 +114,7 @@ class TileRules(dict[Tile, TileRule]):
         """The tile with its halves in the order that notation uses."""
         for name in tile.halves:
             if name not in self.halves:
-                raise NotationError(unknown("scene or half", name, self.halves))
+                raise NotationError(f"{unknown('scene or half', name, self.halves)}; is a plugin missing?")
         if self.halves[tile.first].index > self.halves[tile.second].index:
             return Tile(tile.second, tile.first, tile.marker)
         return tile

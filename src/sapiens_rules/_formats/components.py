@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-from collections.abc import Mapping
 from itertools import product
 
 from .._engine.rules import Rules
@@ -13,9 +12,8 @@ from .._model.errors import FormatError
 from .._model.nodes import Node
 from .._model.tiles import Tile
 from .boards import checked_board, read_side
-from .files import read_file
 from .positions import read_tile
-from .toml import load_either
+from .toml import load_given
 
 MOST_COPIES = 1000
 MOST_HALVES = 100
@@ -29,7 +27,7 @@ def default_box(rules: Rules) -> Box:
 
 
 def read_components(rules: Rules, source: object) -> Box:
-    node = Node(source, "components") if isinstance(source, Mapping) else load_either(*read_file(source))
+    node = load_given(source, "components")
     table = node.table(["tiles", "left", "right"])
     tiles: dict[Tile, int] = {}
     for text, count in table["tiles"].entries().items():

@@ -56,7 +56,7 @@ def open_envelope(
         node.fail(
             f"format version {version} is newer than this library reads ({VERSION}); upgrade sapiens-rules"
         )
-    return node.table(["format", "version", "rules", *required], optional)
+    return node.table(["format", "version", *required], optional)
 
 
 def read_rules(node: Node, given: Rules | None, loose: Sequence[object] = ()) -> Rules:

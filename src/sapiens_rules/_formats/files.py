@@ -12,10 +12,15 @@ from .._model.source import MOST_BYTES
 Path = str | os.PathLike[str]
 
 
+def _require_path(path: object) -> Path:
+    if not isinstance(path, str | os.PathLike) or (isinstance(path, str) and "\n" in path):
+        raise FormatError(f"expected the path of a file, not {quote(path)}")
+    return path
+
+
 def read_file(path: object) -> tuple[bytes, str]:
     """The file's bytes, and its name as errors should give it."""
-    if not isinstance(path, str | os.PathLike):
-        raise FormatError(f"expected the path of a file, not {quote(path)}")
+    path = _require_path(path)
     place = printable(os.fsdecode(path)[-300:])
     try:
         with open(path, "rb") as file:
@@ -27,7 +32,9 @@ def read_file(path: object) -> tuple[bytes, str]:
 def write_file(path: Path, data: str | bytes) -> None:
     """Write beside the file and then rename, so that a failure leaves the old one whole."""
     data = data.encode() if isinstance(data, str) else data
-    if os.path.exists(path) and not os.path.isfile(path):  # a pipe or a device must not be renamed over
+    if os.path.exists(_require_path(path)) and not os.path.isfile(
+        path
+    ):  # a pipe or a device must not be renamed over
         with open(path, "wb") as file:
             file.write(data)
         return

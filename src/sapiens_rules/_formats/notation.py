@@ -60,8 +60,10 @@ def parse_placement(rules: Rules, words: list[str]) -> Placement:
 
 def parse_action(rules: Rules, text: object) -> Action:
     """The action that some text names, whether or not it is legal anywhere."""
-    if not isinstance(text, str | Action):
-        raise NotationError(f"expected an action or its notation, not {quote(text)}")
+    if not isinstance(text, str | Action) or not isinstance(getattr(text, "choice", ()), tuple | list):
+        raise NotationError(
+            f"expected an action, with a tuple for any choice, or its notation, not {quote(text)}"
+        )
     text = str(text)
     try:
         if len(text) > _LONGEST:

@@ -52,12 +52,12 @@ def write_record(names: tuple[str, ...], first: Game, actions: Sequence[Action],
 
 
 def read_record(node: Node, rules: Rules | None, loose: Sequence[object] = ()) -> Replay:
-    table = open_envelope(node, "record", ["position", "play"], {"names": []})
+    table = open_envelope(node, "record", ["position", "play"], {"rules": {}, "names": []})
     play = table["play"].table(["moves"], {"scores": None, "winners": None})
     game = read_position(read_rules(table["rules"], rules, loose), table["position"])
     names = tuple(item.text() for item in table["names"].items())
     if names and len(names) != len(game._players):
-        table["names"].fail(f"there are {len(names)} names for {len(game._players)} players")
+        table["names"].fail(f"expected a name for each of {len(game._players)} players, not {len(names)}")
     games, actions = [game], list[Action]()
     for number, text in enumerate(_moves(play["moves"]), 1):
         try:

@@ -25,7 +25,7 @@ def write_save(game: Game) -> str:
 
 
 def read_save(node: Node, rules: Rules | None, loose: Sequence[object] = ()) -> Game:
-    table = open_envelope(node, "save", ["position"])
+    table = open_envelope(node, "save", ["rules", "position"])
     return _read_moment(read_rules(table["rules"], rules, loose), table["position"])
 
 
@@ -56,7 +56,9 @@ def write_view(game: Game, seat: int | None) -> str:
 
 
 def read_view(node: Node, rules: Rules | None) -> tuple[Game, int | None]:
-    table = open_envelope(node, "view", ["seat", "stack_size", "unseen", "position"], dict.fromkeys(_DERIVED))
+    table = open_envelope(
+        node, "view", ["rules", "seat", "stack_size", "unseen", "position"], dict.fromkeys(_DERIVED)
+    )
     position: dict[str, Any] = {key: item.value for key, item in table["position"].entries().items()}
     for key in _HIDDEN:
         if key in position:

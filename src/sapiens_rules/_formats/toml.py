@@ -5,13 +5,14 @@ from __future__ import annotations
 import re
 import tomllib
 import unicodedata
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from typing import Any
 
 from .._model.codec import load_json
 from .._model.errors import FormatError, printable
 from .._model.nodes import Node
 from .._model.source import DEEPEST, check_depth, decode, too_deep
+from .files import read_file
 
 _QUOTED = re.compile(
     r'("""(?:[^"\\]|\\[\s\S]|"(?!""))*+(?:"{3,5})?'
@@ -39,7 +40,8 @@ def load_toml(data: str | bytes, place: str) -> Node:
             parts[::2] = map(_plain, parts[::2])
             value = tomllib.loads("".join(parts))
     except tomllib.TOMLDecodeError as error:
-        raise FormatError(f"{place}: not TOML: {printable(str(error)[-200:])}") from None
+        hint = '; a tile needs quotes, as in "a/b" = 2' * bool(re.search(r"^\s*\w+/\w+\s*=", text, re.M))
+        raise FormatError(f"{place}: not TOML: {printable(str(error)[-200:])}{hint}") from None
     except ValueError:
         raise FormatError(f"{place}: a number has too many digits") from None
     except RecursionError:
@@ -57,6 +59,13 @@ def load_either(data: str | bytes, place: str) -> Node:
     text = decode(data, place)
     is_json = text.lstrip().startswith("{") or place.lower().endswith(".json")
     return load_json(text, place) if is_json else load_toml(text, place)
+
+
+def load_given(source: object, what: str) -> Node:
+    """A mapping, a file's path, or a file's text, which no path is like."""
+    if isinstance(source, str) and ("\n" in source or source.startswith("{")):
+        return load_either(source, what)
+    return Node(source, what) if isinstance(source, Mapping) else load_either(*read_file(source))
 
 
 class Lines(list[str]):

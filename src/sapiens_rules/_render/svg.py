@@ -24,7 +24,9 @@ Spot = tuple[Holder, Cell | Tile]
 def spots(game: Game, highlight: Iterable[object], actor: int) -> set[Spot]:
     """The cells and open tiles that some actions of one seat name. A pair of seat and cell names itself."""
     found: set[Spot] = set()
-    for item in highlight:
+    for item in (
+        highlight if isinstance(highlight, Iterable) and not isinstance(highlight, str) else [highlight]
+    ):
         match item:
             case Place(tile, first, second):
                 words: Sequence[object] = (tile, first, second)
@@ -34,7 +36,7 @@ def spots(game: Game, highlight: Iterable[object], actor: int) -> set[Spot]:
                 words = choice
             case (int(seat), Cell() as cell):
                 words = (Seat(seat), cell)
-            case Action():
+            case Action() | None:
                 words = ()
             case _:
                 raise SetupError(f"highlight takes actions, or pairs of a seat and a Cell, not {quote(item)}")

@@ -94,6 +94,8 @@ def game_text(game: Game, colour: bool = False, names: Sequence[str] = (), focus
     for seat in sorted(range(len(game.players)), key=lambda seat: seat == focus):
         lines += [*player_lines(game, seat, colour, names, board=focus in (None, seat)), ""]
     lines.append(f"pool: {tiles_text(game, game.pool, colour)}")
-    lines.append(", ".join([f"stack: {len(game.stack)} tiles", *kept(game, None)]))
+    lines.append(
+        ", ".join([f"stack: {len(game.stack)} tile{'s' * (len(game.stack) != 1)}", *kept(game, None)])
+    )
     lines.append(_paint(printable(status(game)), "1", colour))
     return "\n".join(lines)

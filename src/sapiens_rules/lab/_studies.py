@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Sequence
 from concurrent.futures import Executor
 from typing import Any
+from warnings import warn
 
 from tqdm.auto import tqdm
 
@@ -102,6 +103,11 @@ def _run(
         run = Run(job, games, bar.update)
         run.play(workers, executor)
     totals = run.totals
+    if totals.failed:
+        warn(
+            f"games that raised, and are left out: {totals.failed}; the first: {totals.failures[0].error}",
+            stacklevel=3,
+        )
     groups = layout(rulesets, len(seated), (name for _, name in totals.sums)) if totals.games else {}
     names = tuple(
         bot if isinstance(bot, str) else getattr(bot, "__name__", type(bot).__name__) for bot in seated
@@ -117,7 +123,10 @@ def _seated(rulesets: tuple[Ruleset, ...], players: int | None, bots: Bots) -> l
         shared = [n for n in rulesets[0].player_counts if n in rulesets[-1].player_counts]
         players = len(given) if len(given) > 1 else min(shared or rulesets[0].player_counts)
     for rules in rulesets:
-        players = require_player_count(rules._rules, players)
+        try:
+            players = require_player_count(rules._rules, players)
+        except SetupError as error:
+            raise SetupError(f"{rules._rules.describe()}: {error}") from None
     if len(given) not in (1, players):
         raise SetupError(
             f"there are {len(given)} bots for {players} players; give one for all, or one for each"

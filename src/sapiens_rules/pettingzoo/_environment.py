@@ -42,8 +42,7 @@ class SapiensEnv(AECEnv[str, Observation, int]):
             raise SetupError(unknown("render mode", render_mode, _RENDER_MODES))
         self.render_mode = render_mode
         self.game = Ruleset(compiled(rules) or Ruleset.load()._rules).new_game(players, 0)
-        self._numbering = Numbering(self.game.rules._rules)
-        self._observer = Observer(self.game.rules._rules, self._numbering)
+        self._prepare()
         self._seeds = seeded(None)
         self.possible_agents = [f"player_{seat}" for seat in range(len(self.game.players))]
         shape, actions = self._observer.vector(self.game.view(0)).shape, self._numbering.size
@@ -108,6 +107,17 @@ class SapiensEnv(AECEnv[str, Observation, int]):
 
     def close(self) -> None:
         """There is nothing to release. PettingZoo asks for this wherever there is a `render`."""
+
+    def __getstate__(self) -> dict[str, Any]:
+        return {name: value for name, value in vars(self).items() if name not in ("_numbering", "_observer")}
+
+    def __setstate__(self, state: dict[str, Any]) -> None:
+        vars(self).update(state)
+        self._prepare()
+
+    def _prepare(self) -> None:
+        self._numbering = Numbering(self.game.rules._rules)
+        self._observer = Observer(self.game.rules._rules, self._numbering)
 
     def _enter(self, game: State) -> None:
         self.game = game
