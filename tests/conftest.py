@@ -26,6 +26,12 @@ def fresh_rulesets_for_mutants():
         load.cache_clear()
 
 
+def pytest_sessionfinish(session):
+    """A mutant that breaks a test file as it is imported is caught. pytest would call that a usage error."""
+    if "MUTANT_UNDER_TEST" in os.environ and session.testsfailed:
+        session.exitstatus = pytest.ExitCode.TESTS_FAILED
+
+
 class Ran(NamedTuple):
     status: int
     out: str

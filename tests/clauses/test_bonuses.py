@@ -132,3 +132,15 @@ def test_b9_anothers_marker_moves_1_food_even_from_an_opening(owner, food, after
 def test_b9_a_marker_returns_when_its_tile_is_discarded():
     after = play(position(pool=["camp/hunt!p1", "camp/fire"]), "pass", "discard camp/hunt")
     assert texts(after.discarded) == ["camp/hunt"]
+
+
+def test_b6_a_board_whose_bear_is_gone_equals_one_that_never_had_it():
+    cleared = play(earning("fire", pieces={"b4": "bear"}), "bonus fire p0 b4")
+    assert cleared == play(earning("fire"), "skip")
+
+
+def test_b8_a_marked_tile_in_another_hand_is_refused_for_its_marker():
+    state = earning("fight", others=[{"hand": ["fire/water!p0"]}])
+    assert (
+        state.why_illegal("bonus fight p1 water/fire!p0").reason == "fire/water!p0 already carries a marker"
+    )

@@ -118,3 +118,21 @@ def test_v5_food_cave_and_marker_are_settled_in_order():
         "p1 gains 1 food (B9)",
         "p0 earns the hunt bonus (V4)",
     ]
+
+
+def test_p6_names_the_half_that_clashes_and_not_one_that_matches():
+    state = position(tiles=[*TRIBE, "fire/water d3 e3"], hand=["hunt/fire"])
+    assert state.why_illegal("place hunt/fire c3 c4").reason == "hunt on c3 would touch fire on d3"
+
+
+def test_v1_is_named_only_if_no_p_clause_is_broken():
+    state = position(hand=["picking/hunt"], unclaimed={"c5": "picking"})
+    assert refusal(state, "place picking/hunt b3 b4") == "P3"
+
+
+def test_p1_reaches_the_corner_cell_and_keeps_a_restart_off_a_bear():
+    assert legal(position(board="P1 P1 P1 P1", tiles=["hunt/camp c1 d1"], hand=["hunt/fire"])) == [
+        "place hunt/fire b1 a1"
+    ]
+    state = position(board="P1 C7/3 P1", hand=["hunt/fire"], pieces={"a1": "bear"})
+    assert legal(state) == ["place hunt/fire b1 c1", "place hunt/fire c1 b1"]

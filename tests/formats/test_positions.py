@@ -120,6 +120,7 @@ def test_ones_own_box_is_dealt_and_the_stock_file_is_one():
     state = Ruleset.load(components=SAMPLES / "components-1.toml").new_game(2, 0)
     assert (state.players[0].board.width, len(state.stack)) == (6, 24 - 13)
     stock = Ruleset.load(components=str(files("sapiens_base") / "stock.toml"))
+    assert repr(stock) == "<Ruleset of base, preset standard, own components>"
     assert stock.new_game(3, 5) == load().new_game(3, 5)
 
 

@@ -56,6 +56,9 @@ def test_a_wrapper_builds_on_the_earlier_definition_and_gets_a_clause():
         "p0 gains 1 food (house.camp)",
     ]
     assert rules.clause("house.camp") == 'As B2, changed by plugin "house".'
+    first = plugin("first", scene_bonuses=[Replace(Bonus("camp", same, text="Nothing."))])
+    twice = Ruleset.load(first, plugin(scene_bonuses=[Wrap(Bonus, "camp", more)]))
+    assert twice.clause("house.camp") == 'As first.camp, changed by plugin "house".'
 
 
 def test_a_removed_bonus_is_earned_by_nothing():

@@ -525,3 +525,54 @@ def test_the_tables_of_actions_are_bounded_and_play_is_the_same_past_that(monkey
     assert random_record(rules) == usual
     first, again = (rules.new_game(2, 0).legal_actions() for _ in range(2))
     assert [a is b for a, b in zip(first, again, strict=True)] == [True] * 3 + [False] * (len(first) - 3)
+
+
+def test_a_decision_with_no_answer_does_not_swallow_the_next():
+    pick = Decision("pick", gain, lambda game, count: range(count), (range(2),))
+    act = ExtraAction("act", lambda game: game.ask("pick", 0).ask("pick", 2, seat=1))
+    assert play(position(house(actions=[pick, act])), "act").question == ("pick", 1, 2)
+
+
+def test_an_extra_actions_choices_read_the_game():
+    act = ExtraAction("act", gain, choices=lambda game: game.opponents, takes=(Word.SEAT,))
+    assert legal(position(house(actions=[act])), "act") == ["act p1"]
+
+
+def test_a_veto_gives_its_reason_only_where_nothing_else_refuses():
+    kinds = actions.Place, actions.UseToken, actions.Take
+    vetoes = [
+        Veto(f"v{n}", kind, lambda game, action: "no" if "camp" in str(action) else None)
+        for n, kind in enumerate(kinds)
+    ]
+    rules = house(actions=vetoes)
+    assert refusal(position(rules, hand=["camp/hunt", "hunt/fire"]), "place camp/hunt c5 c4") == "house.v0"
+    refilling = play(position(rules, **READY, held=["camp", "hunt"]), *TURN[:3])
+    assert (refusal(refilling, "token camp"), refusal(refilling, "take camp/hunt")) == ("K1", "T3")
+
+
+def test_a_restart_is_refused_by_a_restriction_and_not_by_the_token():
+    rules = house(placement=[Restriction("a", lambda game: Cells([Cell("c4")]))])
+    state = position(rules, abandoned=["camp/hunt b2 c2"], hand=["hunt/fire"], unclaimed={"c5": "water"})
+    assert [refusal(state, f"place hunt/fire {cells}") for cells in ("c5 c4", "c4 c5")] == ["house.a"] * 2
+
+
+def test_a_neutral_half_may_be_a_tiles_first():
+    state = position(
+        house(tile_types=[Half("camp", neutral=True)]), tiles=["fire/water b2 c2"], hand=["camp/fire"]
+    )
+    assert "place camp/fire c3 b3" in legal(state)
+
+
+def test_the_base_games_steps_add_to_what_earlier_ones_did():
+    def early(draft):
+        draft.pool, draft.removed = draft.draw(1), draft.draw(1)
+
+    state = Ruleset.load(plugin(setup=[SetupStep("a", early, before="remove")]), preset="tabletop").new_game(
+        2, 0
+    )
+    assert (len(state.pool), len(state.removed)) == (6, 13)
+
+
+def test_an_earning_of_shelter_is_for_caves_alone():
+    rules = house(placement=[Earning("a", "shelter", lambda game, half, cell, usual: usual + 1)])
+    assert points(play(position(rules, **READY), TURN[0])) == (3, 0)

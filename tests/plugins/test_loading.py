@@ -161,6 +161,12 @@ def test_a_plugin_in_a_zip_file_is_found(tmp_path, monkeypatch):
         archive.writestr("zipped-1.dist-info/entry_points.txt", "[sapiens_rules]\nzipped = zipped")
     monkeypatch.syspath_prepend(tmp_path / "app.zip")
     assert camp_gives(Ruleset.load("zipped")) == 2
+    assert installed.installed()[-1] == ("zipped", "zipped", "zipped", "1")
+
+
+def test_a_file_may_declare_its_encoding(tmp_path):
+    (tmp_path / "a.py").write_text(f"# coding: latin-1\n{SOURCE}# é", "latin-1")
+    assert camp_gives(Ruleset.load(tmp_path / "a.py")) == 2
 
 
 def test_two_entry_points_of_one_name_are_refused(site):

@@ -123,7 +123,7 @@ class Game(Table):
             )
         marked, game = Tile(tile.first, tile.second, Marker(self._seat, kind)), self._copy()
         game._set_tiles(holder, _swapped(tiles, tile, marked))
-        return game._tell(events.Marked, self._seat, marked, _bare(holder), self._cause)
+        return game._tell(events.Marked, self._seat, marked, holder, self._cause)
 
     def unmark(self, tile: Tile, holder: Holder) -> Game:
         """Return the marker on a tile in the pool or a hand to its owner."""
@@ -131,7 +131,7 @@ class Game(Table):
         if not tile.marker:
             raise PluginError(f"cannot unmark {tile}: it has no marker")
         game._set_tiles(holder, _swapped(tiles, tile, tile.unmarked))
-        return game._tell(events.Unmarked, self._seat, tile, _bare(holder), self._cause)
+        return game._tell(events.Unmarked, self._seat, tile, holder, self._cause)
 
     def win_token(self, scene: str, *, seat: int | None = None) -> Game:
         """Make an unclaimed or used token held."""
@@ -273,7 +273,7 @@ class Game(Table):
             self._discarded += (tile.unmarked,)
         else:
             self._set_tiles(target, (*self.tiles(target), tile))
-        return self._tell(events.TileMoved, self._seat, tile, _bare(source), _bare(target), self._cause)
+        return self._tell(events.TileMoved, self._seat, tile, source, target, self._cause)
 
 
 def suits(value: object, default: object) -> bool:
@@ -284,11 +284,6 @@ def suits(value: object, default: object) -> bool:
 def _swapped(tiles: tuple[Tile, ...], old: Tile, new: Tile) -> tuple[Tile, ...]:
     at = tiles.index(old)
     return (*tiles[:at], new, *tiles[at + 1 :])
-
-
-def _bare(pile: Pile) -> Pile:
-    """Events hold plain seat numbers."""
-    return pile if isinstance(pile, str) else int(pile)
 
 
 def _with(table: dict[Any, Any], key: object, value: object, default: object) -> dict[Any, Any]:

@@ -26,10 +26,8 @@ def refusal(game: Game, action: Action) -> IllegalActionError:
 
 
 def duty(game: Game) -> str:
-    """What the game is waiting for, as a sentence."""
+    """What a game that is not over is waiting for, as a sentence."""
     phase = game.phase
-    if phase is Phase.OVER:
-        return "the game is over"
     if phase is Phase.DECISION:
         deed = f'answer with "{game._questions[0].decision}"'
     elif phase is Phase.BONUS:
