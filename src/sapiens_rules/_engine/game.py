@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable
 from typing import Any, TypeVar
 
 from .._interface.definitions import Memory
@@ -227,11 +226,16 @@ class Game(Table):
         self._players = tuple(players)
         return player
 
-    def _tell(self, kind: Callable[..., events.Event], *fields: object) -> Game:
+    def _tell(self, kind: type[Any], *fields: object) -> Game:
         """Log an event and run its reactions. If nobody listens, it is never made."""
         if self._log is None and kind not in self._rules.reactions:
             return self
-        return self._react(self._note(kind(*fields)))
+        game, event = self, kind(*fields)
+        if game._log is not None:
+            game._log += (event,)
+        for reaction in game._rules.reactions.get(kind, ()):  # as `_note` and `_react`, without the calls
+            game = reaction(game, event)
+        return game
 
     def _note(self, event: events.Event) -> events.Event:
         if self._log is not None:

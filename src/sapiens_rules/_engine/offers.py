@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Hashable
+from collections.abc import Callable, Hashable, Sequence
 from functools import cache
 from operator import call
 from typing import TYPE_CHECKING, Any, TypeVar
@@ -22,7 +22,6 @@ if TYPE_CHECKING:
 else:
     actions = DeferredModule("sapiens_rules._model.actions")  # loading a ruleset makes no action
 
-T = TypeVar("T")
 K = TypeVar("K", bound=Hashable)
 
 MOST_KEPT_ACTIONS = 60_000
@@ -99,19 +98,24 @@ class Offer:
         self.takes = definition.takes
         self.words = slot_words(definition.takes)
         self.choices: Callable[..., Any] | None = definition.choices
-        self.run = guarded_effect(entry, self._with_plain_seats(definition.effect))
-        self.explain = definition.explain and guarded(entry, self._with_plain_seats(definition.explain))
+        self.run = guarded_effect(entry, definition.effect)
+        self.explain = definition.explain and guarded(entry, definition.explain)
+        self._seat_words = [at for at, slot in enumerate(self.words) if slot in (Word.SEAT, Word.HOLDER)]
         self._is_bonus = isinstance(definition, Bonus)
         when = definition.when if isinstance(definition, ExtraAction) else None
         self.when = when and guarded(entry, when)
         self._checkers = [_checker(slot, scenes) for slot in self.words]
         self._lookup = ActionTable(self._make, allowance).__getitem__
 
-    def _with_plain_seats(self, function: Callable[..., T]) -> Callable[..., T]:
+    def arguments(self, choice: Choice) -> Sequence[object]:
         """A plugin gets its seats back as it listed them. A `Seat` would print as `pp1` in `f"p{seat}"`."""
-        if Word.SEAT not in self.words and Word.HOLDER not in self.words:
-            return function
-        return lambda *values: function(*[int(v) if type(v) is Seat else v for v in values])
+        if not self._seat_words:
+            return choice
+        values: list[Any] = [*choice]
+        for at in self._seat_words:
+            if values[at] != POOL:
+                values[at] = int(values[at])
+        return values
 
     def actions(self, game: Game, *payload: object) -> tuple[Action, ...]:
         """Each legal choice once, in the plugin's order."""

@@ -31,10 +31,10 @@ EXTEND, OPEN, RESTART = "T2", "V1", "A3"
 
 def spread(player: Player, rule: TileRule, first: int, second: int) -> None:
     """Update `_touched` and `_fits` for a new living tile on these two cells."""
-    touched, fits = player._touched, list(player._fits)
+    touched, fits, uncovered = player._touched, list(player._fits), ~player._living
     for half, bit in (rule.first, first), (rule.second, second):
         if not half.neutral:
-            ring = around(bit)
+            ring = around(bit) & uncovered
             shared = ring & touched
             touched |= ring
             for index in half.matching:
@@ -53,6 +53,8 @@ def extensions(game: Game) -> list[Action]:
     rules, fits, ground = game._rules.tiles, player._fits, player._board._ground
     free = _free(game, player) if rules.bans else player._free
     touched = free & player._touched
+    if not touched:
+        return found
     free &= touched | around(touched)  # no cell further off matters, and most caves are
     untouched, guarded = free ^ touched, player._guarded
     for tile in dict.fromkeys(player._hand):
@@ -66,7 +68,7 @@ def extensions(game: Game) -> list[Action]:
                 a = _narrow(game, player, first, a, guarded)
             if second.bans or b & guarded:
                 b = _narrow(game, player, second, b, guarded)
-            _pair(rule, a, b, a & anchors_a, b & anchors_b, found)
+            found += map(rule.action, _pair(rule.is_double, a, b, a & anchors_a, b & anchors_b))
     return list(allowed(game, found)) if game._rules.vetoes else found
 
 
@@ -85,12 +87,20 @@ def at_caves(game: Game, way: str) -> list[Action]:
     if not caves:
         return found
     free &= _free(game, player)
+    known: dict[tuple[bool, int, int], list[int]] = {}  # in a restart, most tiles fit the same cells
     for tile in dict.fromkeys(player._hand):
         rule = rules[tile]
         if rule.opens:
-            a = _narrow(game, player, rule.first, free & ground[rule.first_ground], guarded)
-            b = _narrow(game, player, rule.second, free & ground[rule.second_ground], guarded)
-            _pair(rule, a, b, a & caves, b & caves, found)
+            a, b = free & ground[rule.first_ground], free & ground[rule.second_ground]
+            if guarded or rule.first.bans or rule.second.bans:
+                a, b = (
+                    _narrow(game, player, rule.first, a, guarded),
+                    _narrow(game, player, rule.second, b, guarded),
+                )
+            keys = known.get((rule.is_double, a, b))
+            if keys is None:
+                keys = known[rule.is_double, a, b] = _pair(rule.is_double, a, b, a & caves, b & caves)
+            found += map(rule.action, keys)
     return list(allowed(game, found)) if game._rules.vetoes else found
 
 
@@ -114,21 +124,20 @@ def _narrow(game: Game, player: Player, half: HalfRule, cells: int, guarded: int
     return cells
 
 
-def _pair(rule: TileRule, a: int, b: int, anchors_a: int, anchors_b: int, found: list[Action]) -> None:
-    """Add each placement with its first half in `a`, its second in `b`, and at least one on an anchor."""
-    actions = rule.actions
-    outward, inward = _DOUBLE_WAYS if rule.is_double else _WAYS
+def _pair(double: bool, a: int, b: int, anchors_a: int, anchors_b: int) -> list[int]:
+    """The key of each placement with its first half in `a`, its second in `b`, and one on an anchor."""
+    found: list[int] = []
+    outward, inward = _DOUBLE_WAYS if double else _WAYS
     a ^= anchors_a  # so that a placement on two anchors is not found again in the second loop
     while anchors_a:
         bit, ring, keys = outward[anchors_a.bit_length()]
         anchors_a ^= bit
-        for key in keys[ring & b]:
-            found.append(actions[key])
+        found += keys[ring & b]
     while anchors_b:
         bit, ring, keys = inward[anchors_b.bit_length()]
         anchors_b ^= bit
-        for key in keys[ring & a]:
-            found.append(actions[key])
+        found += keys[ring & a]
+    return found
 
 
 class _Ways(dict[int, tuple[int, int, dict[int, tuple[int, ...]]]]):

@@ -82,7 +82,7 @@ def _fault(game: Game, action: Action) -> Fault:
             if extra not in rules.extras_at.get(phase, ()):
                 return Fault(f'{now}, and "{name}" is not offered at this step', extra.clause)
             if extra.when is not None and not extra.when(game):
-                reason = extra.explain and extra.explain(game, *choice)
+                reason = extra.explain and extra.explain(game, *extra.arguments(choice))
                 return Fault(reason or f'{seat} may not "{name}" as things stand', extra.clause)
             return _bad_choice(game, extra, choice)
         case actions.Skip():
@@ -119,7 +119,7 @@ def _bad_choice(game: Game, offer: Offer, choice: Choice, *payload: object) -> F
     action, offered = offer.action(choice), offer.actions(game, *payload)
     if action in offered and (vetoed := veto(game, action)):
         return vetoed
-    reason = offer.explain and offer.explain(game, *payload, *choice)
+    reason = offer.explain and offer.explain(game, *payload, *offer.arguments(choice))
     if not reason:
         words = " ".join(map(str, choice))
         legal = listed(allowed(game, offered), 6)

@@ -51,7 +51,7 @@ class HalfRule:
 class TileRule:
     """A kind of tile: its halves, the terrain that each may lie on, and its `Place` actions."""
 
-    __slots__ = ("actions", "first", "first_ground", "is_double", "opens", "second", "second_ground")
+    __slots__ = ("action", "first", "first_ground", "is_double", "opens", "second", "second_ground")
 
     def __init__(self, tile: Tile, first: HalfRule, second: HalfRule, allowance: Allowance) -> None:
         def ground(half: HalfRule, partner: HalfRule) -> tuple[Terrain, ...]:
@@ -65,7 +65,7 @@ class TileRule:
         self.first_ground, self.second_ground = ground(first, second), ground(second, first)
         self.is_double = first is second
         self.opens = first.definition.opens and second.definition.opens
-        self.actions = ActionTable(place, allowance)
+        self.action = ActionTable(place, allowance).__getitem__
 
 
 class TileRules(dict[Tile, TileRule]):

@@ -72,9 +72,9 @@ def settle(game: Game) -> Game:
             return game
         if step == TOKEN:
             held = game._players[game._turn]._held
-            legal = () if game._token_used or not held else allowed(game, map(rules.token_actions, held))
-            if rules.extras:
-                legal += _extras(game, Phase.TOKEN)
+            legal = () if game._token_used or not held else (*map(rules.token_actions, held),)
+            if rules.amended:
+                legal = allowed(game, legal) + _extras(game, Phase.TOKEN)
             if legal:
                 game._legal = (*legal, _SKIP)
                 return game
@@ -100,7 +100,8 @@ def settle(game: Game) -> Game:
 
 def _offer_pool(game: Game, action_for: Callable[[Tile], Action]) -> bool:
     """Offer an action for each kind of tile in the pool, and say whether there is any."""
-    legal = tuple(map(action_for, dict.fromkeys(game._pool)))
+    pool = game._pool
+    legal = (*map(action_for, pool if len({*pool}) == len(pool) else dict.fromkeys(pool)),)
     if game._rules.amended and (legal := allowed(game, legal)):
         legal += _extras(game, game.phase)
     game._legal = legal or None
@@ -226,7 +227,8 @@ def _use_token(game: Game, action: actions.UseToken) -> Game:
 def _use_bonus(game: Game, action: actions.UseBonus) -> Game:
     bonus = game._rules.bonuses[action.scene]
     game._waiting = without(game._waiting, action.scene)
-    return bonus.run(game._tell(events.BonusUsed, game._turn, action.scene, bonus.clause), *action.choice)
+    game = game._tell(events.BonusUsed, game._turn, action.scene, bonus.clause)
+    return bonus.run(game, *bonus.arguments(action.choice))
 
 
 def _skip(game: Game, action: actions.Skip) -> Game:
@@ -253,9 +255,11 @@ def _discard(game: Game, action: actions.Discard) -> Game:
 
 def _plugin_action(game: Game, action: actions.PluginAction) -> Game:
     if not game._questions:
-        return game._rules.extras[action.name].run(game, *action.choice)
+        extra = game._rules.extras[action.name]
+        return extra.run(game, *extra.arguments(action.choice))
+    decision = game._rules.decisions[action.name]
     payload, game._questions = game._questions[0].payload, game._questions[1:]
-    game = game._rules.decisions[action.name].run(game, payload, *action.choice)
+    game = decision.run(game, payload, *decision.arguments(action.choice))
     game._seat = game._turn
     return game
 

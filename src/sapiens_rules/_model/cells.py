@@ -16,8 +16,8 @@ from .values import Immutable
 
 SIZE = 26
 STRIDE = SIZE + 1
-_FIRST_ROW = (1 << SIZE) - 1
-EVERY_CELL = sum(_FIRST_ROW << row * STRIDE for row in range(SIZE))
+_ROWS = tuple((1 << SIZE) - 1 << row * STRIDE for row in range(SIZE))
+EVERY_CELL = sum(_ROWS)
 _LETTERS = "abcdefghijklmnopqrstuvwxyz"
 _new = object.__new__
 
@@ -91,19 +91,17 @@ CELLS = _CellTable()
 
 
 @lru_cache(maxsize=4096)
-def _row(row: int, bits: int) -> tuple[Cell, ...]:
-    return tuple(CELLS[row * STRIDE + column] for column in range(SIZE) if bits >> column & 1)
+def _row(bits: int) -> tuple[Cell, ...]:
+    first = (bits.bit_length() - 1) // STRIDE * STRIDE
+    return tuple(CELLS[index] for index in range(first, first + SIZE) if bits >> index & 1)
 
 
 def each_cell(bits: int) -> list[Cell]:
     """The cells of a bit set, in reading order. Rows repeat, so it goes a row at a time."""
     found: list[Cell] = []
-    row = 0
-    while bits:
-        if in_row := bits & _FIRST_ROW:
-            found += _row(row, in_row)
-        bits >>= STRIDE
-        row += 1
+    for row in _ROWS[: (bits.bit_length() + SIZE) // STRIDE]:
+        if in_row := bits & row:
+            found += _row(in_row)
     return found
 
 

@@ -59,10 +59,11 @@ class Tile(Immutable):
     """A domino: the names of its two halves, and the marker on it if any."""
 
     # Alike tiles are one object, so equality and hashing are those of `object`, which run in C.
-    __slots__ = ("__weakref__", "_unmarked", "first", "marker", "second")
+    __slots__ = ("__weakref__", "_unmarked", "first", "halves", "marker", "second")
     __match_args__ = ("first", "second", "marker")
     first: str
     second: str
+    halves: tuple[str, str]
     marker: Marker | None
     _unmarked: Tile | None
 
@@ -73,6 +74,7 @@ class Tile(Immutable):
             tile = object.__new__(cls)
             for name, value in zip(cls.__match_args__, key, strict=True):
                 object.__setattr__(tile, name, value)
+            object.__setattr__(tile, "halves", (first, second))
             object.__setattr__(tile, "_unmarked", marker and Tile(first, second))
             with _TILES_LOCK:
                 tile = _TILES.setdefault(key, tile)
@@ -91,11 +93,6 @@ class Tile(Immutable):
         if kind and not is_name(kind):
             raise NotationError(f"{quote(mark)} is not a marker; write !p1, or !kind:p1")
         return Tile(halves[0], halves[1], Marker(int(parse_seat(seat)), kind or PLAIN) if marked else None)
-
-    @property
-    def halves(self) -> tuple[str, str]:
-        """The names of both halves."""
-        return self.first, self.second
 
     @property
     def unmarked(self) -> Tile:
