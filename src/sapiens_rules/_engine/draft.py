@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections import defaultdict
 from collections.abc import Callable, Iterator
+from math import floor
 from typing import TYPE_CHECKING, Any, TypeVar
 
 from .._interface.definitions import Memory
@@ -60,7 +61,7 @@ class Draft:
         # Python promises the same numbers for a seed from `random()` alone, and not from `shuffle`.
         random = self._random
         for last in range(len(items) - 1, 0, -1):
-            other = int(random() * (last + 1))
+            other = floor(random() * (last + 1))
             items[last], items[other] = items[other], items[last]
 
     def keep(self, memory: Memory[T], value: T, *, seat: int | None = None) -> None:

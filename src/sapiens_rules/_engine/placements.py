@@ -56,17 +56,17 @@ def extensions(game: Game) -> list[Action]:
     if not touched:
         return found
     free &= touched | around(touched)  # no cell further off matters, and most caves are
-    untouched, guarded = free ^ touched, player._guarded
+    untouched, guarded = free ^ touched, player._guarded & free
     for tile in dict.fromkeys(player._hand):
         rule = rules[tile]
         first, second = rule.first, rule.second
-        anchors_a, anchors_b = fits[first.index] & free, fits[second.index] & free
+        anchors_a, anchors_b = fits[first.index] & touched, fits[second.index] & touched
         if anchors_a or anchors_b:
             a = (free if first.neutral else untouched | anchors_a) & ground[rule.first_ground]
             b = (free if second.neutral else untouched | anchors_b) & ground[rule.second_ground]
-            if first.bans or a & guarded:
+            if first.bans or (guarded and a & guarded):
                 a = _narrow(game, player, first, a, guarded)
-            if second.bans or b & guarded:
+            if second.bans or (guarded and b & guarded):
                 b = _narrow(game, player, second, b, guarded)
             found += map(rule.action, _pair(rule.is_double, a, b, a & anchors_a, b & anchors_b))
     return list(allowed(game, found)) if game._rules.vetoes else found

@@ -12,6 +12,8 @@ from .._model.board import Board
 from .._model.cells import Cell, Cells, around, cells_of, each_cell, require_cell
 from .._model.tiles import Placement, Tile
 
+_new = object.__new__
+
 
 @define(eq=False, repr=False, weakref_slot=False, match_args=False, getstate_setstate=False)
 class Player:
@@ -121,7 +123,7 @@ class Player:
         self._free = self._empty() & ~around(self._dead)
 
     def _copy(self) -> Player:
-        copy = object.__new__(Player)  # a third quicker than through __init__
+        copy = _new(Player)  # a third quicker than through __init__
         copy._board = self._board
         copy._hand = self._hand
         copy._food = self._food

@@ -17,6 +17,7 @@ from .player import Player
 from .rules import Rules
 
 T = TypeVar("T")
+_new = object.__new__
 
 # Where a turn stands. Waiting decisions and bonuses come first, and then the turn goes on from here.
 START, PLACE, TOKEN, REFILL, DISCARD = "start", "place", "token", "refill", "discard"
@@ -58,7 +59,7 @@ class Table:
     _legal: tuple[Action, ...] | None = None
 
     def _copy(self) -> Self:
-        copy = object.__new__(type(self))  # a third quicker than through __init__
+        copy = _new(type(self))  # a third quicker than through __init__
         copy._rules = self._rules
         copy._players = self._players
         copy._pool = self._pool
