@@ -342,6 +342,7 @@ def test_a_plugin_gets_a_seat_as_a_plain_number(word):
 
 BAD_CHOICES = {
     "a set": ({1}, (range(2),)),
+    "a mapping that is not all cells": ({0: Cells(), 1: []}, (Word.SEAT, Word.CELL)),
     "too few words": ([1], (range(2), Word.PLACEMENT)),
     "too many words": ([(1, 1)], (range(2),)),
     "a word that is not allowed": (["c"], (("a", "b"),)),
@@ -531,6 +532,18 @@ def test_a_decision_with_no_answer_does_not_swallow_the_next():
     pick = Decision("pick", gain, lambda game, count: range(count), (range(2),))
     act = ExtraAction("act", lambda game: game.ask("pick", 0).ask("pick", 2, seat=1))
     assert play(position(house(actions=[pick, act])), "act").question == ("pick", 1, 2)
+
+
+def test_choices_may_map_their_first_words_to_cells():
+    def offered(choices, *takes):
+        act = ExtraAction("act", gain, choices=lambda game: choices, takes=takes)
+        return texts(position(house(actions=[act])).legal_actions()[1:])
+
+    cells = Cells(map(Cell, ["z26", "b1", "a1"]))
+    assert offered({(1, "x"): cells, (0, "x"): Cells()}, Word.SEAT, Word.TEXT, Word.CELL) == [
+        f"act p1 x {cell}" for cell in ("a1", "b1", "z26")
+    ]
+    assert offered(dict.fromkeys("yx"), Word.TEXT) == ["act y", "act x"]
 
 
 def test_an_extra_actions_choices_read_the_game():

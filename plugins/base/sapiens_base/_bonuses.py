@@ -76,8 +76,8 @@ def bear_spots(game: Game, seat: int) -> Cells:
     return spots & player.living.around() if game.options["bear_must_touch"] else spots
 
 
-def bear_choices(game: Game) -> list[tuple[int, Cell]]:
-    return [(seat, cell) for seat in range(len(game.players)) for cell in bear_spots(game, seat)]
+def bear_choices(game: Game) -> dict[int, Cells]:
+    return {seat: bear_spots(game, seat) for seat in range(len(game.players))}
 
 
 def fire(game: Game, seat: int, cell: Cell) -> Game:

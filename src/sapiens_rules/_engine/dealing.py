@@ -59,7 +59,7 @@ def new_game(rules: Rules, box: Box, players: object, seed: object) -> Game:
     rules.has_dealt = True
     removed = (*draft.removed, *(tile for tiles in draft.aside.values() for tile in tiles))
     seats = tuple([_player(rules, draft, seat) for seat in draft.seats])
-    game = Game(rules, seats, tuple(draft.pool), tuple(draft.stack), removed, (), die, {})
+    game = Game(rules, seats, tuple(draft.pool), tuple(draft.stack), removed, die, {})
     for memory, value, seat in draft._kept:
         game = game.keep(memory, value, seat=seat)
     return settle(game)

@@ -274,7 +274,7 @@ class Game(Table):
         if target == STACK:
             self._stack += (tile.unmarked,)
         elif target == OUT:
-            self._discarded += (tile.unmarked,)
+            self._discards = self._discards, tile.unmarked
         else:
             self._set_tiles(target, (*self.tiles(target), tile))
         return self._tell(events.TileMoved, self._seat, tile, source, target, self._cause)

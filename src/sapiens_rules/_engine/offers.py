@@ -8,7 +8,7 @@ from operator import call
 from typing import TYPE_CHECKING, Any, TypeVar
 
 from .._interface.definitions import Bonus, Decision, ExtraAction, Slot, Word
-from .._model.cells import Cell
+from .._model.cells import Cell, Cells, each_cell, each_row
 from .._model.deferred import DeferredModule
 from .._model.errors import quote
 from .._model.tiles import POOL, Seat, Tile, is_name
@@ -23,8 +23,9 @@ else:
     actions = DeferredModule("sapiens_rules._model.actions")  # loading a ruleset makes no action
 
 K = TypeVar("K", bound=Hashable)
+V = TypeVar("V")
 
-MOST_KEPT_ACTIONS = 60_000
+MOST_KEPT_ACTIONS = 40_000
 _UNORDERED = (set, frozenset, str)
 
 
@@ -35,16 +36,16 @@ class Allowance:
         self.left = MOST_KEPT_ACTIONS
 
 
-class ActionTable(dict[K, "Action"]):
+class ActionTable(dict[K, V]):
     """Actions by a key that is cheap to hash. A lookup costs a tenth of making a frozen action."""
 
     __slots__ = ("allowance", "make")
 
-    def __init__(self, make: Callable[[K], Action], allowance: Allowance) -> None:
+    def __init__(self, make: Callable[[K], V], allowance: Allowance) -> None:
         self.make = make
         self.allowance = allowance
 
-    def __missing__(self, key: K) -> Action:
+    def __missing__(self, key: K) -> V:
         action = self.make(key)
         if self.allowance.left > 0:
             self.allowance.left -= 1
@@ -106,6 +107,7 @@ class Offer:
         self.when = when and guarded(entry, when)
         self._checkers = [_checker(slot, scenes) for slot in self.words]
         self._lookup = ActionTable(self._make, allowance).__getitem__
+        self._rows = ActionTable(self._make_row, allowance)
 
     def arguments(self, choice: Choice) -> Sequence[object]:
         """A plugin gets its seats back as it listed them. A `Seat` would print as `pp1` in `f"p{seat}"`."""
@@ -123,6 +125,8 @@ class Offer:
             return (self._lookup(()),)
         try:
             choices = self.choices(game, *payload)
+            if type(choices) is dict and Cells in map(type, choices.values()):
+                return self._on_cells(choices)
             if isinstance(choices, _UNORDERED):
                 self.entry.fail(
                     f"choices must come in a fixed order, so give a list, not a {type(choices).__name__}"
@@ -131,6 +135,20 @@ class Offer:
         except Exception as error:
             blame(error, self.entry)
             raise
+
+    def _on_cells(self, choices: dict[object, Cells]) -> tuple[Action, ...]:
+        """Each key with each of its cells. The rows of a board repeat, so this looks up a row at a time."""
+        found: list[Action] = []
+        for key, cells in choices.items():
+            if type(cells) is not Cells:
+                self.entry.fail(f"a mapping of choices holds Cells throughout, not {quote(cells)}")
+            for row in each_row(cells._bits):
+                found += self._rows[key, row]
+        return tuple(found)
+
+    def _make_row(self, key: tuple[object, int]) -> tuple[Action, ...]:
+        start = key[0] if isinstance(key[0], tuple) else key[:1]
+        return tuple([self._lookup((*start, cell)) for cell in each_cell(key[1])])
 
     def _make(self, choice: object) -> Action:
         values = choice if isinstance(choice, tuple) else (choice,)

@@ -90,9 +90,13 @@ class Rules:
             for e in registry[d.Ending].values()
         ]
 
-        self.token_actions = ActionTable[str](lambda scene: actions.UseToken(scene), allowance).__getitem__
-        self.take_actions = ActionTable[Tile](lambda tile: actions.Take(tile), allowance).__getitem__
-        self.discard_actions = ActionTable[Tile](lambda tile: actions.Discard(tile), allowance).__getitem__
+        self.token_actions = ActionTable[str, Any](
+            lambda scene: actions.UseToken(scene), allowance
+        ).__getitem__
+        self.take_actions = ActionTable[Tile, Any](lambda tile: actions.Take(tile), allowance).__getitem__
+        self.discard_actions = ActionTable[Tile, Any](
+            lambda tile: actions.Discard(tile), allowance
+        ).__getitem__
 
     def describe(self) -> str:
         """The plugins, the preset, and whatever departs from it, in one line."""

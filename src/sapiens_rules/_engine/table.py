@@ -41,9 +41,9 @@ class Table:
     _pool: tuple[Tile, ...]
     _deck: tuple[Tile, ...]  # with `_dealt`, the stack: states share one tuple while it is only dealt from
     _removed: tuple[Tile, ...]
-    _discarded: tuple[Tile, ...]
     _die: tuple[int, int]  # a seed, and the number of rolls so far
     _kept: dict[tuple[str, int | None], Plain]  # by memory and seat; never a default value
+    _discards: tuple[Any, ...] = ()  # the earlier ones and the last, nested, so that states share them
     _dealt: int = 0
     _round: int = 1
     _turn: int = 0
@@ -66,7 +66,7 @@ class Table:
         copy._deck = self._deck
         copy._dealt = self._dealt
         copy._removed = self._removed
-        copy._discarded = self._discarded
+        copy._discards = self._discards
         copy._die = self._die
         copy._kept = self._kept
         copy._round = self._round
@@ -89,6 +89,20 @@ class Table:
     @_stack.setter
     def _stack(self, tiles: tuple[Tile, ...]) -> None:
         self._deck, self._dealt = tiles, 0
+
+    @property
+    def _discarded(self) -> tuple[Tile, ...]:
+        earlier, tiles = self._discards, []
+        while earlier:
+            earlier, tile = earlier
+            tiles.append(tile)
+        return tuple(reversed(tiles))
+
+    @_discarded.setter
+    def _discarded(self, tiles: tuple[Tile, ...]) -> None:
+        self._discards = ()
+        for tile in tiles:
+            self._discards = self._discards, tile
 
     def _key(self) -> tuple[Any, ...]:
         return (

@@ -248,7 +248,7 @@ def _take(game: Game, action: actions.Take) -> Game:
 def _discard(game: Game, action: actions.Discard) -> Game:
     """T4."""
     game._pool = without(game._pool, action.tile)
-    game._discarded += (action.tile.unmarked,)
+    game._discards = game._discards, action.tile.unmarked
     game._step = END
     return game._tell(events.Discarded, game._turn, action.tile, "T4")
 

@@ -95,7 +95,6 @@ def read_position(rules: Rules, node: Node) -> Game:
         pool=reader.open_tiles(table["pool"], rules.pool_size),
         deck=reader.plain_tiles(table["stack"]),
         removed=reader.plain_tiles(table["removed"]),
-        discarded=reader.plain_tiles(table["discarded"]),
         die=(die["seed"].integer(), die["rolls"].integer(0, MOST_POINTS * reader.scale)),
         kept=reader.kept,
         round=table["round"].integer(1, MOST_POINTS * reader.scale),
@@ -107,6 +106,7 @@ def read_position(rules: Rules, node: Node) -> Game:
         waiting=tuple(item.one_of("bonus", rules.bonuses) for item in moment["waiting"].items(MOST_TILES)),
         questions=tuple(map(reader.question, moment["questions"].items(MOST_TILES))),
     )
+    game._discarded = reader.plain_tiles(table["discarded"])
     for marker, count in reader.markers.items():
         if count > rules.markers[marker.kind]:
             node.fail(

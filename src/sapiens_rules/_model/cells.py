@@ -96,12 +96,16 @@ def _row(bits: int) -> tuple[Cell, ...]:
     return tuple(CELLS[index] for index in range(first, first + SIZE) if bits >> index & 1)
 
 
+def each_row(bits: int) -> Iterator[int]:
+    """The parts of a bit set that lie in one row, from the top."""
+    return filter(None, map(bits.__and__, _ROWS[: (bits.bit_length() + SIZE) // STRIDE]))
+
+
 def each_cell(bits: int) -> list[Cell]:
     """The cells of a bit set, in reading order. Rows repeat, so it goes a row at a time."""
     found: list[Cell] = []
-    for row in _ROWS[: (bits.bit_length() + SIZE) // STRIDE]:
-        if in_row := bits & row:
-            found += _row(in_row)
+    for row in each_row(bits):
+        found += _row(row)
     return found
 
 
