@@ -2,6 +2,7 @@
 
 import pytest
 
+from house_rules import house
 from sapiens_rules import PluginError, Ruleset, actions, events
 from sapiens_rules.plugin import (
     Bonus,
@@ -40,10 +41,6 @@ def same(game, *_):
 
 def none(game, *_):
     return []
-
-
-def house(**hooks):
-    return Ruleset.load(plugin(**hooks))
 
 
 def test_a_wrapper_builds_on_the_earlier_definition_and_gets_a_clause():

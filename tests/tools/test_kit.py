@@ -1,10 +1,10 @@
 """The test kit catches faults, names their cause, and gives a short way to see them again."""
 
 import pytest
-from broken_plugins import BROKEN
 from hypothesis import settings
 from hypothesis.stateful import run_state_machine_as_test
 
+from broken_plugins import BROKEN
 from sapiens_rules import PluginError, Ruleset, SetupError
 from sapiens_rules.plugin import Counter, Invariant, Memory, Piece, SetAside, SetupStep
 from sapiens_rules.testing import RulesFault, check_moves, check_ruleset, machine_for, play, position
