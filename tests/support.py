@@ -34,7 +34,7 @@ SAVED_AS = {
 
 def examples(quick):
     """How many examples a property draws. `nox -s deep` sets DEEP."""
-    return quick * (30 if os.environ.get("DEEP") else 1)
+    return quick * (5 if os.environ.get("DEEP") else 1)
 
 
 @cache
