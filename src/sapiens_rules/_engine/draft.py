@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections import defaultdict
 from collections.abc import Callable, Iterator
+from itertools import chain
 from math import floor
 from typing import TYPE_CHECKING, Any, TypeVar
 
@@ -96,28 +97,21 @@ class Draft:
         ]
 
 
+_PILES = {"stack": Tile, "pool": Tile, "removed": Tile}
+_POINTS = {"food": int, "shelter": int}
+_HOLDINGS = {"hands": Tile, "held": str, "unclaimed": Cell, "pieces": Cell, "counters": str}
+
+
 def misfits(draft: Draft) -> Iterator[str]:
     """What a step of setup has left in a draft that no game could start from."""
-    by_seat = {"hands": Tile, "held": str, "unclaimed": Cell, "pieces": Cell, "counters": str}
-    for name, kind in {
-        "stack": Tile,
-        "pool": Tile,
-        "removed": Tile,
-        "food": int,
-        "shelter": int,
-        **by_seat,
-    }.items():
-        values = getattr(draft, name)
-        if not isinstance(values, list) or (
-            (kind is int or name in by_seat) and len(values) != len(draft.seats)
-        ):
-            wanted = (
-                "a list" if kind is Tile and name not in by_seat else "a list with one item for each seat"
-            )
+    for name, kind in {**_PILES, **_POINTS, **_HOLDINGS}.items():
+        values, by_seat = getattr(draft, name), name not in _PILES
+        if not isinstance(values, list) or (by_seat and len(values) != len(draft.seats)):
+            wanted = "a list with one item for each seat" if by_seat else "a list"
             yield f"draft.{name} must stay {wanted}, and is {quote(values)}"
-        else:
-            for item in [item for items in values for item in items] if name in by_seat else values:
-                if not isinstance(item, kind):
-                    yield f"draft.{name} holds {quote(item)}, where it needs {kind.__name__} values"
-                elif isinstance(item, int) and item < 0:
-                    yield f"draft.{name} holds {item}, and points cannot go below 0"
+            return
+        for item in chain(*values) if name in _HOLDINGS else values:
+            if not isinstance(item, kind):
+                yield f"draft.{name} holds {quote(item)}, where it needs {kind.__name__} values"
+            elif isinstance(item, int) and item < 0:
+                yield f"draft.{name} holds {item}, and points cannot go below 0"

@@ -4,7 +4,7 @@ Each player carries these sets (see cells.py for the layout), kept up to date as
 
 - `_free`: the cells with no tile or piece that touch nothing abandoned (P2, P4).
 - `_guarded`: the cells with an unclaimed token (P5).
-- `_touched`: the cells next to a living half that is not neutral.
+- `_touched`: the cells next to a living half that is not neutral. Under a tile, its bits mean nothing.
 - `_fits[h]`: the touched cells whose living neighbours all match the half `h`. There it is connected
   (P7), and on any other touched cell it clashes (P6).
 
@@ -93,10 +93,8 @@ def at_caves(game: Game, way: str) -> list[Action]:
         if rule.opens:
             a, b = free & ground[rule.first_ground], free & ground[rule.second_ground]
             if guarded or rule.first.bans or rule.second.bans:
-                a, b = (
-                    _narrow(game, player, rule.first, a, guarded),
-                    _narrow(game, player, rule.second, b, guarded),
-                )
+                a = _narrow(game, player, rule.first, a, guarded)
+                b = _narrow(game, player, rule.second, b, guarded)
             keys = known.get((rule.is_double, a, b))
             if keys is None:
                 keys = known[rule.is_double, a, b] = _pair(rule.is_double, a, b, a & caves, b & caves)
