@@ -5,8 +5,9 @@ from typing import NamedTuple
 import pytest
 from hypothesis import HealthCheck, settings
 
+from sapiens_rules import Ruleset
 from sapiens_rules._cli import main
-from support import examples, load
+from support import PROMOS, examples, load, random_record
 
 settings.register_profile(
     "ours",
@@ -26,10 +27,19 @@ def fresh_rulesets_for_mutants():
         load.cache_clear()
 
 
-def pytest_sessionfinish(session):
-    """A mutant that breaks a test file as it is imported is caught. pytest would call that a usage error."""
-    if "MUTANT_UNDER_TEST" in os.environ and session.testsfailed:
-        session.exitstatus = pytest.ExitCode.TESTS_FAILED
+def pytest_sessionstart():
+    """A mutant under which no game can be played is caught, without waiting for the tests to be collected."""
+    if "__mutmut_" in os.environ.get("MUTANT_UNDER_TEST", ""):
+        try:
+            random_record(Ruleset.load(*PROMOS, preset="tabletop"), moves=60)
+        except Exception:
+            pytest.exit("no game can be played", pytest.ExitCode.TESTS_FAILED)
+
+
+def pytest_collectreport(report):
+    """So is one that breaks a test file as it is imported, which pytest would call a usage error."""
+    if report.failed and "MUTANT_UNDER_TEST" in os.environ:
+        pytest.exit("a test file cannot be imported", pytest.ExitCode.TESTS_FAILED)
 
 
 class Ran(NamedTuple):

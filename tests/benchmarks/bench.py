@@ -230,7 +230,7 @@ def long_records():
 
 
 def bots():
-    """200 games take the search about a quarter of an hour, so this runs only when named."""
+    """200 games take the search about ten minutes, so this runs only when named."""
     for strong, weak, goal in ("greedy", "random", 0.9), ("search", "greedy", 0.65):
         start = perf_counter()
         studies = [
