@@ -111,7 +111,8 @@ INCOHERENT = [
 ]
 
 
-@pytest.mark.parametrize("keys", INCOHERENT, ids=lambda keys: str(keys)[:70])
+# pytest escapes a backslash in an id again at each collection, and mutmut collects twice.
+@pytest.mark.parametrize("keys", INCOHERENT, ids=lambda keys: str(keys)[:70].replace("\\", ""))
 def test_an_incoherent_position_is_refused_with_its_place(keys, snapshot):
     assert failure(FormatError, position, **keys) == snapshot
 
