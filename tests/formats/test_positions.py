@@ -137,7 +137,7 @@ BAD_BOXES = [
 ]
 
 
-@pytest.mark.parametrize(("old", "new"), BAD_BOXES)
+@pytest.mark.parametrize(("old", "new"), BAD_BOXES, ids=range(len(BAD_BOXES)))
 def test_a_bad_components_file_is_refused_with_its_name_and_place(old, new, tmp_path, monkeypatch, snapshot):
     monkeypatch.chdir(tmp_path)
     (tmp_path / "my-box.toml").write_text(BOX.replace(old, new, 1))
