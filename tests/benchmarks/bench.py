@@ -232,11 +232,11 @@ def long_records():
 def bots():
     """200 games take the search about ten minutes, so this runs only when named."""
     for strong, weak, goal in ("greedy", "random", 0.9), ("search", "greedy", 0.65):
-        start = perf_counter()
+        start = sum(os.times()[:4])  # processor time, with that of the workers
         studies = [
             simulate(Ruleset.load(), games=100, bots=pair) for pair in ([strong, weak], [weak, strong])
         ]
-        seconds = (perf_counter() - start) * os.cpu_count()
+        seconds = sum(os.times()[:4]) - start
         wins = sum(study.measures[f"wins of p{seat}"].mean for seat, study in enumerate(studies)) / 2
         turns = sum(study.games * study.measures["rounds"].mean for study in studies)
         report(f"{strong} against {weak}, wins", f"{wins:.1%}", f"at least {goal:.0%}", wins >= goal)
