@@ -87,7 +87,7 @@ class SearchBot:
     machine. The worse half of the candidates is dropped after each share of the budget.
     """
 
-    budget: int = 4000
+    budget: int = 2500
     rounds: int = 3
 
     def __attrs_post_init__(self) -> None:

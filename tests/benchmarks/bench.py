@@ -230,7 +230,7 @@ def long_records():
 
 
 def bots():
-    """200 games take the search about ten minutes, so this runs only when named."""
+    """200 games take the search about five minutes, so this runs only when named."""
     for strong, weak, goal in ("greedy", "random", 0.9), ("search", "greedy", 0.65):
         start = sum(os.times()[:4])  # processor time, with that of the workers
         studies = [
