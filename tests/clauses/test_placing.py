@@ -136,3 +136,9 @@ def test_p1_reaches_the_corner_cell_and_keeps_a_restart_off_a_bear():
     ]
     state = position(board="P1 C7/3 P1", hand=["hunt/fire"], pieces={"a1": "bear"})
     assert legal(state) == ["place hunt/fire b1 c1", "place hunt/fire c1 b1"]
+
+
+def test_v1_the_corner_cell_is_like_any_other():
+    state = position(board="C7/3 P1", hand=["fire/hunt!p1"], unclaimed={"a1": "water"})
+    assert legal(state) == ["place hunt/fire!p1 a1 b1", "place hunt/fire!p1 b1 a1"]
+    assert play(state, "place hunt/fire a1 b1").waiting == ()

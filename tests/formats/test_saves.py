@@ -187,3 +187,8 @@ def test_real_output_fits_the_published_schema(name):
     for text in set(outputs[name]):
         validator.validate(json.loads(text))
     assert not validator.is_valid({**json.loads(text), "other": 1})
+
+
+def test_rulesets_are_not_mixed_up_in_pickles():
+    states = [Ruleset.load(options={"cash_from": steaks}).new_game(2, 0) for steaks in (1, 2)]
+    assert pickle.loads(pickle.dumps(states)) == states

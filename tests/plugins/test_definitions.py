@@ -190,6 +190,8 @@ MISTAKES = {
     "a count as text": {"tile_types": [Tiles("a", {"camp/camp": "1"})]},
     "restricting an unknown half": {"placement": [Restriction("a", none, halves=("kamp",))]},
     "an unknown placeholder": {"placement": [Restriction("a", none, "{half} of {tile}")]},
+    "a first unknown placeholder": {"placement": [Restriction("a", none, "{tile}}")]},
+    "a colour past f": {"scene_bonuses": [Scene("song", "#00000x")]},
     "earning steaks": {"placement": [Earning("a", "steak", none)]},
     "earning a number": {"placement": [Earning("a", "food", 1)]},
     "halves as text": {"placement": [Restriction("a", none, halves="camp")]},

@@ -247,6 +247,7 @@ MISUSES = {
     "a die of text": lambda g: g.roll("6"),
     "an unknown decision": lambda g: g.ask("pick"),
     "no game returned": lambda g: None,
+    "a number returned": lambda g: g.roll()[1],
 }
 
 

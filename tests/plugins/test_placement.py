@@ -119,3 +119,9 @@ def test_a_neutral_half_may_be_a_tiles_first():
 def test_an_earning_of_shelter_is_for_caves_alone():
     rules = house(placement=[Earning("a", "shelter", lambda game, half, cell, usual: usual + 1)])
     assert points(play(position(rules, **READY), TURN[0])) == (3, 0)
+
+
+def test_a_neutral_half_matches_nothing_whatever_it_lists():
+    rules = house(tile_types=[Half("camp", neutral=True, matches=("hunt",))])
+    state = position(rules, board="P1 P1 P1 P1", tiles=["hunt/water b1 a1"], hand=["camp/fire"])
+    assert legal(state) == ["abandon"]

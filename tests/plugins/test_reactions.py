@@ -2,7 +2,7 @@
 
 import pytest
 
-from house_rules import gain, house
+from house_rules import READY, TURN, gain, house
 from sapiens_rules import PluginError, State, actions, events
 from sapiens_rules.plugin import (
     Bonus,
@@ -12,6 +12,7 @@ from sapiens_rules.plugin import (
     ExtraAction,
     Memory,
     Reaction,
+    Remove,
     Replace,
     Restriction,
     Score,
@@ -166,3 +167,10 @@ def test_a_decision_with_no_answer_does_not_swallow_the_next():
     pick = Decision("pick", gain, lambda game, count: range(count), (range(2),))
     act = ExtraAction("act", lambda game: game.ask("pick", 0).ask("pick", 2, seat=1))
     assert play(position(house(actions=[pick, act])), "act").question == ("pick", 1, 2)
+
+
+def test_a_decision_may_take_a_scene_and_placing_needs_no_reaction():
+    pick = Decision("pick", gain, lambda game, payload: ["camp"], (Word.SCENE,))
+    act = ExtraAction("act", lambda game: game.ask("pick"))
+    rules = house(actions=[pick, act], reactions=[Remove(Reaction, "fight-marker")])
+    assert points(play(position(rules, **READY), "act", "pick camp", TURN[0])) == (4, 0)
