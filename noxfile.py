@@ -3,6 +3,7 @@
 import json
 import shutil
 import sys
+import tempfile
 from pathlib import Path
 
 import nox
@@ -19,14 +20,14 @@ MEASURED = "*/sapiens_rules/_engine/*,*/sapiens_base/*,*/sapiens_double_tiles/*,
 
 def install(session, *groups, extras="testing,lab,pettingzoo"):
     """Build the wheel, and install it with some extras and dependency groups."""
-    folder = Path(session.create_tmp()) / "wheel"
-    shutil.rmtree(folder, ignore_errors=True)
-    session.run("python", "-m", "pip", "wheel", "--no-deps", "--wheel-dir", folder, ".", silent=True)
-    (wheel,) = folder.glob("*.whl")
-    session.install("--force-reinstall", "--no-deps", wheel)
-    session.install(
-        f"{wheel}[{extras}]" if extras else wheel, *nox.project.dependency_groups(PROJECT, *groups)
-    )
+    # session.create_tmp() would move the tests' temporary folders into the checkout too.
+    with tempfile.TemporaryDirectory() as folder:
+        session.run("python", "-m", "pip", "wheel", "--no-deps", "--wheel-dir", folder, ".", silent=True)
+        (wheel,) = Path(folder).glob("*.whl")
+        session.install("--force-reinstall", "--no-deps", wheel)
+        session.install(
+            f"{wheel}[{extras}]" if extras else wheel, *nox.project.dependency_groups(PROJECT, *groups)
+        )
 
 
 @nox.session(python=PYTHONS)

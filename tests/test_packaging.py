@@ -14,6 +14,7 @@ pytestmark = pytest.mark.packaging
 
 def environment(folder, *packages):
     """A fresh environment with these packages, as a function that runs one of its commands."""
+    assert not folder.is_relative_to(ROOT), "the temporary folder must lie outside the checkout"
     subprocess.run([sys.executable, "-m", "venv", folder / "env"], check=True)
 
     def run(program, *arguments, status=0, **variables):
@@ -62,6 +63,7 @@ def test_a_new_plugin_installs_passes_its_tests_and_plays(wheel, tmp_path):
     run = environment(tmp_path, wheel)
     run("sapiens-rules", "new-plugin", "rich-forest")
     run("pip", "install", "-e", "./rich-forest[test]", "mypy")
+    (tmp_path / "pytest.ini").write_text("[pytest]\naddopts = --flag-of-a-surrounding-project\n")
     assert "2 passed" in run("pytest", "rich-forest")
     assert "rich-forest 0.1.0\n  replaces Bonus: picking" in run("sapiens-rules", "plugins")
     assert "gains 2 food (rich-forest.picking)" in run(
