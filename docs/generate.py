@@ -15,7 +15,7 @@ MARK = "<!-- The rest is copied from each plugin's rules.md by `nox -s assets`. 
 
 def rules_page() -> str:
     head = (DOCS / "rules.md").read_text("utf-8").partition(MARK)[0]
-    packages = "sapiens_base", "sapiens_double_tiles", "sapiens_mountain_tiles"
+    packages = "sapiens_base", "sapiens_double_tiles", "sapiens_mountain_tiles", "sapiens_readings"
     return "\n".join(
         [head + MARK, *(files(name).joinpath("rules.md").read_text("utf-8") for name in packages)]
     )
@@ -29,7 +29,10 @@ def picture() -> str:
 
 
 def generated() -> dict[Path, str]:
-    schemas = {DOCS / "schemas" / f"{name}.json": json.dumps(schema(name), indent=1) + "\n" for name in NAMES}
+    folders = DOCS / "schemas", DOCS.parent / "src" / "sapiens_rules" / "schemas"
+    schemas = {
+        f / f"{name}.json": json.dumps(schema(name), indent=1) + "\n" for name in NAMES for f in folders
+    }
     return {DOCS / "rules.md": rules_page(), DOCS / "images" / "table.svg": picture(), **schemas}
 
 

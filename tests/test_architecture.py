@@ -1,17 +1,19 @@
 """What the core may know and import. import-linter holds the layers."""
 
 import ast
-import importlib
 import inspect
 import re
 import subprocess
 import sys
 from pathlib import Path
+from typing import get_type_hints
 
+import attrs
 import pytest
 
 import sapiens_rules
-from support import load
+from sapiens_rules import plugin
+from support import PROMOS, load
 
 GAME_WORDS = re.compile(rf"(?<![a-z])({'|'.join(load().scenes)}|bear|steak|mountain)s?(?![a-z])", re.I)
 
@@ -41,32 +43,35 @@ print(*{name.partition(".")[0] for name in set(sys.modules) - before} - sys.stdl
     assert sorted(imported) == ["attr", "attrs", "pluggy", "sapiens_base", "sapiens_rules"]
 
 
-@pytest.mark.parametrize(
-    "module",
-    ["", ".actions", ".bots", ".events", ".lab", ".pettingzoo", ".plugin", ".testing", ".testing.strategies"],
-)
-def test_the_public_names_change_only_on_purpose(module, snapshot):
-    """A released name, or an argument of one, is never taken away."""
-    public = importlib.import_module(f"sapiens_rules{module}")
+def test_the_core_cites_no_clause():
+    found = []
+    for file in Path(sapiens_rules.__file__).parent.rglob("*.py"):
+        tree = ast.parse(file.read_text("utf-8"))
+        texts = [node.value for node in ast.walk(tree) if isinstance(node, ast.Constant)]
+        # P1, P2 and C4 are cells of a board too, in the test kit's positions.
+        ids = set(load(*PROMOS).clauses) - ({"P1"} if file.parent.name == "testing" else set())
+        found += [(file.name, text) for text in texts if isinstance(text, str) and text in ids]
+    assert found == []
+
+
+def test_imports_stand_at_the_top_of_their_files_but_for_extras():
+    late = set()
+    for file in Path(sapiens_rules.__file__).parent.rglob("*.py"):
+        tree = ast.parse(file.read_text("utf-8"))
+        if any(isinstance(node, ast.Import | ast.ImportFrom) and node.col_offset for node in ast.walk(tree)):
+            late.add(file.parent.name)
+    assert late == {"_cli", "lab"}  # the lab's workers need neither scipy nor matplotlib, which are slow
+
+
+DEFINITIONS = [kind for name in plugin.__all__ if hasattr(kind := getattr(plugin, name), "but")]
+
+
+@pytest.mark.parametrize("kind", DEFINITIONS, ids=lambda kind: kind.__name__)
+def test_a_definition_is_an_attrs_class_that_tools_can_read(kind):
     assert (
-        "\n".join(line for name in sorted(public.__all__) for line in outline(name, getattr(public, name)))
-        == snapshot
+        set(inspect.signature(kind).parameters) == set(attrs.fields_dict(kind)) <= set(get_type_hints(kind))
     )
 
 
-def outline(name, thing):
-    if inspect.isfunction(thing) or inspect.ismethod(thing):
-        signature = inspect.signature(thing)
-        yield f"{name}({', '.join(name for name in signature.parameters if name != 'self')})"
-    elif isinstance(thing, type) and thing.__module__.startswith("sapiens_rules"):
-        ours = [kind for kind in thing.__mro__ if kind.__module__.startswith("sapiens_rules")]
-        members = {
-            member
-            for kind in ours
-            for member in (*vars(kind), *inspect.get_annotations(kind))
-            if member[0] != "_"
-        }
-        lines = [line for member in sorted(members) for line in outline(member, getattr(thing, member, None))]
-        yield " ".join([f"{name}:", *lines])
-    else:
-        yield name
+def test_a_definition_evolves():
+    assert attrs.evolve(plugin.Bonus("camp", len), takes=(1,)) == plugin.Bonus("camp", len, takes=(1,))

@@ -5,13 +5,13 @@
 >>> state = state.apply(state.legal_actions()[0])
 """
 
-from typing import TYPE_CHECKING
-
+from ._api.narrator import Narrator
+from ._api.record import Record
 from ._api.ruleset import Ruleset
-from ._interface.definitions import Phase
+from ._api.state import State, View
+from ._model.actions import Action
 from ._model.board import Board, Terrain
 from ._model.cells import Cell, Cells
-from ._model.deferred import deferred_names
 from ._model.errors import (
     FormatError,
     IllegalActionError,
@@ -21,38 +21,40 @@ from ._model.errors import (
     SetupError,
 )
 from ._model.events import Event
+from ._model.phrases import Phrase
 from ._model.tiles import Marker, Placement, Seat, Tile
+from ._model.words import Phase
+from ._play.foresight import Preview
+from ._play.player import Player
+from ._play.reading import Question
+from ._render.choices import Choice, Pick
+from ._render.in_force import Rule
 
-if TYPE_CHECKING:
-    from ._api.record import Record
-    from ._api.state import State, View
-    from ._engine.player import Player
-    from ._model.actions import Action
-else:
-    deferred_names(
-        globals(),
-        Record="._api.record",
-        State="._api.state",
-        View="._api.state",
-        Player="._engine.player",
-        Action="._model.actions",
-    )
+__version__ = "0.2.0"
+"""The version of the library."""
 
 __all__ = [
     "Action",
     "Board",
     "Cell",
     "Cells",
+    "Choice",
     "Event",
     "FormatError",
     "IllegalActionError",
     "Marker",
+    "Narrator",
     "NotationError",
     "Phase",
+    "Phrase",
+    "Pick",
     "Placement",
     "Player",
     "PluginError",
+    "Preview",
+    "Question",
     "Record",
+    "Rule",
     "Ruleset",
     "SapiensError",
     "Seat",
@@ -61,4 +63,5 @@ __all__ = [
     "Terrain",
     "Tile",
     "View",
+    "__version__",
 ]

@@ -3,6 +3,7 @@
 from ._model.actions import (
     Abandon,
     Action,
+    AnyAction,
     Discard,
     Pass,
     Place,
@@ -16,6 +17,7 @@ from ._model.actions import (
 __all__ = [
     "Abandon",
     "Action",
+    "AnyAction",
     "Discard",
     "Pass",
     "Place",

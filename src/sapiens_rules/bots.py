@@ -9,9 +9,12 @@ from typing import TypeAlias
 
 from attrs import frozen
 
+from ._api.common import game_of
 from ._api.state import State, View
-from ._model.actions import Action, Place
+from ._model.actions import Action, Place, UseToken
 from ._model.errors import SetupError, quote
+from ._model.words import Phase
+from ._play.parts import acting_as
 
 __all__ = ["Bot", "SearchBot", "greedy_bot", "random_bot"]
 
@@ -40,7 +43,7 @@ def _sample(view: View, rng: Random) -> State:
 
 
 def random_bot(view: View, rng: Random) -> Action:
-    """Any legal action, each as likely as the next."""
+    """Any legal action of the `view`, each as likely as the next, by `rng`."""
     return _pick(_options(view, rng), rng)
 
 
@@ -50,45 +53,78 @@ def _standing(state: State, seat: int) -> float:
     return state.scores[seat] + 0.35 * (player.food + player.shelter)
 
 
+def _team(state: State, seat: int) -> tuple[int, ...]:
+    return next(team for team in state.teams if seat in team)
+
+
+def _team_standing(state: State, seat: int) -> float:
+    return sum(_standing(state, member) for member in _team(state, seat))
+
+
 def _prospects(state: State, seat: int) -> float:
-    """The standing once each waiting bonus is resolved in whichever way pays most, and the room to go on."""
+    """The team's standing once each waiting bonus is resolved in whichever way pays most, and its room to go
+    on."""
     for _ in range(_LONGEST_LINE):
         if not state.waiting or state.current_player != seat:
             break
         legal = state.legal_actions()
         state = max(
-            map(state.apply, legal[:: 1 + len(legal) // 12]), key=lambda after: _standing(after, seat)
+            map(state.apply, legal[:: 1 + len(legal) // 12]), key=lambda after: _team_standing(after, seat)
         )
-    return _standing(state, seat) + _room(state, seat)
+    return sum(_standing(state, member) + _room(state, member) for member in _team(state, seat))
 
 
 def _room(state: State, seat: int) -> float:
     """A little for each way to extend the tribe, and most for the first few."""
-    game = state._game._copy()
-    game._seat = seat
-    return 0.8 * math.sqrt(len(game.placements()))
+    return 0.8 * math.sqrt(len(acting_as(game_of(state), seat).placements()))
+
+
+def _is_worth_using(state: State, token: UseToken, seat: int) -> bool:
+    """Whether a token gains anything: at once, by its bonus, or by a better placement."""
+    after = state.apply(token)
+    if after.players[seat].counters != state.players[seat].counters:
+        return True
+    if after.waiting or after.phase is not Phase.PLACE or after.turn != seat or after.scores != state.scores:
+        return _prospects(after, seat) > _prospects(state, seat)
+    with_it, without = (
+        max((_prospects(start.apply(a), seat) for a in legal if isinstance(a, Place)), default=0)
+        for start, legal in (
+            (after, [a for a in after.legal_actions() if a not in state.legal_actions()]),
+            (state, list(state.legal_actions())),
+        )
+    )
+    return with_it > without or _standing(after, seat) > _standing(state, seat)
 
 
 def greedy_bot(view: View, rng: Random) -> Action:
-    """The action that pays most at once, counting the bonuses that it earns and the room that it leaves."""
+    """The action that pays its team most at once, counting the bonuses that it earns and the room that it
+    leaves.
+
+    Args:
+        view: The view of the seat that must act.
+        rng: Breaks ties.
+    """
     actions = _options(view, rng)
     if len(actions) == 1:
         return actions[0]
-    state = _sample(view, rng)
-    seat = view.seat or 0
-    return max(actions, key=lambda action: (_prospects(state.apply(action), seat), rng.random()))
+    state, seat = _sample(view, rng), view.seat or 0
+    ranked = sorted(actions, key=lambda a: (_prospects(state.apply(a), seat), rng.random()), reverse=True)
+    useful = (a for a in ranked if not isinstance(a, UseToken) or _is_worth_using(state, a, seat))
+    return next(useful, ranked[0])
 
 
 @frozen
 class SearchBot:
-    """Monte Carlo search: it tries each action on samples of the hidden stack, and plays on for `rounds`.
+    """Monte Carlo search: it tries each action on samples of the hidden stack, and plays on.
 
-    `budget` is the number of actions that it may apply for one decision, so its play does not depend on the
-    machine. The worse half of the candidates is dropped after each share of the budget.
+    It counts actions and not seconds, so its play does not depend on the machine. The worse half of the
+    candidates is dropped after each share of the budget.
     """
 
     budget: int = 2500
+    """The number of actions that it may apply for one decision."""
     rounds: int = 3
+    """How many rounds it plays on for."""
 
     def __attrs_post_init__(self) -> None:
         if not all(isinstance(value, int) and value > 0 for value in (self.budget, self.rounds)):
@@ -125,13 +161,12 @@ class SearchBot:
             if len(legal) > 1 and (state.waiting or isinstance(legal[0], Place)):
                 # The better of two tries is far nearer to real play than one, for little more.
                 other = state.apply(_pick(legal, rng))
-                after = max(after, other, key=lambda s: _standing(s, mover) + len(s.waiting))
+                after = max(after, other, key=lambda s: _team_standing(s, mover) + len(s.waiting))
                 cost += 1
             state = after
-        seats = range(len(state.players))
-        values = list(map(float, state.scores)) if state.is_over else [_standing(state, s) for s in seats]
-        mine = values.pop(seat)
-        return mine - max(values, default=0), cost
+        values = state.scores if state.is_over else [_standing(state, s) for s in range(len(state.players))]
+        totals = {team: sum(values[member] for member in team) for team in state.teams}
+        return totals.pop(_team(state, seat)) - max(totals.values(), default=0), cost
 
 
 BOTS: dict[str, Bot] = {"random": random_bot, "greedy": greedy_bot, "search": SearchBot()}

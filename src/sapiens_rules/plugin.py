@@ -1,17 +1,16 @@
-"""Everything that a plugin needs, but for the actions and events. docs/hooks.md is the reference."""
+"""Everything that a plugin needs, but for the actions and events."""
 
-from typing import TYPE_CHECKING
-
-from ._engine.draft import Draft
 from ._interface.definitions import (
     About,
     Bonus,
+    Changes,
     Counter,
     Decision,
     Definitions,
     Earning,
     Ending,
     ExtraAction,
+    Ground,
     Half,
     Invariant,
     MarkerKind,
@@ -23,31 +22,36 @@ from ._interface.definitions import (
     Reaction,
     Remove,
     Replace,
+    Requirement,
     Restriction,
+    Reward,
     Scene,
     Score,
     SetAside,
     Setting,
+    SetupInvariant,
     SetupStep,
     TieBreak,
     Tiles,
     Token,
     Transition,
+    TurnOrder,
+    TurnStep,
+    UsualAction,
     Veto,
+    Way,
+    Winners,
     Word,
     Wrap,
 )
 from ._interface.hooks import hookimpl
 from ._model.board import Terrain
 from ._model.cells import Cell, Cells
-from ._model.deferred import deferred_names
-from ._model.tiles import OUT, POOL, STACK, Holder, Placement, Tile
-
-if TYPE_CHECKING:
-    from ._engine.game import Game
-    from ._engine.player import Player
-else:
-    deferred_names(globals(), Game="._engine.game", Player="._engine.player")
+from ._model.phrases import Phrase
+from ._model.tiles import OUT, POOL, STACK, Holder, Placement, Seat, Tile
+from ._play.draft import Draft
+from ._play.game import Game, Placing
+from ._play.player import Player
 
 __all__ = [
     "OUT",
@@ -57,6 +61,7 @@ __all__ = [
     "Bonus",
     "Cell",
     "Cells",
+    "Changes",
     "Counter",
     "Decision",
     "Definitions",
@@ -65,6 +70,7 @@ __all__ = [
     "Ending",
     "ExtraAction",
     "Game",
+    "Ground",
     "Half",
     "Holder",
     "Invariant",
@@ -73,17 +79,23 @@ __all__ = [
     "Option",
     "Options",
     "Phase",
+    "Phrase",
     "Piece",
     "Placement",
+    "Placing",
     "Player",
     "Reaction",
     "Remove",
     "Replace",
+    "Requirement",
     "Restriction",
+    "Reward",
     "Scene",
     "Score",
+    "Seat",
     "SetAside",
     "Setting",
+    "SetupInvariant",
     "SetupStep",
     "Terrain",
     "TieBreak",
@@ -91,7 +103,12 @@ __all__ = [
     "Tiles",
     "Token",
     "Transition",
+    "TurnOrder",
+    "TurnStep",
+    "UsualAction",
     "Veto",
+    "Way",
+    "Winners",
     "Word",
     "Wrap",
     "hookimpl",

@@ -4,7 +4,7 @@ import pytest
 
 from house_rules import READY, TURN, gain, house
 from sapiens_rules import PluginError, Ruleset, actions
-from sapiens_rules._engine import offers
+from sapiens_rules._play import offers
 from sapiens_rules.plugin import (
     POOL,
     Cell,

@@ -82,7 +82,7 @@ def test_clause_ids_carry_the_plugins_name():
 def test_what_each_plugin_changes_is_known():
     given = [Scene("song"), Replace(Bonus("camp", same)), Wrap(Bonus, "fire", same), Remove(Token, "hunt")]
     changes = [
-        change[1:]
+        change[1:4]
         for change in house(scene_bonuses=given)._rules.registry.changes
         if change.plugin == "house"
     ]
@@ -119,7 +119,7 @@ def test_definitions_are_frozen_values():
     scene = Scene("song", "#112233")
     assert scene == Scene(name="song", colour="#112233") != scene.but(symbol="S")
     assert len({scene, scene.but()}) == 1
-    assert repr(scene) == "Scene(name='song', text='', clause='', colour='#112233', symbol='')"
+    assert repr(scene) == "Scene(name='song', text='', clause='', title='', colour='#112233', symbol='')"
     with pytest.raises(AttributeError):
         scene.name = "other"
 

@@ -81,7 +81,7 @@ def test_the_pool_can_be_redrawn_once_for_2_food():
         ["fire/water", "camp/fire"],
     )
     assert str(after.why_illegal("redraw")) == "p0 has already redrawn the pool (redraw.redraw)"
-    assert "redrawn True" in str(after)
+    assert "shelter 0, redrawn\n" in str(after)
     assert refusal(position(load(redraw), **keys, food=1), "redraw") == "redraw.redraw"
 
 

@@ -14,7 +14,6 @@ import camp_two
 import sapiens_base
 from sapiens_rules import PluginError, Ruleset
 from sapiens_rules._api import pickling
-from sapiens_rules._engine import installed
 from sapiens_rules.plugin import About, Bonus, Replace, Scene, hookimpl
 from sapiens_rules.testing import play
 from support import earning, failure, plugin, points
@@ -138,22 +137,6 @@ def test_plugins_and_their_hooks_apply_in_the_order_of_loading():
     assert (camp_gives(Ruleset.load(five, camp_two)), camp_gives(Ruleset.load(camp_two, five))) == (2, 5)
 
 
-def test_the_quick_search_finds_what_importlib_does(site, tmp_path, monkeypatch):
-    site("first_one", "one = first_one\ntwo=first_one:x")
-    site("First_One", "shadowed = first_one", folder=tmp_path / "later")
-    site("legacy", "three = legacy", info="{}.egg-info", metadata="PKG-INFO")
-    monkeypatch.setattr(sys, "path", ["/no/such/folder", "", *sys.path, str(tmp_path / "later")])
-    monkeypatch.chdir(tmp_path / "later")
-    quick = sorted(installed._in_folders())
-    assert [(p.name, p.target, p.version) for p in quick] == [
-        (p.name, p.target, p.version) for p in installed.installed()
-    ]
-    assert {(p.name, p.distribution) for p in quick if p.version == "2.5"} == {
-        ("shadowed", "first-one"),
-        ("three", "legacy"),
-    }
-
-
 def test_a_plugin_in_a_zip_file_is_found(tmp_path, monkeypatch):
     with zipfile.ZipFile(tmp_path / "app.zip", "w") as archive:
         archive.writestr("zipped.py", SOURCE)
@@ -161,7 +144,7 @@ def test_a_plugin_in_a_zip_file_is_found(tmp_path, monkeypatch):
         archive.writestr("zipped-1.dist-info/entry_points.txt", "[sapiens_rules]\nzipped = zipped")
     monkeypatch.syspath_prepend(tmp_path / "app.zip")
     assert camp_gives(Ruleset.load("zipped")) == 2
-    assert installed.installed()[-1] == ("zipped", "zipped", "zipped", "1")
+    assert Ruleset.load("zipped").plugins["zipped"] == "1"
 
 
 def test_a_file_may_declare_its_encoding(tmp_path):
@@ -250,7 +233,7 @@ def test_a_rulebook_gives_clauses_and_may_not_take_anothers_id(tmp_path):
 def elsewhere(rules, monkeypatch):
     """The rules as a process that has never seen them would unpickle them."""
     data = pickle.dumps(rules)
-    monkeypatch.setattr(pickling, "_built", {})
+    pickling._built.clear()
     return lambda: pickle.loads(data)
 
 

@@ -77,9 +77,9 @@ def test_a_restriction_holds_for_openings_and_for_either_half():
 def test_a_restriction_must_give_the_same_cells_each_time():
     answers = iter([Cells([Cell("d2")])])
     state = position(house(placement=[Restriction("a", lambda game: next(answers, Cells()))]), **READY)
-    assert (
-        str(state.why_illegal(TURN[0]))
-        == "a restriction gives different cells each time that it is asked (P1)"
+    assert str(state.why_illegal(TURN[0])) == (
+        "it is not listed, though no rule refuses it: "
+        "some rule gives another answer each time it is asked (P1)"
     )
 
 

@@ -75,13 +75,13 @@ BROKEN = {
     ),
     "allows a second token": (
         after(events.TokenUsed, lambda game, event: setattr(game, "_token_used", False) or game),
-        "one-token-a-turn",
-        "a second token",
+        "events-tell-all",
+        "token",
     ),
     "forgets the abandoned": (
-        after(events.Abandoned, lambda game, event: setattr(game.me, "_free", game.me._empty()) or game),
-        "clear-of-the-abandoned",
-        "touches an abandoned one",
+        after(events.Abandoned, lambda game, event: setattr(game.me, "_abandoned_cells", Cells()) or game),
+        "saves-round-trip",
+        "has other legal actions",
     ),
     "lists an action that it refuses": (
         {

@@ -109,6 +109,7 @@ def test_plugins_lists_versions_options_and_changes(cli):
     )
     assert cli("plugins", "--plugin", EXAMPLES / "dice_hunt.py").out.endswith(
         "dice-hunt 0\n  replaces Bonus: hunt\n  removes Token: hunt\n"
+        "  dice-hunt.hunt is carried by: Bonus hunt\n"
         "  option hunt_die=4. The number of sides of the hunting die.\n"
     )
 
@@ -206,7 +207,7 @@ def test_explain_and_show_take_a_save_or_a_move_of_a_record(cli):
     Path("save.json").write_text(earning("camp").to_json())
     assert "p0 gains 3 shelter (B2)" in cli("explain", "save.json", "bonus camp").out
     assert "may not pass" in cli("explain", RECORD, "--move", 0, "pass").out
-    assert cli("show", RECORD, "--move", 0).out.endswith("Round 1: p0 must place a tile\n")
+    assert cli("show", RECORD, "--move", 0).out.endswith("Round 1: Red must place a tile\n")
     assert (
         cli("show", RECORD, "-o", "game.html").status
         == cli("show", "save.json", "-o", "save.svg").status

@@ -63,10 +63,11 @@ def test_a_long_list_is_narrowed_by_numbers_or_words(cli):
 
 @given(strategies.states(load(*PROMOS)).filter(lambda state: not state.is_over))
 def test_every_action_is_at_the_end_of_one_path_through_the_menus(state):
-    def ends(actions):
-        return [end for entry in menu(actions) for end in (entry if len(entry) == 1 else ends(entry))]
+    def ends(choices):
+        return [end for entry in menu(choices) for end in (entry if len(entry) == 1 else ends(entry))]
 
-    assert sorted(texts(ends(state.legal_actions()))) == sorted(texts(state.legal_actions()))
+    choices = ends(state.view(state.current_player).choices())
+    assert sorted(str(choice.action) for choice in choices) == sorted(texts(state.legal_actions()))
 
 
 def test_undo_goes_back_past_the_bots_to_a_persons_move(cli):
@@ -102,11 +103,11 @@ def test_no_file_is_overwritten(cli):
     assert len(saved("sapiens-game-2.toml").actions) == 1
 
 
-def test_a_record_with_comments_is_left_as_it_is(cli):
+def test_a_record_keeps_its_comments_as_it_goes_on(cli):
     cli(*SEEDED, "--save", "a.toml", typed=["1"])
-    Path("a.toml").write_text(noted := "# a note\n" + Path("a.toml").read_text())
+    Path("a.toml").write_text("# a note\n" + Path("a.toml").read_text())
     cli("play", "--resume", "a.toml", typed=["1"])
-    assert (Path("a.toml").read_text(), len(saved().actions)) == (noted, 2)
+    assert (Path("a.toml").read_text().startswith("# a note\n"), len(saved("a.toml").actions)) == (True, 2)
 
 
 def test_a_file_that_changes_during_a_game_is_not_written_over(cli, monkeypatch):

@@ -1,49 +1,43 @@
-"""The base game of Sapiens, as a plugin like any other. rules.md beside this file holds its clauses."""
+"""The base game of Sapiens, as a plugin like any other.
+
+rules.md holds its clauses. To read the game as code, take the files in the same order: _setup, _turn,
+_placing, _earnings, _bonuses and _ending. _invariants says it all again in another way, for the test kit.
+"""
 
 from __future__ import annotations
 
-import os
-from typing import TYPE_CHECKING
+from importlib.resources import files
 
-from sapiens_rules.events import Placed
 from sapiens_rules.plugin import (
     About,
     Counter,
     Definitions,
-    Ending,
     MarkerKind,
     Option,
     Options,
     Piece,
-    Reaction,
-    Restriction,
     Scene,
-    Score,
     Setting,
     hookimpl,
 )
 
-from . import _bonuses, _invariants, _setup, _tokens
+from . import _bonuses, _earnings, _ending, _invariants, _placing, _setup, _turn
+from ._rewrites import REWRITES
 from ._things import BEAR, FIGHT_MARKER, PLAINS_OPEN, STEAK, steak_food
 
-if TYPE_CHECKING:
-    from sapiens_rules.plugin import Game
-
 __all__ = ["BEAR", "STEAK", "steak_food"]
-
-_HERE = os.path.dirname(__file__)
 
 
 @hookimpl
 def sapiens_plugin() -> About:
-    return About("base", "1.0", rulebook=os.path.join(_HERE, "rules.md"))
+    return About("base", "1.0", rulebook=files(__name__) / "rules.md", catalogues=files(__name__) / "locale")
 
 
 @hookimpl
 def sapiens_options() -> Definitions:
     def option(name: str, standard: bool | int | str, tabletop: bool | int | str, text: str) -> Option:
         choices = (str(standard), str(tabletop)) if isinstance(standard, str) else ()
-        return Option(name, standard, choices, presets={"tabletop": tabletop}, text=text)
+        return Option(name, standard, choices, None, {"tabletop": tabletop}, REWRITES[name], text=text)
 
     return [
         option("remove_tiles", False, True, "Remove 12, 18 or 6 tiles unseen for 2, 3 or 4 players."),
@@ -70,7 +64,7 @@ def sapiens_scene_bonuses() -> Definitions:
         Scene("water", "#8fd0f0", "≈"),
         Scene("fight", "#cc2f2a", "✖"),
         *_bonuses.BONUSES,
-        *_tokens.TOKENS,
+        *_turn.TOKENS,
     ]
 
 
@@ -83,37 +77,34 @@ def sapiens_state() -> Definitions:
 def sapiens_setup(options: Options) -> Definitions:
     return [
         Setting("players", (2, 3, 4)),
-        Setting("hand_size", 4),
-        Setting("pool_size", 5),
+        Setting("hand_size", 4, clause="T3"),
+        Setting("pool_size", 5, clause="T1"),
         Setting("discard_with", (2,) if options["pool_discard"] == "two-players" else None),
-        Setting("components", os.path.join(_HERE, "stock.toml")),
+        Setting("components", files(__name__) / "stock.toml"),
+        Setting("teams", ()),
+        Setting("hidden_hands", False),
         *_setup.steps(options),
     ]
 
 
 @hookimpl
+def sapiens_turn() -> Definitions:
+    return [_turn.ORDER, *_turn.STEPS, *_turn.ACTIONS, *_bonuses.ACTIONS]
+
+
+@hookimpl
 def sapiens_placement() -> Definitions:
-    reason = "picking cannot lie on the plains on {cell}"
-    return [Restriction("picking-off-plains", _tokens.closed_plains, reason, ("picking",), clause="P3")]
+    return [*_placing.WAYS, *_placing.CLAUSES, *_earnings.REWARDS]
 
 
 @hookimpl
 def sapiens_reactions() -> Definitions:
-    return [Reaction("fight-marker", Placed, _bonuses.settle_marker, clause="B9")]
-
-
-def _lower_total(game: Game, seat: int) -> int:
-    """E2."""
-    player = game.players[seat]
-    return min(player.food, player.shelter)
+    return [_bonuses.FIGHT_MARKER_RULE]
 
 
 @hookimpl
 def sapiens_scoring() -> Definitions:
-    return [
-        Score("lower-total", _lower_total, clause="E2"),
-        Ending("out-of-tiles", lambda game: not game.stack and not game.pool, clause="E1"),
-    ]
+    return _ending.ENDING
 
 
 @hookimpl

@@ -3,24 +3,33 @@
 from __future__ import annotations
 
 from collections.abc import Iterable
-from typing import TYPE_CHECKING
 
 from sapiens_rules.events import Placed
-from sapiens_rules.plugin import POOL, Bonus, Cell, Cells, Holder, Tile, Word
+from sapiens_rules.plugin import (
+    POOL,
+    Bonus,
+    Cell,
+    Cells,
+    Game,
+    Holder,
+    Phrase,
+    Reaction,
+    Seat,
+    Tile,
+    UsualAction,
+    Word,
+)
 
 from ._things import BEAR, FIGHT_MARKER, STEAK, steak_food
 
-if TYPE_CHECKING:
-    from sapiens_rules.plugin import Game
-
 
 def picking(game: Game) -> Game:
-    """B1."""
+    """B1: picking gives 1 food."""
     return game.gain(food=1)
 
 
 def camp(game: Game) -> Game:
-    """B2."""
+    """B2: camp gives 3 shelter."""
     return game.gain(shelter=3)
 
 
@@ -40,15 +49,19 @@ def steaks_to_cash(game: Game) -> range:
 
 
 def hunt(game: Game, cashed: int) -> Game:
-    """B4."""
+    """B4: hunt gives a steak, and then food for those that are cashed."""
     game = game.count(STEAK, 1)
     return game.count(STEAK, -cashed).gain(food=steak_food(cashed)) if cashed else game
 
 
 def why_not_hunt(game: Game, cashed: int) -> str:
     steaks, needed = game.me.counter(STEAK) + 1, game.options["cash_from"]
-    limit = f"cashing needs {needed}" if steaks < needed else f"so cannot cash {cashed}"
-    return f"p{game.seat} has {steaks} steak{'s' * (steaks > 1)} with the new one, and {limit}"
+    has = Phrase("steaks", "{count} steaks", count=steaks) if steaks > 1 else Phrase("one-steak", "1 steak")
+    if steaks < needed:
+        text = "{seat} has {steaks} with the new one, and cashing needs {needed}"
+        return Phrase("too-few-to-cash", text, seat=Seat(game.seat), steaks=has, needed=needed)
+    text = "{seat} has {steaks} with the new one, and so cannot cash {cashed}"
+    return Phrase("too-few-steaks", text, seat=Seat(game.seat), steaks=has, cashed=cashed)
 
 
 def tokens_to_take(game: Game) -> Iterable[str]:
@@ -57,14 +70,19 @@ def tokens_to_take(game: Game) -> Iterable[str]:
 
 
 def ritual(game: Game, scene: str) -> Game:
-    """B5."""
+    """B5: the token becomes held."""
     return game.win_token(scene)
 
 
 def why_not_ritual(game: Game, scene: str) -> str:
+    values = {"seat": Seat(game.seat), "scene": scene}
     if scene in game.me.used:
-        return f"the {scene} token is used, and p{game.seat} still has unclaimed ones"
-    return f"p{game.seat} {'already holds the' if scene in game.me.held else 'has no'} {scene} token"
+        return Phrase(
+            "unclaimed-first", "the {scene} token is used, and {seat} still has unclaimed ones", **values
+        )
+    if scene in game.me.held:
+        return Phrase("token-held", "{seat} already holds the {scene} token", **values)
+    return Phrase("no-such-token", "{seat} has no {scene} token", **values)
 
 
 def bear_spots(game: Game, seat: int) -> Cells:
@@ -90,41 +108,59 @@ def fire(game: Game, seat: int, cell: Cell) -> Game:
 
 def why_not_fire(game: Game, seat: int, cell: Cell) -> str:
     if seat >= len(game.players):
-        return f"there is no p{seat} in this game"
-    player = game.players[seat]
+        return _no_seat(seat)
+    player, values = game.players[seat], {"seat": Seat(seat), "cell": cell}
     if seat == game.seat:
-        return f"p{seat} has no bear on {cell} to remove, and cannot put one on their own board"
+        return Phrase(
+            "no-own-bear",
+            "{seat} has no bear on {cell} to remove, and cannot put one on their own board",
+            **values,
+        )
     if cell not in player.board.plains | player.board.forest:
-        return f"p{seat}'s {cell} is neither plains nor forest"
+        return Phrase("bear-off-ground", "{seat}'s {cell} is neither plains nor forest", **values)
     if cell not in player.empty:
-        return f"p{seat}'s {cell} already holds a {player.pieces.get(cell, 'tile')}"
-    return f"a bear on p{seat}'s {cell} would touch no living half"
+        thing = player.pieces.get(cell, "tile")
+        return Phrase("bear-cell-taken", "{seat}'s {cell} already holds a {thing}", thing=thing, **values)
+    return Phrase("bear-alone", "a bear on {seat}'s {cell} would touch no living half", **values)
+
+
+def _no_seat(seat: int) -> str:
+    return Phrase("no-such-seat", "there is no {seat} in this game", seat=Seat(seat))
 
 
 def swaps(game: Game) -> list[tuple[Tile, Holder, Tile]]:
     """B7: a tile of the hand for a different one in the pool or another hand."""
     holders: list[Holder] = [POOL, *game.opponents]
-    hand = game.me.hand
-    return [(give, at, get) for at in holders for get in game.tiles(at) for give in hand if give is not get]
+    hand = dict.fromkeys(game.me.hand)  # each kind once, or alike tiles would multiply
+    return [
+        (give, at, get)
+        for at in holders
+        for get in dict.fromkeys(game.tiles(at))
+        for give in hand
+        if give is not get
+    ]
 
 
 def water(game: Game, give: Tile, holder: Holder, get: Tile) -> Game:
-    """B7."""
+    """B7: the two tiles change places."""
     return game.move(give, game.seat, holder).move(get, holder, game.seat)
 
 
 def why_not_water(game: Game, give: Tile, holder: Holder, get: Tile) -> str:
     if holder == game.seat:
-        return f"p{holder} cannot swap with their own hand"
-    return _missing(game, game.seat, give) or _missing(game, holder, get) or f"both tiles are {give}"
+        return Phrase("swap-with-self", "{seat} cannot swap with their own hand", seat=Seat(game.seat))
+    missing = _missing(game, game.seat, give) or _missing(game, holder, get)
+    return missing or Phrase("swap-alike", "both tiles are {tile}", tile=give)
 
 
 def _missing(game: Game, holder: Holder, tile: Tile) -> str | None:
     if holder == POOL:
-        return None if tile in game.pool else f"the pool has no {tile}"
+        return None if tile in game.pool else Phrase("pool-lacks", "the pool has no {tile}", tile=tile)
     if holder >= len(game.players):
-        return f"there is no p{holder} in this game"
-    return None if tile in game.tiles(holder) else f"p{holder} holds no {tile}"
+        return _no_seat(holder)
+    if tile in game.tiles(holder):
+        return None
+    return Phrase("hand-lacks", "{seat} holds no {tile}", seat=Seat(holder), tile=tile)
 
 
 def fight_holders(game: Game) -> list[Holder]:
@@ -141,18 +177,21 @@ def tiles_to_mark(game: Game) -> list[tuple[Holder, Tile]]:
 
 
 def fight(game: Game, holder: Holder, tile: Tile) -> Game:
-    """B8."""
+    """B8: the tile gets one of the player's markers."""
     return game.mark(tile, holder, FIGHT_MARKER)
 
 
 def why_not_fight(game: Game, holder: Holder, tile: Tile) -> str:
+    seat = Seat(game.seat)
     if not game.markers_left(FIGHT_MARKER):
-        return f"all of p{game.seat}'s fight markers are on tiles"
+        return Phrase("no-marker-left", "all of {seat}'s fight markers are on tiles", seat=seat)
     if missing := _missing(game, holder, tile):
         return missing
-    if holder not in fight_holders(game):
-        return f"p{game.seat} cannot mark a tile in {'the pool' if holder == POOL else 'their own hand'}"
-    return f"{tile} already carries a marker"
+    if holder in fight_holders(game):
+        return Phrase("already-marked", "{tile} already carries a marker", tile=tile)
+    if holder == POOL:
+        return Phrase("no-marking-pool", "{seat} cannot mark a tile in the pool", seat=seat)
+    return Phrase("no-marking-own", "{seat} cannot mark a tile in their own hand", seat=seat)
 
 
 def settle_marker(game: Game, placed: Placed) -> Game:
@@ -163,6 +202,12 @@ def settle_marker(game: Game, placed: Placed) -> Game:
     return game.lose(food=1, seat=placed.seat).gain(food=1, seat=marker.owner)
 
 
+# B0: any waiting bonus may be resolved next, and the rest may be declined.
+ACTIONS = (
+    UsualAction("bonus", choices=lambda game: game.waiting, clause="B0"),
+    UsualAction("skip", clause="B0"),
+)
+FIGHT_MARKER_RULE = Reaction("fight-marker", Placed, settle_marker, clause="B9")
 BONUSES = (
     Bonus("picking", picking, clause="B1"),
     Bonus("camp", camp, clause="B2"),

@@ -8,7 +8,7 @@ from sapiens_rules.plugin import Draft, Options, SetupStep
 
 
 def deal_boards(draft: Draft) -> None:
-    """S1."""
+    """S1: each player gets a left and a right half at random."""
     draft.boards = draft.draw_boards()
 
 
@@ -21,7 +21,7 @@ def lay_tokens(draft: Draft) -> None:
 
 
 def shuffle_tiles(draft: Draft) -> None:
-    """S3."""
+    """S3: the tiles are shuffled."""
     draft.shuffle(draft.stack)
 
 
@@ -31,21 +31,21 @@ def remove_tiles(draft: Draft) -> None:
 
 
 def deal_hands(draft: Draft) -> None:
-    """S3."""
-    for hand in draft.hands:
-        hand += draft.draw(draft.hand_size)
+    """S3: each player is dealt a hand."""
+    for hand, size in zip(draft.hands, draft.hand_sizes, strict=True):
+        hand += draft.draw(size)
 
 
 def deal_pool(draft: Draft) -> None:
-    """S3."""
+    """S3: the pool is dealt, and the other tiles are the stack."""
     draft.pool += draft.draw(draft.pool_size)
 
 
 def steps(options: Options) -> Iterator[SetupStep]:
-    yield SetupStep("boards", deal_boards)
-    yield SetupStep("tokens", lay_tokens)
-    yield SetupStep("shuffle", shuffle_tiles)
+    yield SetupStep("boards", deal_boards, clause="S1")
+    yield SetupStep("tokens", lay_tokens, clause="S2")
+    yield SetupStep("shuffle", shuffle_tiles, clause="S3")
     # The step is there under either option, so that a plugin can always name it.
     yield SetupStep("remove", remove_tiles if options["remove_tiles"] else lambda draft: None)
-    yield SetupStep("hands", deal_hands)
-    yield SetupStep("pool", deal_pool)
+    yield SetupStep("hands", deal_hands, clause="S3")
+    yield SetupStep("pool", deal_pool, clause="S3")

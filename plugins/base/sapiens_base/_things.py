@@ -5,7 +5,7 @@ from sapiens_rules.plugin import Memory
 STEAK = "steak"
 BEAR = "bear"
 FIGHT_MARKER = "plain"  # the kind of marker that notation writes without a name: !p1
-PLAINS_OPEN = Memory("plains-open", False, lasts="turn")  # K4
+PLAINS_OPEN = Memory("plains-open", False, lasts="turn", title="the plains are open to picking")  # K4
 
 
 def steak_food(steaks: int) -> int:

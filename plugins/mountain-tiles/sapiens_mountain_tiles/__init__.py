@@ -2,10 +2,9 @@
 
 from __future__ import annotations
 
-import os
-from collections.abc import Iterator
+from importlib.resources import files
 
-from sapiens_rules.events import Gained, Placed, Taken, TokenWon
+from sapiens_rules.events import Taken
 from sapiens_rules.plugin import (
     OUT,
     About,
@@ -14,16 +13,18 @@ from sapiens_rules.plugin import (
     Draft,
     Game,
     Half,
-    Invariant,
+    Phrase,
     Reaction,
+    Seat,
     SetupStep,
     Terrain,
     Tile,
     Tiles,
-    Transition,
     Word,
     hookimpl,
 )
+
+from ._invariants import INVARIANTS
 
 __all__ = ["MOUNTAIN"]
 
@@ -32,7 +33,9 @@ MOUNTAIN = "mountain"
 
 @hookimpl
 def sapiens_plugin() -> About:
-    return About("mountain-tiles", "1.0", rulebook=os.path.join(os.path.dirname(__file__), "rules.md"))
+    return About(
+        "mountain-tiles", "1.0", rulebook=files(__name__) / "rules.md", catalogues=files(__name__) / "locale"
+    )
 
 
 @hookimpl
@@ -73,14 +76,14 @@ def sapiens_setup() -> Definitions:
 
 
 def _ask_for_drop(game: Game, taken: Taken) -> Game:
-    """M3."""
+    """M3: taking a mountain tile costs another."""
     return game.ask("drop", taken.tile) if MOUNTAIN in taken.tile.halves else game
 
 
 def _droppable(game: Game, taken: Tile) -> list[Tile]:
     """M3: any tile but the one just taken. An alike copy will do."""
     hand = game.me.hand
-    return [tile for tile in hand if tile != taken or hand.count(taken) > 1]
+    return [tile for tile in dict.fromkeys(hand) if tile != taken or hand.count(taken) > 1]
 
 
 def _drop(game: Game, taken: Tile, dropped: Tile) -> Game:
@@ -89,27 +92,22 @@ def _drop(game: Game, taken: Tile, dropped: Tile) -> Game:
 
 def _why_not_drop(game: Game, taken: Tile, dropped: Tile) -> str:
     if dropped in game.me.hand:
-        return f"p{game.seat} has just taken {dropped}, and must drop another tile"
-    return f"p{game.seat} holds no {dropped}"
+        return Phrase(
+            "drop-another",
+            "{seat} has just taken {tile}, and must drop another tile",
+            seat=Seat(game.seat),
+            tile=dropped,
+        )
+    return Phrase("hand-lacks", "{seat} holds no {tile}", seat=Seat(game.seat), tile=dropped)
 
 
 @hookimpl
 def sapiens_reactions() -> Definitions:
     yield Reaction("mountain-taken", Taken, _ask_for_drop, clause="M3")
-    yield Decision("drop", _drop, _droppable, (Word.TILE,), _why_not_drop, clause="M3")
-
-
-def _keeps_to_the_rim(move: Transition) -> Iterator[str]:
-    for event in move.events:
-        if isinstance(event, Placed) and event.tile.second == MOUNTAIN:
-            board = move.before.players[event.seat].board
-            if event.second not in board.rock | board.caves or event.connected != (event.first,):
-                yield f"the mountain half is off the rim, or the scene half is not the connected one: {event}"
-            if any(isinstance(e, Gained | TokenWon) and e.cause in ("V3", "M5") for e in move.events):
-                yield f"a mountain tile earned from a cave: {event}"
+    prompt = Phrase("must-drop", "{seat} must drop another tile, to pay for the mountain tile")
+    yield Decision("drop", _drop, _droppable, (Word.TILE,), _why_not_drop, prompt, clause="M3")
 
 
 @hookimpl
 def sapiens_invariants() -> Definitions:
-    text = "A mountain half lies on rock or a cave, is never connected, and earns nothing there (M4 to M6)."
-    yield Invariant("mountains-on-the-rim", _keeps_to_the_rim, text=text)
+    return INVARIANTS

@@ -4,42 +4,56 @@ from __future__ import annotations
 
 from typing import Any
 
-from .._engine.assembly import assemble
-from .._engine.game import Game
-from .._engine.rules import Rules
+import attrs
+
+from .._formats.positions import read_position
+from .._formats.saves import read_view, view_table
+from .._formats.snapshots import snapshot
+from .._loading.assembly import RULES_BYTES, LoadedRules, assemble, loaded_rules
 from .._model.box import Box
-from . import late
+from .._model.cache import Cache
+from .._model.nodes import Node
+from .._play.game import Game
 
-_MOST_BUILT = 32
-_built: dict[bytes, Rules] = {}
-
-
-def _remember(token: bytes, rules: Rules) -> Rules:
-    if token not in _built and len(_built) >= _MOST_BUILT:
-        _built.pop(next(iter(_built)), None)
-    return _built.setdefault(token, rules)
+_built: Cache[bytes, tuple[LoadedRules, list[object]]] = Cache(32, 32 * RULES_BYTES)
 
 
-def pack_rules(rules: Rules) -> tuple[Any, ...]:
+def pack_rules(rules: LoadedRules) -> tuple[Any, ...]:
     """The token names this very ruleset, so a process that has it already skips the assembly."""
-    _remember(rules.token, rules)
-    if rules.recipes is None:
-        rules.recipes = [plugin.recipe() for plugin in rules.plugins]
-    return rules.token, rules.recipes, rules.preset, dict(rules.options), rules.own_box
+    known = _built.get(rules.token) or _remember(rules, [plugin.recipe() for plugin in rules.plugins])
+    return rules.token, known[1], rules.preset, dict(rules.options), rules.own_box
 
 
-def unpack_rules(token: bytes, plugins: list[object], preset: str, options: object, box: Box | None) -> Rules:
-    rules = _built.get(token)
-    if rules is None:
-        rules = assemble(plugins, preset, options)
-        rules.token, rules.recipes = token, plugins
-        rules.box = rules.own_box = box
-    return _remember(token, rules)
+def unpack_rules(
+    token: bytes, plugins: list[object], preset: str, options: object, box: Box | None
+) -> LoadedRules:
+    known = _built.get(token)
+    if known is None or not known[0].is_current():
+        known = _remember(attrs.evolve(assemble(plugins, preset, options), own_box=box, token=token), plugins)
+    return known[0]
+
+
+def _remember(rules: LoadedRules, recipes: list[object]) -> tuple[LoadedRules, list[object]]:
+    sides = (
+        [side for half in (*rules.own_box.left, *rules.own_box.right) for side in half]
+        if rules.own_box
+        else []
+    )
+    size = RULES_BYTES + 100 * sum(len(side) * len(side[0]) for side in sides)
+    return _built.put(rules.token, (rules, recipes), size)
 
 
 def pack_game(game: Game) -> tuple[Any, ...]:
-    return pack_rules(game._rules), late.snapshots.snapshot(game)
+    return pack_rules(loaded_rules(game)), snapshot(game)
 
 
 def unpack_game(rules: tuple[Any, ...], position: object) -> Game:
-    return late.positions.read_position(unpack_rules(*rules), late.nodes.Node(position, "pickle"))
+    return read_position(unpack_rules(*rules), Node(position, "pickle"))
+
+
+def pack_view(game: Game, seat: int | None) -> tuple[Any, ...]:
+    return pack_rules(loaded_rules(game)), {**view_table(game, seat), "legal_actions": []}
+
+
+def unpack_view(rules: tuple[Any, ...], view: object) -> tuple[Game, int | None]:
+    return read_view(Node(view, "pickle"), unpack_rules(*rules))

@@ -2,99 +2,259 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
+from itertools import chain
 from os import PathLike
-from typing import TYPE_CHECKING, Any, final
+from threading import Lock
+from types import MappingProxyType
+from typing import Any, Literal, final
 
-from attrs import frozen
+import attrs
 
+from .._formats.files import read_file, write_file
+from .._formats.moves import FORFEITS, Comment, Forfeit
+from .._formats.notation import parse_tile
+from .._formats.records import Fact, Margins, read_facts, read_record, winners_of, write_record
+from .._formats.replays import Played, Replay, drawn
+from .._formats.toml import load_toml
 from .._model.actions import Action
-from .._model.errors import SetupError, quote
-from . import late
-from .open_table import checked_names
-from .ruleset import Ruleset, compiled
+from .._model.errors import IllegalActionError, SetupError, WrongTypeError, quote, unknown
+from .._model.events import Event, Gained
+from .._model.nodes import Node
+from .._model.phrases import Phrase
+from .._model.tiles import Seat, Tile
+from .._model.values import Immutable
+from .._play.foresight import has_told_anyone
+from .._play.parts import rules_of
+from .._play.secrecy import arranged
+from .._play.turn import advance_logged
+from .._render.page import game_page
+from .._render.sentences import result_phrase, status_phrase
+from .._render.svg import Painter, spots
+from .common import checked_names, game_of, voice_for
+from .narrator import Narrator
+from .ruleset import Ruleset, optional_tables
 from .state import State
 
-if TYPE_CHECKING:
-    from .._formats.records import Replay
+_GROWING = Lock()
 
 
 @final
-@frozen(eq=False, repr=False, getstate_setstate=False)
-class Record:
-    """A game from a starting state, move by move. It never changes. Begin one with `Record.start`."""
+class Record(Immutable):
+    """A game from a starting state, move by move. It never changes. Begin one with `Record.start`.
 
-    _states: tuple[State, ...]
-    _actions: tuple[Action, ...]
-    _names: tuple[str, ...]
+    >>> record = Record.start(Ruleset.load().new_game(seed=1), names=["Red", "Blue"])
+    >>> record = record.then(record.state.legal_actions()[0])
+    >>> Record.from_text(record.to_text()) == record
+    True
+    """
+
+    # A record is the first `_length` items of three lists. `then` shares those lists with the record that it
+    # makes, unless another has grown them already, so that a move costs the same however long the game is.
+    __slots__ = ("_actions", "_length", "_margins", "_played", "_states")
+    _states: list[State]
+    _actions: list[Action]
+    _played: list[Played]
+    _length: int
+    _margins: Margins
+
+    def __init__(self, states: Sequence[State], actions: Sequence[Action], names: Sequence[str]) -> None:
+        games = [game_of(state) for state in states]
+        played = [Played(*move) for move in zip(games, actions, games[1:], strict=False)]
+        self._fill(list(states), list(actions), played, len(actions), Margins(tuple(names)))
+
+    def _fill(self, *values: object) -> Record:
+        for name, value in zip(
+            ("_states", "_actions", "_played", "_length", "_margins"), values, strict=True
+        ):
+            object.__setattr__(self, name, value)
+        return self
+
+    def _with(self, length: int | None = None, **margins: Any) -> Record:
+        length = self._length if length is None else length
+        changed = attrs.evolve(self._margins, **margins) if margins else self._margins
+        return object.__new__(Record)._fill(self._states, self._actions, self._played, length, changed)
 
     @staticmethod
-    def start(state: State, names: Sequence[str] = ()) -> Record:
-        """A record with no moves yet, from any moment of a game."""
+    def start(state: State, names: Sequence[str] = (), *, at_table: bool = False) -> Record:
+        """A record with no moves yet.
+
+        Args:
+            state: Any moment of a game.
+            names: The players' names by seat, or none.
+            at_table: Write it as a game at a real table: with the size of the stack, and each draw as it
+                comes.
+        """
         if not isinstance(state, State):
             raise SetupError(f"a record starts from a State, not {quote(state)}")
-        return Record((state,), (), checked_names(names, len(state.players)))
+        return Record((state,), (), checked_names(names, len(state.players)))._with(at_table=bool(at_table))
 
     @property
     def state(self) -> State:
         """The latest state."""
-        return self._states[-1]
+        return self._states[self._length]
 
     @property
     def states(self) -> tuple[State, ...]:
         """The starting state, and the state after each action."""
-        return self._states
+        return tuple(self._states[: self._length + 1])
 
     @property
     def actions(self) -> tuple[Action, ...]:
-        return self._actions
+        """Each move, in order."""
+        return tuple(self._actions[: self._length])
+
+    @property
+    def events(self) -> tuple[tuple[Event, ...], ...]:
+        """For each move, its events. They hold every secret, so pass them through `view.seen`."""
+        return tuple(advance_logged(move.before, move.action)[1] for move in moves_of(self))
+
+    @property
+    def points(self) -> tuple[dict[str, tuple[int, int]], ...]:
+        """For each seat, the food and the shelter that it has gained in these moves, by clause."""
+        totals: tuple[dict[str, tuple[int, int]], ...] = tuple({} for _ in self.state.players)
+        for event in chain.from_iterable(self.events):
+            if isinstance(event, Gained):
+                food, shelter = totals[event.seat].get(event.cause, (0, 0))
+                totals[event.seat][event.cause] = food + event.food, shelter + event.shelter
+        return totals
+
+    @property
+    def can_undo(self) -> bool:
+        """Whether there is a last move, and nobody has learnt anything hidden by it.
+
+        `undo` works either way.
+        """
+        return self._length > 0 and not has_told_anyone(*self._played[self._length - 1])
 
     @property
     def names(self) -> tuple[str, ...]:
         """The players' names by seat, or none."""
-        return self._names
+        return self._margins.names
 
-    def then(self, action: Action | str) -> Record:
-        """The record with one more move."""
-        legal = self.state.resolve(action)
-        return Record((*self._states, self.state.apply(legal)), (*self._actions, legal), self._names)
+    @property
+    def at_table(self) -> bool:
+        """Whether it is of a game at a real table, whose stack is known only as far as it has been drawn."""
+        return self._margins.at_table
+
+    @property
+    def facts(self) -> Mapping[str, Fact]:
+        """Whatever was noted about the game, such as its date or place."""
+        return MappingProxyType(self._margins.facts)
+
+    @property
+    def comments(self) -> Mapping[int, str]:
+        """The comments among the moves, by the number of moves before each."""
+        comments = self._margins.comments.items()
+        return {moves: "\n".join(line.text.strip() for line in lines) for moves, lines in comments}
+
+    @property
+    def forfeit(self) -> Forfeit | None:
+        """The `seat` that resigned or ran out of time, with that `reason`, or None."""
+        return self._margins.forfeit
+
+    @property
+    def is_over(self) -> bool:
+        """Whether the game has ended, by its rules or by a forfeit."""
+        return self.state.is_over or self.forfeit is not None
+
+    @property
+    def winners(self) -> tuple[int, ...]:
+        """The seats that won. After a forfeit they are the best placed of the others, each with its team."""
+        return winners_of(game_of(self.state), self.forfeit)
+
+    def then(self, action: Action | str, drawn: Sequence[Tile | str] = ()) -> Record:
+        """The record with one more `action`.
+
+        At a table, `drawn` gives the tiles that it takes off the stack.
+        """
+        if self.forfeit:
+            raise SetupError(f"{Seat(self.forfeit.seat)} has left the game, so no move can follow")
+        before = self.state
+        if drawn and self.at_table:
+            tiles = [parse_tile(rules_of(game_of(before)), str(tile)) for tile in drawn]
+            before = State(arranged(game_of(before), tiles, any_box=True))
+        elif drawn:
+            raise SetupError("only a record that was started with at_table=True is told what is drawn")
+        after, length = before.apply(legal := before.resolve(action)), self._length
+        with _GROWING:
+            states, actions, played = self._states, self._actions, self._played
+            if len(actions) > length:
+                states, actions, played = states[: length + 1], actions[:length], played[:length]
+            states.append(after)
+            actions.append(legal)
+            played.append(Played(game_of(before), legal, game_of(after)))
+        return object.__new__(Record)._fill(states, actions, played, length + 1, self._margins)
 
     def undo(self, moves: int = 1) -> Record:
-        """The record without its last moves."""
-        if not isinstance(moves, int) or not 0 <= moves <= len(self._actions):
-            raise SetupError(f"cannot undo {quote(moves)} of the {len(self._actions)} moves in this record")
-        kept = len(self._actions) - moves
-        return Record(self._states[: kept + 1], self._actions[:kept], self._names)
+        """The record without its last `moves`, and without the comments or the forfeit that follow them."""
+        if not isinstance(moves, int) or not 0 <= moves <= self._length:
+            raise SetupError(f"cannot undo {quote(moves)} of the {self._length} moves in this record")
+        kept, margins = self._length - moves, self._margins
+        comments, claims = (
+            {n: v for n, v in part.items() if n <= kept} for part in (margins.comments, margins.claims)
+        )
+        return self._with(kept, comments=comments, claims=claims, forfeit=None if moves else margins.forfeit)
+
+    def noting(self, comment: str = "", **facts: Fact) -> Record:
+        """The record with a `comment` on its last move, or with more `facts`, such as `date=date.today()`."""
+        if not isinstance(comment, str):
+            raise WrongTypeError(f"a comment is text, not {quote(comment)}")
+        comments, lines = dict(self._margins.comments), list(self._margins.comments.get(self._length, ()))
+        for line in comment.splitlines():
+            lines.append(Comment(f" {line}", inline=bool(self._length and not lines)))
+            comments[self._length] = lines
+        return self._with(comments=comments, facts={**self.facts, **read_facts(Node(facts, "facts"))})
+
+    def forfeited(self, seat: int, reason: Literal["resignation", "time-out"] = "resignation") -> Record:
+        """The record ended by a `seat` that leaves, for that `reason`.
+
+        No state or list of actions changes.
+        """
+        if reason not in FORFEITS:
+            raise SetupError(unknown("reason", reason, FORFEITS))
+        if self.is_over:
+            raise SetupError("the game is over, so nobody can leave it")
+        if (own := self.state.view(seat).seat) is None:
+            raise SetupError("a forfeit needs a seat")
+        return self._with(forfeit=Forfeit(own, reason))
 
     def to_text(self) -> str:
-        """The record as TOML. It shows the stack."""
-        return late.records.write_record(self._names, self._states[0]._game, self._actions, self.state._game)
+        """The record as TOML. It shows the stack, and every secret."""
+        return write_record(game_of(self._states[0]), moves_of(self), self._margins)
 
     @staticmethod
     def from_text(text: str | bytes, rules: Ruleset | None = None) -> Record:
-        """Replay every move, and name the first bad one. `rules` is as for `State.from_json`."""
-        return from_replay(late.records.read_record(late.toml.load_toml(text, "record"), compiled(rules)))
+        """Replay every move of a `text`, and name the first bad one. `rules` is as for `State.from_json`."""
+        return from_replay(*read_record(load_toml(text, "record"), optional_tables(rules)))
 
     def write(self, path: str | PathLike[str]) -> None:
-        """Save to a file. If that fails, an older file of that name is left whole."""
-        late.files.write_file(path, self.to_text())
+        """Save to the file at `path`. If that fails, an older file of that name is left whole."""
+        write_file(path, self.to_text())
 
     @staticmethod
     def read(path: str | PathLike[str], rules: Ruleset | None = None) -> Record:
-        """As `from_text`, from a file."""
-        node = late.toml.load_toml(*late.files.read_file(path))
-        return from_replay(late.records.read_record(node, compiled(rules)))
+        """As `from_text`, from the file at `path`. `rules` is as for `State.from_json`."""
+        return from_replay(*read_record(load_toml(*read_file(path)), optional_tables(rules)))
 
-    def to_html(self) -> str:
-        """One self-contained page that steps through the game."""
-        return late.page.game_page([state._game for state in self._states], self._actions, self._names)
+    def to_html(self, narrator: Narrator | None = None) -> str:
+        """One self-contained page that steps through the game, in the words of a `narrator`.
+
+        It shows every secret.
+        """
+        start, comments = game_of(self._states[0]), self.comments
+        voice = voice_for(start, narrator, self.names)
+        notes = [comments.get(moves, "").splitlines() for moves in range(self._length + 1)]
+        notes[0][:0] = [f"{name}: {value}" for name, value in self.facts.items()]
+        notes[-1] += [voice.say(outcome(self))] if self.forfeit else []
+        return game_page(voice, start, moves_of(self), notes)
 
     def _repr_svg_(self) -> str:
-        mover = self._states[-2].current_player if self._actions else None
-        return self.state.to_svg(highlight=self._actions[-1:], by=mover, names=self._names)
+        return last_picture(self)
 
     def _key(self) -> tuple[Any, ...]:
-        return self._states[0], self._actions, self._names
+        draws = tuple(map(drawn, self.events)) if self.at_table else None
+        return self._states[0], self.actions, self.names, self.forfeit, draws
 
     def __eq__(self, other: object) -> bool:
         return isinstance(other, Record) and self._key() == other._key()
@@ -103,22 +263,62 @@ class Record:
         return hash(self._key())
 
     def __repr__(self) -> str:
-        return f"<Record of {len(self._actions)} moves, to {self.state!r}>"
+        return f"<Record of {self._length} moves, to {self.state!r}>"
 
     def __reduce__(self) -> tuple[Any, ...]:
-        return replayed, self._key()
+        start, actions, names, _, draws = self._key()
+        margins = attrs.asdict(self._margins, recurse=False)
+        return replayed, (
+            start,
+            actions,
+            names,
+            draws,
+            {k: dict(v) if isinstance(v, Mapping) else v for k, v in margins.items()},
+        )
 
 
-def replayed(start: State, actions: Sequence[Action], names: tuple[str, ...] = ()) -> Record:
-    states = [start]
-    for action in actions:
-        states.append(states[-1].apply(action))
-    return Record(tuple(states), tuple(actions), names)
+def moves_of(record: Record) -> list[Played]:
+    return record._played[: record._length]
 
 
-def from_replay(replay: Replay) -> Record:
-    record = Record(tuple(map(State, replay.games)), tuple(replay.actions), replay.names)
-    if replay.refusal:
-        replay.refusal.record = record
-        raise replay.refusal
+def renamed(record: Record, names: Sequence[str]) -> Record:
+    return record._with(names=tuple(names))
+
+
+def outcome(record: Record) -> Phrase:
+    """Where a game stands, or how it ended."""
+    if record.forfeit is None:
+        return status_phrase(game_of(record.state))
+    values = {"seat": Seat(record.forfeit.seat), "result": result_phrase(record.winners)}
+    if record.forfeit.reason == "resignation":
+        return Phrase("resigned", "Game over: {seat} resigns, and {result}", **values)
+    return Phrase("timed-out", "Game over: {seat} runs out of time, and {result}", **values)
+
+
+def last_picture(record: Record, narrator: Narrator | None = None) -> str:
+    game = game_of(record.state)
+    lit = next((spots(game, [move.action], move.before.seat) for move in moves_of(record)[-1:]), None)
+    return Painter(voice_for(game, narrator, record.names), status=outcome(record)).svg(game, None, lit)
+
+
+def replayed(
+    start: State,
+    actions: Sequence[Action],
+    names: tuple[str, ...] = (),
+    draws: Sequence[Sequence[Tile]] | None = None,
+    margins: Mapping[str, Any] = {},
+) -> Record:
+    record = Record.start(start, names, at_table=draws is not None)
+    for number, action in enumerate(actions):
+        record = record.then(action, draws[number] if draws else ())
+    return record._with(**margins)
+
+
+def from_replay(replay: Replay, margins: Margins, refusal: IllegalActionError | None) -> Record:
+    states = [State(replay.start), *(State(move.after) for move in replay.played)]
+    actions = [move.action for move in replay.played]
+    record = object.__new__(Record)._fill(states, actions, replay.played, len(actions), margins)
+    if refusal:
+        refusal.record = record
+        raise refusal
     return record

@@ -9,10 +9,11 @@ import sys
 import traceback
 import warnings
 from collections.abc import Sequence
-from importlib.metadata import version
+from contextlib import suppress
 
+from .. import __version__
 from .._model.errors import IllegalActionError, SapiensError, printable
-from . import check, demo, explain, play, plugins, scaffold, show, studies, verify
+from . import check, demo, diff, explain, play, plugins, scaffold, show, studies, verify
 from .terminal import BAD_INPUT, FAULT, INTERRUPTED, complain
 
 _COMMANDS = {
@@ -24,6 +25,8 @@ _COMMANDS = {
     "plugins": (plugins.add_arguments, plugins.run),
     "new-plugin": (scaffold.add_arguments, scaffold.run),
     "check": (check.add_arguments, check.run),
+    "diff": (diff.add_arguments, diff.run),
+    "vectors": (diff.add_vectors_arguments, diff.write_vectors),
     "simulate": (studies.add_simulate_arguments, studies.simulate),
     "compare": (studies.add_compare_arguments, studies.compare),
 }
@@ -33,10 +36,10 @@ def _parse(arguments: Sequence[str]) -> argparse.Namespace | None:
     parser = argparse.ArgumentParser(
         prog="sapiens-rules",
         description="An unofficial rules library for the board game Sapiens.",
-        epilog="Exit status: 0 for success, 1 for an illegal move or a fault, 2 for bad input.",
+        epilog="Exit status: 0 for success, 1 for an illegal move, a fault or a difference, 2 for bad input.",
         allow_abbrev=False,
     )
-    parser.add_argument("--version", action="version", version=f"%(prog)s {version('sapiens-rules')}")
+    parser.add_argument("--version", action="version", version=f"%(prog)s {__version__}")
     commands = parser.add_subparsers(metavar="COMMAND")
     for name, (add_arguments, run) in _COMMANDS.items():
         command = commands.add_parser(name, help=run.__doc__, description=run.__doc__, allow_abbrev=False)
@@ -50,26 +53,42 @@ def _parse(arguments: Sequence[str]) -> argparse.Namespace | None:
 
 
 def main(arguments: Sequence[str] | None = None) -> int:
+    if sys.stdout is None:
+        complain("the output is closed")
+        return BAD_INPUT
+    if sys.stdin is None:  # a closed input has nothing to read
+        sys.stdin = io.StringIO()
     for stream, errors in (sys.stdin, "replace"), (sys.stdout, "backslashreplace"):
         if isinstance(stream, io.TextIOWrapper) and stream.errors != errors:
             stream.reconfigure(errors=errors)
-    given = _parse(list(sys.argv[1:] if arguments is None else arguments))
-    if given is None:
-        return BAD_INPUT
     try:
-        with warnings.catch_warnings():
-            warnings.showwarning = lambda message, *_, **__: complain(f"warning: {message}")
-            status: int = given.run(given)
-        sys.stdout.flush()
+        try:
+            return _run(list(sys.argv[1:] if arguments is None else arguments))
+        finally:
+            sys.stdout.flush()
     except KeyboardInterrupt:
         complain("interrupted")
         return INTERRUPTED
-    except BrokenPipeError:  # as under `| head`; Python would complain again as it exits
-        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+    except BrokenPipeError:  # as under `| head`
+        _give_up_output()
         return 141
     except Exception as error:
         return _report(error)
+
+
+def _run(arguments: list[str]) -> int:
+    if (given := _parse(arguments)) is None:
+        return BAD_INPUT
+    with warnings.catch_warnings():
+        warnings.showwarning = lambda message, *_, **__: complain(f"warning: {message}")
+        status: int = given.run(given)
     return status
+
+
+def _give_up_output() -> None:
+    """Otherwise Python would try again as it exits, and complain."""
+    with suppress(OSError, ValueError):
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
 
 
 def _report(error: Exception) -> int:
@@ -78,6 +97,9 @@ def _report(error: Exception) -> int:
         complain("; ".join([str(error), *notes]))
     elif isinstance(error, OSError) and error.filename and not notes:
         complain(f"{error.filename}: {error.strerror}")
+    elif isinstance(error, OSError) and error.errno and not notes:
+        complain(f"cannot use the input or the output: {error.strerror}")
+        _give_up_output()
     else:  # a plugin raised, and its author needs to see where
         print(
             *map(printable, "".join(traceback.format_exception(error)).splitlines()),

@@ -5,11 +5,12 @@ from __future__ import annotations
 from argparse import ArgumentParser, Namespace
 from collections.abc import Iterator, Mapping
 
-from .._engine.rules import Rules
+from .._api.ruleset import tables
 from .._interface import definitions as d
+from .._loading.assembly import LoadedRules
 from .._model.errors import printable
 from .rule_flags import add_rule_flags, load_rules
-from .terminal import FAULT
+from .terminal import FAULT, print_lines
 
 
 def add_arguments(parser: ArgumentParser) -> None:
@@ -29,21 +30,21 @@ def run(given: Namespace) -> int:
     try:
         report = check_ruleset(rules, games=given.games, seed=given.seed, positions=not given.no_positions)
     except RulesFault as fault:
-        print(*map(printable, f"Fault: {fault}".splitlines()), sep="\n")
+        print_lines(f"Fault: {fault}")
         return FAULT
-    print(f"{rules._rules.describe()}: {report}")
-    for line in _coverage(rules._rules, report.reached):
+    print_lines(f"{tables(rules).describe()}: {report}")
+    for line in _coverage(tables(rules), report.reached):
         print(f"  {printable(line)}")
     return 0
 
 
-def _coverage(rules: Rules, reached: Mapping[str, int]) -> Iterator[str]:
+def _coverage(rules: LoadedRules, reached: Mapping[str, int]) -> Iterator[str]:
     """A rule that never runs breaks no invariant, so say which did."""
     registry = rules.registry
     for plugin in rules.plugins:
         if not plugin.about.requires and all(change.plugin != plugin.name for change in registry.changes):
             yield f'plugin "{plugin.name}" defines nothing; does a hook forget to yield or return?'
-    kinds = d.Bonus, d.Token, d.Earning, d.Reaction, d.Decision, d.ExtraAction
+    kinds = d.Bonus, d.Token, d.Earning, d.Reaction, d.Decision, d.ExtraAction, d.Reward
     for clause in dict.fromkeys(
         e.clause for kind in kinds for e in registry[kind].values() if "." in e.clause
     ):

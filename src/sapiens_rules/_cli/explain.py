@@ -2,48 +2,94 @@
 
 from __future__ import annotations
 
+import json
 from argparse import ArgumentParser, Namespace
 from collections.abc import Iterator
+from typing import Any
 
+from .._api.common import game_of
+from .._api.ruleset import tables
 from .._api.state import State
+from .._formats.protocol import answer
+from .._model import events
 from .._model.errors import printable
-from .._model.events import BonusEarned
+from .._model.phrases import Phrase
+from .._model.tiles import STACK, Seat
+from .._render.voice import Voice
 from .game_files import add_file_arguments, open_at_move
-from .terminal import FAULT, clause_text, table_text
+from .terminal import FAULT, add_language_flag, clause_text, event_text, table_text, voice_in
 
 
 def add_arguments(parser: ArgumentParser) -> None:
     add_file_arguments(parser)
     parser.add_argument("action", nargs="*", metavar="ACTION", help="in notation, as this command lists it")
+    parser.add_argument("--json", action="store_true", help="print one JSON object")
+    add_language_flag(parser)
 
 
 def run(given: Namespace) -> int:
     """List the legal actions of a position, or judge one action."""
     record = open_at_move(given)
     state, action = record.state, " ".join(given.action)
+    voice = voice_in(state.rules, given.language, record.names)
     refusal = state.why_illegal(action) if given.action else None
-    print(table_text(state, record.names), end="\n\n")
+    if given.json:
+        print(json.dumps(_verdict(state, action, voice), indent=2))
+        return FAULT if refusal else 0
+    print(table_text(state, voice), end="\n\n")
     if refusal:
-        print(printable(f'"{refusal.action}" is illegal: {refusal}'), end="\n\n")
-        print(clause_text(state.rules, refusal.clause))
+        reason = f"{voice.say(refusal.reason)} ({refusal.clause})"
+        verdict = Phrase(
+            "is-illegal", '"{action}" is illegal: {reason}', action=refusal.action, reason=reason
+        )
+        print(printable(voice.say(verdict)), clause_text(state.rules, voice, refusal.clause), sep="\n\n")
         return FAULT
     if given.action:
-        print(*_earnings(state, action), sep="\n")
+        print(*_earnings(state, action, voice), sep="\n")
     else:
-        print(f"Legal actions: {len(state.legal_actions())}", *state.legal_actions(), sep="\n  ")
+        heading = Phrase("legal-actions", "Legal actions: {count}", count=len(state.legal_actions()))
+        print(voice.say(heading), *state.legal_actions(), sep="\n  ")
     return 0
 
 
-def _earnings(state: State, action: str) -> Iterator[str]:
+def _verdict(state: State, action: str, voice: Voice) -> dict[str, Any]:
+    if not action:
+        return answer(game_of(state))
+    if refusal := state.why_illegal(action):
+        why = {"clause": refusal.clause, "code": refusal.code, "reason": voice.say(refusal.reason)}
+        return {"action": refusal.action, "is_legal": False, **why}
     after, told = state.step(action)
-    told = tuple(event for event in told if event.cause != "T1")  # the turn passing on is no earning
-    yield f'"{state.resolve(action)}" is legal:'
-    yield from (f"  {printable(str(event))}" for event in told)
+    happens = {"events": [event.to_dict() for event in told], "after": answer(game_of(after))}
+    return {"action": str(state.resolve(action)), "is_legal": True, **happens}
+
+
+def _is_routine(event: events.Event) -> bool:
+    """The turn passing on is no earning."""
+    is_deal = isinstance(event, events.TileMoved) and (event.source, event.target) == (STACK, "pool")
+    return isinstance(event, events.TurnStarted | events.TurnEnded) or (is_deal and "." not in event.cause)
+
+
+def _earnings(state: State, action: str, voice: Voice) -> Iterator[str]:
+    after, told = state.step(action)
+    told = tuple(event for event in told if not _is_routine(event))
+    yield voice.say(Phrase("is-legal", '"{action}" is legal:', action=str(state.resolve(action))))
+    yield from (f"  {event_text(event, voice)}" for event in told)
     for seat, (old, new) in enumerate(zip(state.players, after.players, strict=True)):
         if seat == state.current_player or (old.food, old.shelter) != (new.food, new.shelter):
-            yield f"p{seat}: food {old.food} to {new.food}, shelter {old.shelter} to {new.shelter}"
+            text = "{seat}: food {food} to {new_food}, shelter {shelter} to {new_shelter}"
+            yield voice.say(
+                Phrase(
+                    "totals-change",
+                    text,
+                    seat=Seat(seat),
+                    food=old.food,
+                    new_food=new.food,
+                    shelter=old.shelter,
+                    new_shelter=new.shelter,
+                )
+            )
     yield ""
-    bonuses = state._game._rules.bonuses
-    earned = (bonuses[event.scene].clause for event in told if isinstance(event, BonusEarned))
+    bonuses = tables(state.rules).bonuses
+    earned = (bonuses[event.scene].clause for event in told if isinstance(event, events.BonusEarned))
     for clause in dict.fromkeys([*(event.cause for event in told), *earned]):
-        yield clause_text(state.rules, clause)
+        yield clause_text(state.rules, voice, clause)

@@ -8,15 +8,15 @@ from itertools import count
 from pathlib import Path
 
 from .._api.record import Record, from_replay
-from .._api.ruleset import Ruleset
+from .._api.ruleset import Ruleset, tables
 from .._api.state import State
-from .._engine.plugins import load_plugins
 from .._formats.envelopes import MissingPluginError, kind_of
 from .._formats.files import read_file
 from .._formats.positions import read_position
 from .._formats.records import read_record
 from .._formats.saves import read_save
 from .._formats.toml import load_either
+from .._loading.plugins import load_plugins
 from .._model.errors import SetupError, quote
 from .rule_flags import add_rule_flags, load_rules, plugin_sources, typed_options
 from .terminal import complain
@@ -43,13 +43,14 @@ def open_game(path: str, given: Namespace, only_record: bool = False) -> Record:
     node = load_either(*read_file(path))
     kind = "record" if only_record else kind_of(node)
     if kind is None:
-        return Record.start(State(read_position(load_rules(given)._rules, node)))
+        state = State(read_position(tables(load_rules(given)), node))
+        return Record.start(state, at_table="stack_size" in node.entries())
     loose = [source for source in plugin_sources(given.plugin) if isinstance(source, Path)]
     try:
         if kind == "save":
             record = Record.start(State(read_save(node, None, loose)))
         else:
-            record = from_replay(read_record(node, None, loose))
+            record = from_replay(*read_record(node, None, loose))
     except MissingPluginError as error:
         if "no plugin named" in str(error):
             error.add_note("if it is a file, give it with --plugin")
@@ -60,6 +61,8 @@ def open_game(path: str, given: Namespace, only_record: bool = False) -> Record:
 
 def _require_agreement(path: str, rules: Ruleset, given: Namespace) -> None:
     """A file names its own rules, so a flag that says otherwise must not pass in silence."""
+    if given.rules is not None and tables(load_rules(given)).key != tables(rules).key:
+        raise SetupError(f"{path}: its rules are not those of {given.rules}, so leave out --rules")
     if given.preset not in (None, rules.preset):
         raise SetupError(f"{path}: its preset is {quote(rules.preset)}, so leave out --preset")
     for name, value in typed_options(rules, given.option).items():

@@ -1,61 +1,110 @@
-"""Narrowing a long list of actions, a word at a time."""
+"""Narrowing a long list of choices, a pick at a time."""
 
 from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
 from shutil import get_terminal_size
 
-from .._model.actions import Action
+from .._api.state import View
+from .._model import events
+from .._model.actions import parts
+from .._model.phrases import Phrase
+from .._render.choices import Choice
+from .._render.looks import width_of
+from .._render.voice import Voice
 
 Words = tuple[str, ...]
-Entry = list[Action]  # one action, or several that start alike
+Entry = list[Choice]  # one choice, or several that start alike
 _SHORT = 12
+_MOST_PREVIEWED = 150
 
 
-def words_of(action: Action) -> Words:
-    return tuple(str(action).split())
+def words_of(choice: Choice) -> Words:
+    return tuple(str(choice.action).split())
 
 
-def shared_words(entry: Sequence[Action]) -> Words:
+def shared_words(entry: Sequence[Choice]) -> Words:
     first, last = min(map(words_of, entry)), max(map(words_of, entry))
     return first[: next((n for n, (a, b) in enumerate(zip(first, last, strict=False)) if a != b), len(first))]
 
 
-def _split(entry: Sequence[Action]) -> list[Entry]:
-    """By the first word in which the actions differ."""
-    depth = len(shared_words(entry))
-    groups: dict[Words, Entry] = {}
-    for action in entry:
-        groups.setdefault(words_of(action)[: depth + 1], []).append(action)
+def _steps(choice: Choice) -> tuple[object, ...]:
+    """The kind of action, and then for each pick whose it is and what."""
+    return parts(choice.action)[0], *(part for pick in choice.picks for part in (pick.holder, pick.value))
+
+
+def _split(entry: Sequence[Choice]) -> list[Entry]:
+    """By the first step in which the choices differ."""
+    steps = [_steps(choice) for choice in entry]
+    depth = next(
+        (at for at, step in enumerate(zip(*steps, strict=False)) if len(set(step)) > 1), len(steps[0])
+    )
+    groups: dict[object, Entry] = {}
+    for choice, own in zip(entry, steps, strict=True):
+        groups.setdefault(own[: depth + 1], []).append(choice)
     return list(groups.values())
 
 
-def menu(actions: Sequence[Action]) -> list[Entry]:
-    """All groups are opened, a word at a time, for as long as the menu stays short."""
-    verbs = list(dict.fromkeys(words_of(action)[0] for action in actions))
-    entries = _split(sorted(actions, key=lambda action: (verbs.index(words_of(action)[0]), str(action))))
+def menu(choices: Sequence[Choice]) -> list[Entry]:
+    """All groups are opened, a step at a time, for as long as the menu stays short."""
+    verbs = list(dict.fromkeys(words_of(choice)[0] for choice in choices))
+    entries = _split(
+        sorted(choices, key=lambda choice: (verbs.index(words_of(choice)[0]), str(choice.action)))
+    )
     while len(entries) < len(finer := [part for entry in entries for part in _split(entry)]) <= _SHORT:
         entries = finer
     return entries
 
 
-def starting_with(actions: Sequence[Action], words: Words) -> Entry:
+def starting_with(choices: Sequence[Choice], words: Words) -> Entry:
     """By whole words if any fit, so that c1 does not bring c10."""
-    whole = [action for action in actions if words_of(action)[: len(words)] == words]
-    return whole or [action for action in actions if str(action).startswith(" ".join(words))]
+    whole = [choice for choice in choices if words_of(choice)[: len(words)] == words]
+    return whole or [choice for choice in choices if str(choice.action).startswith(" ".join(words))]
 
 
-def menu_lines(entries: Sequence[Entry]) -> Iterator[str]:
-    """Numbered, and in columns if there are many."""
-    labels = [
-        f"{number:>3}  {' '.join(shared_words(entry))}" + f" ... ({len(entry)})" * (len(entry) > 1)
-        for number, entry in enumerate(entries, 1)
-    ]
-    width = max(map(len, labels)) + 1
-    rows = (
-        len(labels)
-        if len(labels) <= 4
-        else -(-len(labels) // max(1, (get_terminal_size().columns - 1) // width))
+def _earned(view: View, choice: Choice) -> tuple[int, int, list[str]]:
+    told = [event for event in view.preview(choice.action).events if event.seat == view.seat]
+    gains = [event for event in told if isinstance(event, events.Gained)]
+    bonuses = [event.scene for event in told if isinstance(event, events.BonusEarned)]
+    return sum(gain.food for gain in gains), sum(gain.shelter for gain in gains), bonuses
+
+
+def earnings_text(view: View, voice: Voice, entry: Entry) -> str:
+    """What a choice earns at once, or the best of several."""
+    food, shelter, bonuses = max(
+        (_earned(view, choice) for choice in entry), key=lambda e: (e[0] + e[1], len(e[2]))
     )
+    amounts = [
+        f"{amount:+} {voice.word(name)}" for amount, name in ((food, "food"), (shelter, "shelter")) if amount
+    ]
+    text = ", ".join([*amounts, *map(voice.word, bonuses)])
+    return voice.say(Phrase("at-best", "at best {earned}", earned=text)) if text and len(entry) > 1 else text
+
+
+def _label(voice: Voice, entry: Entry) -> str:
+    """In English it is notation, which can be typed."""
+    if voice.language == "en":
+        text = " ".join(shared_words(entry))
+    elif len(entry) == 1:
+        text = voice.say(entry[0].label)
+    else:
+        shared = [
+            pick
+            for at, pick in enumerate(entry[0].picks)
+            if all(c.picks[at : at + 1] == (pick,) for c in entry)
+        ]
+        text = " ".join(voice.say(pick.label) for pick in shared) or voice.word(words_of(entry[0])[0])
+    return text + f" ... ({len(entry)})" * (len(entry) > 1)
+
+
+def menu_lines(view: View, voice: Voice, entries: Sequence[Entry]) -> Iterator[str]:
+    """Numbered, and in columns if there are many."""
+    is_short = sum(map(len, entries)) <= _MOST_PREVIEWED
+    labels = []
+    for number, entry in enumerate(entries, 1):
+        earned = earnings_text(view, voice, entry) if is_short or len(entry) == 1 else ""
+        labels.append(f"{number:>3}  {_label(voice, entry)}" + f": {earned}" * bool(earned))
+    width = max(map(width_of, labels)) + 1
+    rows = -(-len(labels) // max(1, get_terminal_size().columns // width))
     for row in range(rows):
-        yield "".join(label.ljust(width) for label in labels[row::rows]).rstrip()
+        yield "".join(label + " " * (width - width_of(label)) for label in labels[row::rows]).rstrip()

@@ -6,11 +6,13 @@ from argparse import ArgumentParser, Namespace
 from collections import defaultdict
 from collections.abc import Iterator
 from textwrap import fill
+from typing import Any
 
-from .._api.ruleset import Ruleset
-from .._engine.installed import installed
-from .._engine.plugins import load_plugins
+from .._api.ruleset import Ruleset, tables
 from .._interface.definitions import Option
+from .._loading.installed import installed
+from .._loading.plugins import load_plugins
+from .._loading.registry import Entry
 from .._model.errors import describe, printable
 from .rule_flags import add_rule_flags, load_rules
 from .terminal import FAULT
@@ -22,7 +24,7 @@ def add_arguments(parser: ArgumentParser) -> None:
 
 def run(given: Namespace) -> int:
     """List the installed plugins, with their options and what each changes."""
-    if given.plugin or given.option or given.preset:
+    if given.plugin or given.option or given.preset or given.rules:
         rules = load_rules(given)
         print(*("\n".join(_description(rules, name)) for name in rules.plugins), sep="\n\n")
         return 0
@@ -49,9 +51,9 @@ def _description(rules: Ruleset, name: str) -> Iterator[str]:
             printable(text), 79, initial_indent="  ", subsequent_indent="      ", break_on_hyphens=False
         )
 
-    registry = rules._rules.registry
+    registry = tables(rules).registry
     yield printable(f"{name} {rules.plugins[name]}")
-    if requires := next(plugin.about.requires for plugin in rules._rules.plugins if plugin.name == name):
+    if requires := next(plugin.about.requires for plugin in tables(rules).plugins if plugin.name == name):
         yield item(f"requires {', '.join(requires)}")
     changes = defaultdict(list)
     for change in registry.changes:
@@ -64,6 +66,12 @@ def _description(rules: Ruleset, name: str) -> Iterator[str]:
                 if kind == "SetAside"
                 else f"{verb} {kind}: {', '.join(names)}"
             )
+    carriers = defaultdict(list)
+    for entry in registry:
+        for clause in _carried(entry) if entry.plugin == name else ():
+            carriers[clause].append(f"{type(entry.definition).__name__} {entry.definition.name}")
+    for clause in (clause for clause in registry.clauses if clause in carriers):
+        yield item(f"{clause} is carried by: {', '.join(carriers[clause])}")
     for entry in registry[Option].values():
         if entry.plugin == name:
             option = entry.definition
@@ -71,6 +79,11 @@ def _description(rules: Ruleset, name: str) -> Iterator[str]:
             others += [f"one of {', '.join(map(str, option.choices))}"] if option.choices else []
             brackets = f" ({'; '.join(others)})" if others else ""
             yield item(f"option {option.name}={_shown(rules.options[option.name])}{brackets}. {option.text}")
+
+
+def _carried(entry: Entry[Any]) -> set[str]:
+    others = (getattr(entry.definition, f"{part}_clause", "") for part in ("effect", "cave", "opening"))
+    return {entry.clause, *others} - {""}
 
 
 def _shown(value: object) -> str:

@@ -1,97 +1,165 @@
-"""Asking a person for one action."""
+"""Asking a person for one action, or for the tiles that a real table has drawn."""
 
 from __future__ import annotations
 
 from collections.abc import Sequence
+from random import Random
 from typing import Literal
 
 from .._api.state import State
-from .._formats.notation import split
+from .._formats.notation import read_tile, split
+from .._interface import definitions as d
 from .._model.actions import Action
-from .._model.errors import IllegalActionError, NotationError, printable
-from .._render.looks import seat_name
+from .._model.errors import FormatError, IllegalActionError, NotationError, printable
+from .._model.nodes import Node
+from .._model.phrases import Phrase
+from .._model.tiles import Tile
+from .._render.choices import Choice
 from .._render.text import LEGEND
-from .menus import Entry, menu, menu_lines, shared_words, starting_with
-from .terminal import clause_text, table_text
+from .._render.voice import Voice
+from ..bots import greedy_bot
+from .menus import Entry, earnings_text, menu, menu_lines, shared_words, starting_with
+from .terminal import clause_text, paragraph, table_text
 
-HELP = f"""\
-Type a number from the list, or an action as the list writes it.
-The start of an action narrows the list, and so does an entry with dots.
-  back     the whole list again
-  board    every player's board
-  rule B4  the text of a clause, or with a scene's name that of its bonus
-  undo     take back the last move that a person made
-  quit     stop; the game is saved after every move
-{LEGEND}"""
+Command = Literal["undo", "resign", "quit"]
+HELP = Phrase(
+    "help",
+    "Type a number from the list, or an action as the list writes it.\n"
+    "The start of an action narrows the list, and so does an entry with dots.\n"
+    "  back     the whole list again\n"
+    "  board    every player's board\n"
+    "  hint     a move that pays well\n"
+    "  rule B4  the text of a clause, or with a scene's name that of its bonus\n"
+    "  undo     take back the last move that a person made\n"
+    "  resign   give up the game\n"
+    "  quit     stop; the game is saved after every move",
+)
 
 
-def ask(state: State, names: Sequence[str]) -> Action | Literal["undo", "quit"]:
-    entries = _offer(state.legal_actions())
-    while True:
+def read_words(label: str) -> tuple[str, ...]:
+    try:
+        return tuple(split(input(f"{label}> ")))
+    except EOFError:
+        print()
+        return ("quit",)
+
+
+class Prompt:
+    def __init__(self, state: State, voice: Voice) -> None:
+        self.state, self.voice, self.view = state, voice, state.view(state.current_player)
+        self.choices = self.view.choices()
+        self.entries: list[Entry] = []
+
+    def ask(self) -> Action | Command:
+        self._offer(self.choices)
+        while True:
+            match words := read_words(self.voice.seat_heading(self.view.seat or 0)):
+                case ("undo",):
+                    return "undo"
+                case ("resign",) if "resign" not in self.voice.rules.extras:
+                    return "resign"
+                case ("quit" | "exit" | "q",):
+                    return "quit"
+                case ("help" | "?" | "rule",):
+                    print(self._goal(), self.voice.say(HELP), self.voice.say(LEGEND), sep="\n")
+                case () | ("back",):
+                    self._offer(self.choices)
+                case ("board",):
+                    print(table_text(self.view, self.voice))
+                case ("hint",) if "hint" not in self.voice.rules.extras:
+                    print(self._hint())
+                case ("rule", clause):
+                    print(self._rule(clause))
+                case _:
+                    is_number = len(words) == 1 and words[0].isdecimal()
+                    chosen = self._numbered(words[0]) if is_number else self._typed(words)
+                    if isinstance(chosen, Action):
+                        return chosen
+                    if chosen:
+                        self._offer(chosen)
+
+    def _say(self, phrase: Phrase) -> None:
+        print(printable(self.voice.say(phrase)))
+
+    def _offer(self, choices: Sequence[Choice]) -> None:
+        self.entries = menu(choices)
+        print(*menu_lines(self.view, self.voice, self.entries), sep="\n")
+
+    def _goal(self) -> str:
+        registry = self.voice.rules.registry
+        kinds: tuple[type[d.Definition], ...] = d.Score, d.Winners, d.Ending
+        entries = [entry for kind in kinds for entry in registry[kind].values()]
+        texts = (
+            self.voice.say(self.state.rules.rule(clause).text)
+            for clause in dict.fromkeys(e.clause for e in entries)
+        )
+        return paragraph(self.voice.say(Phrase("goal", "The goal: {rules}", rules=" ".join(texts))))
+
+    def _hint(self) -> str:
+        action = greedy_bot(self.view, Random(0))
+        earned = earnings_text(self.view, self.voice, [c for c in self.choices if c.action == action])
+        return self.voice.say(Phrase("hint", "Try: {action}", action=str(action))) + f" ({earned})" * bool(
+            earned
+        )
+
+    def _rule(self, word: str) -> str:
+        bonuses = {self.voice.word(name): bonus for name, bonus in self.voice.rules.bonuses.items()}
+        bonus = self.voice.rules.bonuses.get(word) or bonuses.get(word)
         try:
-            words = tuple(split(input(f"{seat_name(state.current_player or 0, names)}> ")))
-        except EOFError:
-            print()
-            return "quit"
-        match words:
+            return clause_text(
+                self.state.rules, self.voice, bonus.clause if bonus else word if "." in word else word.upper()
+            )
+        except NotationError as error:
+            return str(error)
+
+    def _numbered(self, number: str) -> Action | Entry:
+        if len(number) > 6 or not 1 <= int(number) <= len(self.entries):
+            self._say(Phrase("choose-number", "Choose a number from 1 to {last}.", last=len(self.entries)))
+            return []
+        entry = self.entries[int(number) - 1]
+        return entry[0].action if len(entry) == 1 else entry
+
+    def _typed(self, words: tuple[str, ...]) -> Action | Entry:
+        """The action that some words name, or those that they start.
+
+        The list's shared words may be left out.
+        """
+        lead = shared_words([choice for entry in self.entries for choice in entry])
+        errors: list[Exception] = []
+        for reading in ((*lead[:kept], *words) for kept in range(len(lead) + 1)):
+            try:
+                return self.state.resolve(" ".join(reading))
+            except (IllegalActionError, NotationError) as error:
+                errors.append(error)
+            if found := starting_with(self.choices, reading):
+                return found
+        if refusal := next((error for error in errors if isinstance(error, IllegalActionError)), None):
+            self._say(
+                Phrase(
+                    "not-allowed",
+                    "Not allowed: {reason} ({clause})",
+                    reason=refusal.reason,
+                    clause=refusal.clause,
+                )
+            )
+            print(clause_text(self.state.rules, self.voice, refusal.clause))
+        else:
+            print(errors[0])
+            self._say(Phrase("type-help", 'Type "help" for help.'))
+        return []
+
+
+def ask_for_tile(voice: Voice) -> Tile | Command:
+    """The next tile that comes off a real table's stack."""
+    while True:
+        match words := read_words(voice.say(Phrase("which-tile", "the tile that is drawn"))):
             case ("undo",):
                 return "undo"
             case ("quit" | "exit" | "q",):
                 return "quit"
-            case ("help" | "?" | "rule",):
-                print(HELP)
-            case () | ("back",):
-                entries = _offer(state.legal_actions())
-            case ("board",):
-                print(table_text(state, names))
-            case ("rule", clause):
-                print(_rule(state, clause))
-            case _:
-                numbered = len(words) == 1 and words[0].isdecimal()
-                chosen = _numbered(entries, words[0]) if numbered else _typed(state, entries, words)
-                if isinstance(chosen, Action):
-                    return chosen
-                entries = _offer(chosen) if chosen else entries
-
-
-def _offer(actions: Sequence[Action]) -> list[Entry]:
-    entries = menu(actions)
-    print(*menu_lines(entries), sep="\n")
-    return entries
-
-
-def _rule(state: State, word: str) -> str:
-    bonus = state._game._rules.bonuses.get(word)
-    try:
-        return clause_text(state.rules, bonus.clause if bonus else word if "." in word else word.upper())
-    except NotationError as error:
-        return str(error)
-
-
-def _numbered(entries: list[Entry], number: str) -> Action | Entry:
-    if len(number) > 6 or not 1 <= int(number) <= len(entries):
-        print(f"Choose a number from 1 to {len(entries)}.")
-        return []
-    entry = entries[int(number) - 1]
-    return entry[0] if len(entry) == 1 else entry
-
-
-def _typed(state: State, entries: list[Entry], words: tuple[str, ...]) -> Action | Entry:
-    """The action that some words name, or those that they start. The list's shared words may be left out."""
-    listed = [action for entry in entries for action in entry]
-    lead = shared_words(listed)
-    readings = [(*lead[:kept], *words) for kept in range(len(lead) + 1)]
-    errors: list[Exception] = []
-    for reading in readings:
         try:
-            return state.resolve(" ".join(reading))
-        except (IllegalActionError, NotationError) as error:
-            errors.append(error)
-        if found := starting_with(state.legal_actions(), reading):
-            return found
-    refusal = next((error for error in errors if isinstance(error, IllegalActionError)), None)
-    if refusal:
-        print(printable(f"Not allowed: {refusal}"), clause_text(state.rules, refusal.clause), sep="\n")
-    else:
-        print(f'{errors[0]}\nType "help" for help.')
-    return []
+            return read_tile(
+                voice.rules, Node("/".join(words) if len(words) == 2 else " ".join(words), "the tile"), 0
+            )
+        except FormatError as error:
+            print(error)

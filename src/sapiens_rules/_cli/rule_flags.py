@@ -6,8 +6,11 @@ from argparse import ArgumentParser, Namespace
 from collections.abc import Iterable
 from pathlib import Path
 
-from .._api.ruleset import Ruleset
-from .._engine.options import STANDARD
+from .._api.ruleset import Ruleset, tables
+from .._formats.rule_files import read_rule_file, with_box
+from .._interface.definitions import Option
+from .._loading.options import STANDARD, Value, resolve_options
+from .._loading.plugins import load_plugins
 from .._model.errors import SetupError, quote, unknown
 from .._model.nodes import fold
 
@@ -16,6 +19,7 @@ _FLAGS = {"true": True, "false": False, "yes": True, "no": False, "on": True, "o
 
 def add_rule_flags(parser: ArgumentParser, title: str = "rules", prefix: str = "", box: bool = True) -> None:
     group = parser.add_argument_group(title)
+    group.add_argument(f"--{prefix}rules", metavar="FILE", help="a rules file, which the other flags add to")
     group.add_argument(
         f"--{prefix}plugin",
         action="append",
@@ -33,14 +37,39 @@ def add_rule_flags(parser: ArgumentParser, title: str = "rules", prefix: str = "
         parser.set_defaults(components=None)
 
 
-def plugin_sources(words: Iterable[str]) -> list[str | Path]:
+def plugin_sources(words: Iterable[str]) -> list[object]:
     return [Path(word) if word.lower().endswith(".py") else word for word in words]
 
 
 def load_rules(given: Namespace) -> Ruleset:
-    plugins, preset = plugin_sources(given.plugin), given.preset or STANDARD
-    options = typed_options(Ruleset.load(*plugins, preset=preset), given.option) if given.option else {}
-    return Ruleset.load(*plugins, preset=preset, options=options, components=given.components)
+    plugins, preset, options, box = plugin_sources(given.plugin), given.preset, dict[str, Value](), None
+    if given.rules is not None:
+        file = read_rule_file(given.rules, [source for source in plugins if isinstance(source, Path)])
+        usual = resolve_options(file.registry[Option], file.preset, {})
+        options = {name: value for name, value in file.options.items() if value != usual[name]}
+        sources = [plugin.source for plugin in file.plugins]
+        others = [plugin.source for plugin in load_plugins(plugins) if plugin.name not in file.key[0]]
+        plugins, preset, box = [*sources, *others], preset or file.preset, file.own_box
+    preset = preset or STANDARD
+    options |= typed_options(Ruleset.load(*plugins, preset=preset), given.option) if given.option else {}
+    rules = Ruleset.load(*plugins, preset=preset, options=options, components=given.components)
+    return Ruleset(with_box(tables(rules), box)) if box and not given.components else rules
+
+
+def add_comparison_flags(parser: ArgumentParser) -> None:
+    add_rule_flags(parser, "what the variant changes")
+    add_rule_flags(
+        parser, "the baseline, which the variant builds on (by default the base game)", "baseline-"
+    )
+
+
+def load_both(given: Namespace) -> tuple[Ruleset, Ruleset]:
+    """The baseline, and the variant that builds on it."""
+    flags = "rules", "plugin", "option", "preset", "components"
+    baseline = {flag: getattr(given, f"baseline_{flag}") for flag in flags}
+    variant = {flag: getattr(given, flag) or baseline[flag] for flag in flags}
+    variant |= {flag: baseline[flag] + getattr(given, flag) for flag in ("plugin", "option")}
+    return load_rules(Namespace(**baseline)), load_rules(Namespace(**variant))
 
 
 def typed_options(rules: Ruleset, settings: Iterable[str]) -> dict[str, bool | int | str]:

@@ -5,7 +5,7 @@ from __future__ import annotations
 from pathlib import Path
 
 from .._api.record import Record
-from .._formats.files import write_file
+from .._formats.files import sweep_drafts, write_file
 from .._model.errors import printable
 from .game_files import free_name
 
@@ -16,6 +16,7 @@ class SaveFile:
     def __init__(self, path: str) -> None:
         self.path = path
         self._known = self._contents()
+        sweep_drafts(Path(path).parent)
 
     def _contents(self) -> bytes | None:
         return Path(self.path).read_bytes() if Path(self.path).is_file() else None

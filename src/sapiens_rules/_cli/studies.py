@@ -11,7 +11,7 @@ from typing import TYPE_CHECKING, Any
 from .._formats.files import write_file
 from .._model.errors import SetupError, listed, quote
 from .game_files import free_name
-from .rule_flags import add_rule_flags, load_rules
+from .rule_flags import add_comparison_flags, add_rule_flags, load_both, load_rules
 from .terminal import FAULT, INTERRUPTED, complain
 
 if TYPE_CHECKING:
@@ -49,10 +49,7 @@ def add_simulate_arguments(parser: ArgumentParser) -> None:
 
 def add_compare_arguments(parser: ArgumentParser) -> None:
     _add_study_arguments(parser)
-    add_rule_flags(parser, "what the variant changes")
-    add_rule_flags(
-        parser, "the baseline, which the variant builds on (by default the base game)", "baseline-"
-    )
+    add_comparison_flags(parser)
 
 
 def simulate(given: Namespace) -> int:
@@ -66,15 +63,7 @@ def compare(given: Namespace) -> int:
     """Play the same seeds under two rulesets, and say which differences are real."""
     from .. import lab
 
-    flags = "plugin", "option", "preset", "components"
-    baseline = Namespace(**{flag: getattr(given, f"baseline_{flag}") for flag in flags})
-    variant = Namespace(
-        plugin=baseline.plugin + given.plugin,
-        option=baseline.option + given.option,
-        preset=given.preset or baseline.preset,
-        components=given.components or baseline.components,
-    )
-    return _report(lab.compare(load_rules(baseline), load_rules(variant), **_settings(given)), given)
+    return _report(lab.compare(*load_both(given), **_settings(given)), given)
 
 
 def _settings(given: Namespace) -> dict[str, Any]:

@@ -2,45 +2,96 @@
 
 from __future__ import annotations
 
+import ctypes
 import os
 import sys
+from argparse import ArgumentParser
 from collections.abc import Iterable, Iterator, Sequence
-from textwrap import fill
+from contextlib import suppress
 
-from .._api.ruleset import Ruleset
-from .._api.state import State
+from .._api.common import StateOrView, game_of
+from .._api.ruleset import Ruleset, tables
 from .._model import events
 from .._model.errors import printable
-from .._render.looks import seat_name
+from .._model.phrases import Phrase
+from .._render.looks import wrapped
+from .._render.sentences import event_phrase
 from .._render.text import game_text
+from .._render.voice import Voice
 
 FAULT, BAD_INPUT, INTERRUPTED = 1, 2, 130
+WIDTH = 79
 
 
 def complain(message: str) -> None:
-    print(f"sapiens-rules: {printable(message)}", file=sys.stderr)
+    if sys.stderr is not None:
+        with suppress(OSError):
+            print(f"sapiens-rules: {printable(message)}", file=sys.stderr)
 
 
-def table_text(state: State, names: Sequence[str] = (), focus: int | None = None) -> str:
-    """The table, in colour if it goes to a terminal whose user has not declined that."""
-    colour = sys.stdout.isatty() and not os.environ.get("NO_COLOR") and os.environ.get("TERM") != "dumb"
-    return game_text(state._game, colour, names, focus)
+def print_lines(text: str) -> None:
+    print(*map(printable, text.split("\n")), sep="\n")
 
 
-def clause_text(rules: Ruleset, clause: str) -> str:
-    return fill(printable(f"{clause}: {rules.clause(clause)}"), 79, subsequent_indent="    ")
+def add_language_flag(parser: ArgumentParser) -> None:
+    parser.add_argument(
+        "--language", default="en", metavar="TAG", help="en (the default), ja, or a plugin's own"
+    )
 
 
-def turn_heading(state: State, names: Sequence[str] = ()) -> str:
-    return f"Round {state.round}, {seat_name(state.turn, names)}"
+def voice_in(rules: Ruleset, language: str, names: Sequence[str] = ()) -> Voice:
+    return Voice(tables(rules), language, names)
 
 
-def narrate(told: Iterable[events.Event], after: State, names: Sequence[str] = ()) -> Iterator[str]:
+def wants_colour() -> bool:
+    """Whether the output is a terminal that shows colour, and whose user has not declined it."""
+    if not sys.stdout.isatty() or os.environ.get("NO_COLOR") or os.environ.get("TERM") == "dumb":
+        return False
+    if sys.platform == "win32":  # a console shows the codes as text unless it agrees to obey them
+        kernel, mode = ctypes.windll.kernel32, ctypes.c_ulong()
+        console = ctypes.c_void_p(kernel.GetStdHandle(-11))
+        return bool(
+            kernel.GetConsoleMode(console, ctypes.byref(mode))
+            and kernel.SetConsoleMode(console, mode.value | 4)
+        )
+    return True
+
+
+def table_text(shown: StateOrView, voice: Voice, status: Phrase | None = None) -> str:
+    return game_text(game_of(shown), voice, wants_colour(), status)
+
+
+def paragraph(text: str) -> str:
+    first, *rest = wrapped(printable(text), WIDTH - 4) or [""]
+    return "\n    ".join([first, *rest])
+
+
+def clause_text(rules: Ruleset, voice: Voice, clause: str) -> str:
+    """In English a clause keeps the marks that give its source."""
+    if voice.language == "en":
+        return paragraph(f"{clause}: {rules.clause(clause)}")
+    return paragraph(f"{clause}: {voice.say(rules.rule(clause).text)}")
+
+
+def turn_heading(shown: StateOrView, voice: Voice) -> str:
+    return voice.say(
+        Phrase(
+            "turn-heading",
+            "Round {round}, {player}",
+            round=shown.round,
+            player=voice.seat_heading(shown.turn),
+        )
+    )
+
+
+def event_text(event: events.Event, voice: Voice) -> str:
+    return printable(f"{voice.say(event_phrase(voice.rules, event))} ({event.cause})")
+
+
+def narrate(told: Iterable[events.Event], after: StateOrView, voice: Voice) -> Iterator[str]:
     """A line for each event of one action, and a heading for a new turn."""
     for event in told:
         if isinstance(event, events.TurnStarted):
-            yield turn_heading(after, names)
-        elif isinstance(event, events.TileMoved) and event.cause == "T1":
-            yield f"  the pool is dealt {event.tile} (T1)"
+            yield turn_heading(after, voice)
         elif not isinstance(event, events.TurnEnded):
-            yield f"  {printable(str(event))}"
+            yield f"  {event_text(event, voice)}"

@@ -6,14 +6,27 @@ import json
 from argparse import ArgumentParser, Namespace
 from typing import Any
 
-from .._formats.records import WrongResultError
+from .._api.common import game_of
+from .._api.record import Record, moves_of, outcome
+from .._api.ruleset import tables
+from .._formats.box_check import box_fault
+from .._formats.components import dealer_for, read_components
+from .._formats.replays import WrongResultError
+from .._formats.rule_files import with_box
 from .._model.errors import IllegalActionError, SapiensError, describe, printable
-from .._render.looks import status
+from .._model.phrases import Phrase
 from .game_files import open_game
-from .rule_flags import add_rule_flags
-from .terminal import BAD_INPUT, FAULT, clause_text, complain, table_text
+from .rule_flags import add_rule_flags, load_rules
+from .terminal import BAD_INPUT, FAULT, add_language_flag, clause_text, complain, table_text, voice_in
 
-_EXITS = {"sound": 0, "illegal": FAULT, "wrong-result": FAULT, "unreadable": BAD_INPUT, "error": BAD_INPUT}
+_EXITS = {
+    "sound": 0,
+    "illegal": FAULT,
+    "wrong-result": FAULT,
+    "wrong-tiles": FAULT,
+    "unreadable": BAD_INPUT,
+    "error": BAD_INPUT,
+}
 
 
 def add_arguments(parser: ArgumentParser) -> None:
@@ -21,7 +34,13 @@ def add_arguments(parser: ArgumentParser) -> None:
     parser.add_argument(
         "--json", action="store_true", help="print a JSON list, with one object for each file"
     )
-    add_rule_flags(parser, "rules (a record names its own, and needs only its .py files)", box=False)
+    parser.add_argument(
+        "--box",
+        action="store_true",
+        help="check the tiles against the rules' own box; --components gives another",
+    )
+    add_language_flag(parser)
+    add_rule_flags(parser, "rules (a record names its own, and needs only its .py files)")
 
 
 def run(given: Namespace) -> int:
@@ -46,15 +65,26 @@ def _verdict(path: str, given: Namespace) -> tuple[dict[str, Any], list[str]]:
     try:
         record = open_game(path, given, only_record=True)
         state, moves = record.state, len(record.actions)
-        message = f"{path}: sound, {moves} moves. {status(state._game)}"
-        result = {"over": state.is_over, "scores": state.scores, "winners": state.winners}
+        if fault := _box_fault(record, given):
+            where = f"move {fault[0]}" if fault[0] else "the start"
+            return {"status": "wrong-tiles", "message": f"{path}, {where}: {fault[1]}", "move": fault[0]}, []
+        sound = Phrase("sound", "sound, {moves} moves. {status}", moves=moves, status=outcome(record))
+        message = f"{path}: {voice_in(state.rules, given.language).say(sound)}"
+        result = {"over": record.is_over, "scores": state.scores, "winners": record.winners}
     except IllegalActionError as error:
         refusal = {"move": error.move, "action": error.action, "clause": error.clause, "reason": error.reason}
         state = error.record.state
-        details = [clause_text(state.rules, error.clause), table_text(state, error.record.names)]
-        return {"status": "illegal", "message": f"{path}: {error}", **refusal}, details
+        voice = voice_in(state.rules, given.language)
+        details = [
+            clause_text(state.rules, voice, error.clause),
+            table_text(state, voice.naming(error.record.names)),
+        ]
+        said = Phrase("illegal-move", 'move {move}, "{action}": {reason} ({clause})', **refusal)
+        return {"status": "illegal", "message": f"{path}: {voice.say(said)}", **refusal}, details
     except WrongResultError as error:
-        return {"status": "wrong-result", "message": str(error)}, []
+        return {"status": "wrong-result", "message": str(error)} | (
+            {} if error.move is None else {"move": error.move}
+        ), []
     except SapiensError as error:
         return {
             "status": "unreadable",
@@ -63,3 +93,16 @@ def _verdict(path: str, given: Namespace) -> tuple[dict[str, Any], list[str]]:
     except Exception as error:
         return {"status": "error", "message": f"{path}: {describe(error)}"}, []
     return {"status": "sound", "message": message, "moves": moves, **result}, []
+
+
+def _box_fault(record: Record, given: Namespace) -> tuple[int, str] | None:
+    rules = tables(record.state.rules)
+    own = (
+        read_components(rules, given.components)
+        if given.components
+        else given.rules and tables(load_rules(given)).own_box
+    )
+    if not (own or given.box):
+        return None
+    box = dealer_for(with_box(rules, own or None)).tiles[len(record.state.players)]
+    return box_fault(box, game_of(record.states[0]), moves_of(record), record.at_table)

@@ -1,1 +1,1 @@
-"""Layer 4: notation, positions, components, saves, records and views. docs/formats.md is their manual."""
+"""Reading and writing notation, positions, components, saves, views and records."""

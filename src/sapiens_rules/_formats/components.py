@@ -3,31 +3,52 @@
 from __future__ import annotations
 
 from itertools import product
+from weakref import WeakKeyDictionary
 
-from .._engine.rules import Rules
+from .._loading.assembly import LoadedRules
 from .._model.board import Terrain
+from .._model.board_text import checked_board, parse_side
 from .._model.box import BoardHalf, Box, Side
 from .._model.cells import SIZE
 from .._model.errors import FormatError
 from .._model.nodes import Node
 from .._model.tiles import Tile
-from .boards import checked_board, read_side
-from .positions import read_tile
+from .._play.dealing import Dealer
+from .notation import read_tile
 from .toml import load_given
 
 MOST_COPIES = 1000
 MOST_HALVES = 100
 
 
-def default_box(rules: Rules) -> Box:
-    """The box that the rules play with. The plugins' own is read when a game first needs it."""
-    if rules.box is None:
-        rules.box = read_components(rules, rules.components_path)
-    return rules.box
+_dealers: WeakKeyDictionary[LoadedRules, Dealer] = WeakKeyDictionary()
 
 
-def read_components(rules: Rules, source: object) -> Box:
-    node = load_given(source, "components")
+def dealer_for(rules: LoadedRules) -> Dealer:
+    """The dealer of the box that the rules play with. The plugins' own is read when a game first needs it."""
+    if (dealer := _dealers.get(rules)) is None:
+        box = rules.own_box or read_components(rules, rules.components)
+        tiles = {players: _box_tiles(rules, box, players) for players in rules.player_counts}
+        dealer = _dealers[rules] = Dealer(box, tiles)
+    return dealer
+
+
+def _box_tiles(rules: LoadedRules, box: Box, players: int) -> tuple[Tile, ...]:
+    """Every tile, in an order that does not depend on the order of plugins or of lines in a file.
+
+    The box's count of a tile that only a plugin makes possible overrides the plugin's count.
+    """
+    counts = {tile: copies[players] for tile, copies in rules.added_tiles.items()}
+    for tile, copies in box.tiles:
+        counts[tile] = copies + (counts.get(tile, 0) if rules.is_ordinary(tile) else 0)
+    return tuple(tile for tile in sorted(counts, key=rules.tiles.sort_key) for _ in range(counts[tile]))
+
+
+def read_components(rules: LoadedRules, source: object) -> Box:
+    return read_box(rules, load_given(source, "components"))
+
+
+def read_box(rules: LoadedRules, node: Node) -> Box:
     table = node.table(["tiles", "left", "right"])
     tiles: dict[Tile, int] = {}
     for text, count in table["tiles"].entries().items():
@@ -35,8 +56,8 @@ def read_components(rules: Rules, source: object) -> Box:
         if tile in tiles:
             count.fail(f"{tile} is listed twice; give it one line with the whole count")
         tiles[tile] = count.integer(0, MOST_COPIES)
-    left, left_sides = _halves(table["left"], f"{node.place}, left half")
-    right, right_sides = _halves(table["right"], f"{node.place}, right half")
+    left, left_sides = _halves(rules, table["left"], f"{node.place}, left half")
+    right, right_sides = _halves(rules, table["right"], f"{node.place}, right half")
     for (left_name, a), (right_name, b) in product(left_sides.items(), right_sides.items()):
         if problem := _misfit(a, b):
             raise FormatError(
@@ -45,7 +66,7 @@ def read_components(rules: Rules, source: object) -> Box:
     return Box(tuple(sorted(tiles.items(), key=lambda item: rules.tiles.sort_key(item[0]))), left, right)
 
 
-def _halves(node: Node, place: str) -> tuple[tuple[BoardHalf, ...], dict[str, Side]]:
+def _halves(rules: LoadedRules, node: Node, place: str) -> tuple[tuple[BoardHalf, ...], dict[str, Side]]:
     """The halves, and every side by the name that errors give it."""
     halves, named = [], {}
     for number, item in enumerate(node.items(MOST_HALVES), 1):
@@ -54,7 +75,9 @@ def _halves(node: Node, place: str) -> tuple[tuple[BoardHalf, ...], dict[str, Si
             Node(item.value, f"{place} {number}").table(["front"], {"back": None}).items()
         )[::-1]:
             if name == "front" or side.value is not None:
-                named[side.place] = checked_board(read_side(side.text(), side.place), side.place).rows
+                named[side.place] = checked_board(
+                    parse_side(side.text(), side.place, rules.terrains), side.place
+                ).rows
                 sides.append(named[side.place])
         halves.append(tuple(sides))
     if not halves:

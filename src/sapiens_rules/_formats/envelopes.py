@@ -4,29 +4,31 @@ from __future__ import annotations
 
 import re
 from collections.abc import Mapping, Sequence
-from functools import lru_cache
 from typing import Any
 
-from .._engine.assembly import assemble
-from .._engine.options import STANDARD, resolve_options
-from .._engine.plugins import BASE, load_plugins
-from .._engine.rules import Rules
 from .._interface.definitions import Option
+from .._loading.assembly import RULES_BYTES, LoadedRules, assemble
+from .._loading.options import STANDARD, Value, resolve_options
+from .._loading.plugins import BASE, load_plugins
+from .._model.cache import Cache
 from .._model.errors import FormatError, PluginError, SetupError, listed, printable, quote
 from .._model.nodes import Node
 
-VERSION = 1
+# The latest version of each format. A file is written in the first that can hold it.
+LATEST = {"save": 1, "view": 2, "record": 2}
+RULES_DEFAULTS: dict[str, object] = {"plugins": [], "versions": {}, "preset": STANDARD, "options": {}}
+_loaded: Cache[tuple[object, ...], LoadedRules] = Cache(16, 16 * RULES_BYTES)
 
 
 class MissingPluginError(FormatError, PluginError):
     """A file names a plugin that cannot be loaded, which is a fault of either kind."""
 
 
-def envelope(kind: str, rules: Rules) -> dict[str, Any]:
-    return {"format": f"sapiens-{kind}", "version": VERSION, "rules": rules_table(rules)}
+def envelope(kind: str, rules: LoadedRules, version: int = 1) -> dict[str, Any]:
+    return {"format": f"sapiens-{kind}", "version": version, "rules": rules_table(rules)}
 
 
-def rules_table(rules: Rules) -> dict[str, Any]:
+def rules_table(rules: LoadedRules) -> dict[str, Any]:
     return {
         "plugins": [plugin.name for plugin in rules.plugins],
         "versions": {plugin.name: plugin.version for plugin in rules.plugins},
@@ -52,19 +54,20 @@ def open_envelope(
         )
         node.fail(f'this is not a {kind}: {what}, and a {kind} has "sapiens-{kind}"')
     # The version comes before the other keys, because a newer format may have keys that this one lacks.
-    if (entry := node.entries().get("version")) and (version := entry.integer(1)) > VERSION:
+    if (entry := node.entries().get("version")) and (version := entry.integer(1)) > LATEST[kind]:
         node.fail(
-            f"format version {version} is newer than this library reads ({VERSION}); upgrade sapiens-rules"
+            f"format version {version} is newer than this library reads ({LATEST[kind]}); "
+            "upgrade sapiens-rules"
         )
     return node.table(["format", "version", *required], optional)
 
 
-def read_rules(node: Node, given: Rules | None, loose: Sequence[object] = ()) -> Rules:
+def read_rules(node: Node, given: LoadedRules | None, loose: Sequence[object] = ()) -> LoadedRules:
     """The rules that a file names: the given ones if they agree, or else made from installed plugins.
 
     `loose` are plugins that the caller chose to run, which stand in for names that are not installed.
     """
-    table = node.table((), {"plugins": [], "versions": {}, "preset": STANDARD, "options": {}})
+    table = node.table((), RULES_DEFAULTS)
     names = (BASE, *(name for item in table["plugins"].items(100) if (name := item.word()) != BASE))
     preset = table["preset"].word()
     options = {name: _option(item) for name, item in table["options"].entries().items()}
@@ -72,9 +75,7 @@ def read_rules(node: Node, given: Rules | None, loose: Sequence[object] = ()) ->
         theirs = listed(map(printable, names))
         node.fail(f"it needs the plugins {theirs}, and the given rules have {listed(given.key[0])}")
     try:
-        rules = given or _load(
-            names, tuple(loose), preset, tuple((n, repr(v), v) for n, v in options.items())
-        )
+        rules = given or _load(names, loose, preset, options)
         values = resolve_options(rules.registry[Option], preset, options)
     except SetupError as error:
         node.fail(str(error))
@@ -102,13 +103,17 @@ def _option(node: Node) -> bool | int | str:
     return node.value
 
 
-@lru_cache(maxsize=16)
-def _load(names: tuple[str, ...], loose: tuple[object, ...], preset: str, options: tuple[Any, ...]) -> Rules:
-    """Each option comes with its repr, so that the cache tells `True` from `1`."""
-    by_name = {plugin.name: plugin.source for plugin in load_plugins(loose)} if loose else {}
-    return assemble(
-        [by_name.get(name, name) for name in names], preset, {name: value for name, _, value in options}
-    )
+def _load(
+    names: tuple[str, ...], loose: Sequence[object], preset: str, options: dict[str, Value]
+) -> LoadedRules:
+    """Rules from installed plugins are remembered for as long as those plugins' code stays the same."""
+    if loose:
+        by_name = {plugin.name: plugin.source for plugin in load_plugins(loose)}
+        return assemble([by_name.get(name, name) for name in names], preset, options)
+    key = names, preset, repr(options)  # the repr tells `True` from `1`
+    if (rules := _loaded.get(key)) is None or not rules.is_current():
+        rules = _loaded.put(key, assemble(names, preset, options), RULES_BYTES + 8 * len(key[2]))
+    return rules
 
 
 def _release(version: str) -> list[int]:

@@ -6,21 +6,24 @@ import re
 from functools import lru_cache
 from typing import Any
 
-from .._engine.game import Game
-from .._engine.offers import Offer
-from .._engine.refusals import refusal
-from .._engine.rules import Rules
-from .._engine.turn import legal_actions
-from .._interface.definitions import Slot, Word
-from .._interface.hooks import VERBS
+from .._loading.assembly import LoadedRules
 from .._model import actions
 from .._model.actions import Action, Choice
 from .._model.cells import Cell
 from .._model.errors import NotationError, listed, quote, unknown
-from .._model.nodes import fold
+from .._model.nodes import Node, fold
 from .._model.tiles import POOL, Placement, Seat, Tile, is_name, parse_seat
+from .._model.words import VERBS, Slot, Word, slot_words
+from .._play.game import Game
+from .._play.offers import Offer
+from .._play.parts import rules_of
+from .._play.refusals import illegal
+from .._play.rules import Rules
+from .._play.secrecy import conceal
+from .._play.turn import legal_actions
 
 _SPACED_SIGN = re.compile(r" ?([/!:]) ?")
+_CELL_PAIR = re.compile(r"\b([a-z][0-9]{1,2}) ?[-,\u2013] ?([a-z][0-9]{1,2})\b")
 _LONGEST = 1000
 _CORE: dict[str, tuple[Any, tuple[Slot, ...], str]] = {
     "place": (actions.Place, (Word.PLACEMENT,), "TILE CELL CELL"),
@@ -37,20 +40,44 @@ def split(text: str) -> list[str]:
     return _SPACED_SIGN.sub(r"\1", " ".join(fold(text).split())).split()
 
 
-@lru_cache(maxsize=1024)
 def _tile_as_written(text: str) -> Tile:
     return Tile.parse(" ".join(split(text)))
 
 
+_short_tile = lru_cache(maxsize=1024)(_tile_as_written)  # only short texts go in, which bounds its bytes
+
+
 def parse_tile(rules: Rules, text: str) -> Tile:
     """A tile of known halves, in the ruleset's order."""
-    tile = rules.tiles.ordered(_tile_as_written(text))
+    tile = rules.tiles.ordered(_short_tile(text) if len(text) <= 100 else _tile_as_written(text))
     if tile.marker and tile.marker.kind not in rules.markers:
         raise NotationError(unknown("kind of marker", tile.marker.kind, rules.markers))
     return tile
 
 
+def read_tile(rules: LoadedRules, node: Node, seats: int) -> Tile:
+    """A tile of a file. With no seats, it may carry no marker."""
+    return existing(rules, node, node.parse(lambda text: parse_tile(rules, text)), seats)
+
+
+def existing(rules: LoadedRules, node: Node, tile: Tile, seats: int) -> Tile:
+    if not rules.has_tile(tile):
+        node.fail(f"these rules have no tile {tile.unmarked}; is a plugin missing?")
+    if tile.marker and not seats:
+        node.fail(f"{tile} cannot carry a marker here; only tiles in a hand or the pool can")
+    if tile.marker and tile.marker.owner >= seats:
+        node.fail(f"{tile} carries the marker of a seat that is not in this game")
+    return tile
+
+
+def _cells_apart(words: list[str], wanted: int) -> list[str]:
+    """Two cells may be written `c1-d1`, `c1,d1` or `c1, d1`."""
+    apart = _CELL_PAIR.sub(r"\1 \2", " ".join(words)).split()
+    return apart if len(apart) == wanted else words
+
+
 def parse_placement(rules: Rules, words: list[str]) -> Placement:
+    words = _cells_apart(words, 3)
     if len(words) != 3:
         raise NotationError(f"expected a tile and its two cells, not {quote(' '.join(words))}")
     tile, first, second = parse_tile(rules, words[0]), Cell(words[1]), Cell(words[2])
@@ -91,7 +118,8 @@ def _parse(rules: Rules, words: list[str]) -> Action:
 
 
 def _choice(rules: Rules, takes: tuple[Slot, ...], words: list[str], usage: str) -> Choice:
-    if len(words) != sum(3 if slot is Word.PLACEMENT else 1 for slot in takes):
+    words = _cells_apart(words, len(slot_words(takes)))
+    if len(words) != len(slot_words(takes)):
         raise NotationError(f"write it as: {usage.strip()}")
     values: list[Any] = []
     for slot in takes:
@@ -131,41 +159,43 @@ def resolve(game: Game, given: object) -> Action:
     legal = legal_actions(game)
     if isinstance(given, Action) and given in legal:
         return legal[legal.index(given)]
-    action = _with_markers(game, parse_action(game._rules, given))
+    if rules_of(game).has_secrets:  # so that no error can tell more than the seat may know
+        game = conceal(game, game.seat)
+    action = _with_markers(game, parse_action(rules_of(game), given))
     if action in legal:
         return legal[legal.index(action)]
-    raise refusal(game, action)
+    raise illegal(game, action)
 
 
 def _with_markers(game: Game, action: Action) -> Action:
     """Add the markers that the writer left out."""
     match action:
         case actions.Place(tile, first, second):
-            return actions.Place(_meant(tile, game.me._hand), first, second)
+            return actions.Place(_meant(tile, game.me.hand), first, second)
         case actions.Take(tile) | actions.Discard(tile):
-            return type(action)(_meant(tile, game._pool))
+            return type(action)(_meant(tile, game.pool))
         case actions.UseBonus(name, choice):
-            return _choice_with_markers(game, game._rules.bonuses[name], choice)
+            return _choice_with_markers(game, rules_of(game).bonuses[name], choice)
         case actions.PluginAction(name, choice):
             return _choice_with_markers(
-                game, game._rules.decisions.get(name) or game._rules.extras[name], choice
+                game, rules_of(game).decisions.get(name) or rules_of(game).extras[name], choice
             )
     return action
 
 
 def _choice_with_markers(game: Game, offer: Offer, choice: Choice) -> Action:
     """Look for a tile where the word before it says, or else in one's hand, the pool and other hands."""
-    hands = [player._hand for player in game._players]
+    hands = [player.hand for player in game.players]
     words = list(choice)
     for at, word in enumerate(choice):
         if isinstance(word, Tile):
             holder = choice[at - 1] if at else None
             if holder == POOL:
-                piles = [game._pool]
+                piles = [game.pool]
             elif isinstance(holder, Seat):
                 piles = hands[holder : holder + 1]
             else:
-                piles = [game.me._hand, game._pool, *hands]
+                piles = [game.me.hand, game.pool, *hands]
             words[at] = _meant(word, next((p for p in piles if any(t.unmarked is word for t in p)), ()))
     return offer.action(tuple(words))
 

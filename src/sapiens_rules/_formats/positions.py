@@ -3,25 +3,29 @@
 from __future__ import annotations
 
 from collections import Counter
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
+from itertools import chain, cycle, islice
 from typing import Any
 from warnings import warn
 
-from .._engine.faults import ground_fault
-from .._engine.game import Game, suits
-from .._engine.placing import lay
-from .._engine.player import Player, new_player
-from .._engine.rules import Rules
-from .._engine.table import OVER, START, STEPS, Question
-from .._engine.turn import legal_actions, settle
-from .._model.board import TILE_GROUND, Board
+from .._loading.assembly import LoadedRules
+from .._model.board import Board, Terrain
 from .._model.cells import Cell
 from .._model.codec import decode_plain
 from .._model.errors import FormatError, listed, unknown
 from .._model.nodes import Node
-from .._model.tiles import Placement, Tile
+from .._model.plain import suits
+from .._model.tiles import HIDDEN, Marker, Placement, Tile, face_down
+from .._play.game import Game
+from .._play.parts import make_game, make_player
+from .._play.placements import shape_misfit, wrong_ground
+from .._play.player import Player
+from .._play.reading import Question
+from .._play.rules import OVER
+from .._play.turn import legal_actions, settle
 from .boards import read_board
-from .notation import parse_placement, parse_tile, split
+from .components import dealer_for
+from .notation import existing, parse_placement, read_tile, split
 
 # A saved moment may be further on than any typed position, so it is allowed ten times as much.
 MOST_POINTS = 10**9
@@ -37,6 +41,7 @@ TABLE_DEFAULTS: dict[str, Any] = {
     "discarded": [],
     "die": {},
     "data": {},
+    "skips": [],
 }
 PLAYER_DEFAULTS: dict[str, Any] = {
     "hand": [],
@@ -60,97 +65,123 @@ MOMENT_DEFAULTS: dict[str, Any] = {
 }
 
 
-def read_tile(rules: Rules, node: Node, seats: int) -> Tile:
-    """A tile that exists in these rules. With no seats, it may carry no marker."""
-    return _existing(rules, node, node.parse(lambda text: parse_tile(rules, text)), seats)
-
-
-def _existing(rules: Rules, node: Node, tile: Tile, seats: int) -> Tile:
-    if not rules.tiles.exists(tile):
-        node.fail(f"these rules have no tile {tile.unmarked}; is a plugin missing?")
-    if tile.marker and not seats:
-        node.fail(f"{tile} cannot carry a marker here; only tiles in a hand or the pool can")
-    if tile.marker and tile.marker.owner >= seats:
-        node.fail(f"{tile} carries the marker of a seat that is not in this game")
-    return tile
-
-
-def read_position(rules: Rules, node: Node) -> Game:
-    table = node.table(["players"], {**TABLE_DEFAULTS, "moment": {"step": START}})
+def read_position(rules: LoadedRules, node: Node, ready: Callable[[Game], Game] = settle) -> Game:
+    """`ready` brings the game to its first decision. Only a view has its own, and may hold hidden tiles."""
+    first = rules.first_step.name
+    table = node.table(
+        ["players"], {**TABLE_DEFAULTS, "moment": {"step": first}, "upcoming": None, "stack_size": None}
+    )
     moment = table["moment"].table(["step"], MOMENT_DEFAULTS)
-    step = moment["step"].one_of("step", STEPS)
+    step = moment["step"].one_of("step", rules.steps)
     seats = table["players"].items()
     if len(seats) not in rules.player_counts:
         table["players"].fail(f"these rules are for {listed(rules.player_counts)} players, not {len(seats)}")
-    reader = _Reader(rules, len(seats), step == START, moment["overfull"].flag())
-    players = tuple(
+    reader = _Reader(rules, len(seats), step == first, moment["overfull"].flag(), ready is not settle)
+    players = [
         reader.player(seat, Node(item.value, f"{node.place}, p{seat}")) for seat, item in enumerate(seats)
-    )
+    ]
     reader.data(table["data"], None)
     die = table["die"].table((), {"seed": 0, "rolls": 0})
-    turn = table["turn"].integer(0, len(seats) - 1)
-    game = Game(
-        rules=rules,
-        players=players,
-        pool=reader.open_tiles(table["pool"], rules.pool_size),
-        deck=reader.plain_tiles(table["stack"]),
-        removed=reader.plain_tiles(table["removed"]),
+    pool, discarded = (
+        reader.open_tiles(table["pool"], rules.pool_size),
+        reader.plain_tiles(table["discarded"]),
+    )
+    stack, removed = reader.plain_tiles(table["stack"]), reader.plain_tiles(table["removed"])
+    if table["stack_size"].value is not None:
+        if stack or removed:
+            table["stack_size"].fail("it stands for an unknown stack, so leave out stack and removed")
+        size = table["stack_size"].integer(0, MOST_TILES)
+        stack, removed = _unseen(rules, players, (*pool, *discarded), size)
+    game = make_game(
+        rules,
+        players,
+        pool=pool,
+        stack=stack,
+        removed=removed,
+        discarded=discarded,
         die=(die["seed"].integer(), die["rolls"].integer(0, MOST_POINTS * reader.scale)),
         kept=reader.kept,
         round=table["round"].integer(1, MOST_POINTS * reader.scale),
-        turn=turn,
-        seat=turn,
+        turn=reader.seat(table["turn"]),
+        upcoming=None if table["upcoming"].value is None else map(reader.seat, table["upcoming"].items(1000)),
+        skips=map(reader.seat, table["skips"].items(1000)),
         step=step,
         token_used=moment["token_used"].flag(),
         passed=moment["passed"].flag(),
-        waiting=tuple(item.one_of("bonus", rules.bonuses) for item in moment["waiting"].items(MOST_TILES)),
-        questions=tuple(map(reader.question, moment["questions"].items(MOST_TILES))),
+        waiting=[item.one_of("bonus", rules.bonuses) for item in moment["waiting"].items(MOST_TILES)],
+        questions=map(reader.question, moment["questions"].items(MOST_TILES)),
     )
-    game._discarded = reader.plain_tiles(table["discarded"])
     for marker, count in reader.markers.items():
         if count > rules.markers[marker.kind]:
             node.fail(
                 f"{count} tiles carry the marker {marker}, and a seat has only {rules.markers[marker.kind]}"
             )
-    if step == OVER and (game._waiting or game._questions):
+    if step == OVER and (game.waiting or game.questions):
         table["moment"].fail("nothing can wait in a game that is over")
     try:
-        game = settle(game)
+        game = ready(game)
         legal_actions(game)
     except Exception as error:
-        if not (game._kept or moment["questions"].value):
+        if not (reader.kept or moment["questions"].value):
             raise
         # Only a plugin knows the shape of its own data, and this is where it first reads it.
         raise FormatError(f"{node.place}: a plugin cannot go on from the data here: {error!r}") from error
     return game
 
 
+def tiles_with(player: Player) -> list[Tile]:
+    """A seat's tiles, in its hand and on its board, without their markers."""
+    return [*(tile.unmarked for tile in player.hand), *(p.tile for p in (*player.tiles, *player.abandoned))]
+
+
+def _unseen(
+    rules: LoadedRules, players: list[Player], others: tuple[Tile, ...], size: int
+) -> tuple[tuple[Tile, ...], tuple[Tile, ...]]:
+    """A stack of some size and the removed tiles, from what the box has besides the tiles in the open."""
+    box = dealer_for(rules).tiles[len(players)]
+    left = Counter(box) - Counter([*chain(*map(tiles_with, players)), *(tile.unmarked for tile in others)])
+    unseen = sorted(left.elements(), key=lambda tile: tile not in rules.never_removed)
+    return tuple(islice(chain(unseen, cycle(box or [Tile(rules.scenes[0], rules.scenes[-1])])), size)), tuple(
+        unseen[size:]
+    )
+
+
 class _Reader:
     """Reads the parts of one position, and gathers what must be checked across them."""
 
-    def __init__(self, rules: Rules, seats: int, typed: bool, overfull: bool) -> None:
+    def __init__(self, rules: LoadedRules, seats: int, typed: bool, overfull: bool, is_view: bool) -> None:
         self.rules = rules
         self.seats = seats
         self.typed = typed
         self.scale = 1 if typed else 10
         self.overfull = overfull
-        self.markers: Counter[Any] = Counter()
+        self.may_hide = is_view and rules.hidden_hands
+        self.markers: Counter[Marker] = Counter()
         self.kept: dict[tuple[str, int | None], Any] = {}
+
+    def seat(self, node: Node) -> int:
+        return node.integer(0, self.seats - 1)
 
     def plain_tiles(self, node: Node) -> tuple[Tile, ...]:
         return tuple(read_tile(self.rules, item, 0) for item in node.items(MOST_TILES * self.scale))
 
     def open_tiles(self, node: Node, size: int) -> tuple[Tile, ...]:
-        tiles = tuple(read_tile(self.rules, item, self.seats) for item in node.items(MOST_TILES))
+        tiles = tuple(map(self._open_tile, node.items(MOST_TILES)))
         if len(tiles) > size and not self.overfull:
             node.fail(f"it has {len(tiles)} tiles, and these rules allow {size}")
         self.markers.update(tile.marker for tile in tiles if tile.marker)
         return tiles
 
+    def _open_tile(self, node: Node) -> Tile:
+        if self.may_hide and node.word().startswith(hidden := f"{HIDDEN}/{HIDDEN}"):
+            any_tile = node.word().replace(hidden, "/".join(self.rules.scenes[:2]))
+            return face_down(read_tile(self.rules, Node(any_tile, node.place), self.seats))
+        return read_tile(self.rules, node, self.seats)
+
     def question(self, node: Node) -> Question:
         table = node.table(["decision", "seat"], {"payload": {}})
         name = table["decision"].one_of("decision", self.rules.decisions)
-        return Question(name, table["seat"].integer(0, self.seats - 1), decode_plain(table["payload"]))
+        return Question(name, self.seat(table["seat"]), decode_plain(table["payload"]))
 
     def data(self, node: Node, seat: int | None) -> None:
         memories = {
@@ -165,33 +196,46 @@ class _Reader:
 
     def player(self, seat: int, node: Node) -> Player:
         rules, table = self.rules, node.table(["board"], PLAYER_DEFAULTS)
-        board = read_board(table["board"])
-        player = new_player(board, self.open_tiles(table["hand"], rules.hand_size), {}, rules.no_fits)
-        player._food = table["food"].integer(0, MOST_POINTS * self.scale)
-        player._shelter = table["shelter"].integer(0, MOST_POINTS * self.scale)
-        for name, item in _named(table["counters"], "counter", rules.counters).items():
-            if amount := item.integer(0, MOST_COUNTED * self.scale):
-                player._counters[name] = amount
+        board = read_board(rules, table["board"])
+        hand = self.open_tiles(table["hand"], rules.hand_sizes[self.seats][seat])
+        food, shelter = (table[key].integer(0, MOST_POINTS * self.scale) for key in ("food", "shelter"))
+        counters = {
+            name: item.integer(0, MOST_COUNTED * self.scale)
+            for name, item in _named(table["counters"], "counter", rules.counters).items()
+        }
         self.data(table["data"], seat)
-        self._tokens(player, table)
-        for item in table["abandoned"].items():
-            placed = self._placement(player, item)
-            player._abandoned += (placed,)
-            player._dead |= placed.first._bit | placed.second._bit
-        for item in table["tiles"].items():
-            placed = self._placement(player, item)
-            lay(player, rules.tiles[placed.tile], placed)
+        unclaimed, held, used = self._tokens(board, table)
+        covered: set[Cell] = set()
+        abandoned = []
+        for item in table["abandoned"].items(MOST_TILES):
+            abandoned.append(self._placement(item, board, unclaimed, covered))
+            if rules.bends_placing:  # a tile may then have been placed on it
+                covered.clear()
+        tiles = [self._placement(item, board, unclaimed, covered) for item in table["tiles"].items()]
+        pieces = {}
         for cell, item in _by_cell(table["pieces"], board).items():
-            name = item.one_of("piece", rules.pieces)
-            if board[cell].terrain not in TILE_GROUND:
+            name = pieces[cell] = item.one_of("piece", rules.pieces)
+            if board[cell].terrain in (Terrain.ROCK, Terrain.WATERFALL):
                 item.fail(f"a {name} cannot stand on {board[cell].terrain}")
-            if not cell._bit & player._empty():
+            if cell in covered and not rules.bends_placing:
                 item.fail(f"a {name} cannot stand on top of a tile")
-            player._pieces[name] = player._pieces.get(name, 0) | cell._bit
-        player._refresh()
-        return player
+        return make_player(
+            rules,
+            board,
+            hand=hand,
+            food=food,
+            shelter=shelter,
+            tiles=tiles,
+            abandoned=abandoned,
+            unclaimed=unclaimed,
+            held=held,
+            used=used,
+            counters=counters,
+            pieces=pieces,
+        )
 
-    def _tokens(self, player: Player, table: dict[str, Node]) -> None:
+    def _tokens(self, board: Board, table: dict[str, Node]) -> tuple[dict[Cell, str], list[str], list[str]]:
+        """The unclaimed, the held and the used."""
         seen: set[str] = set()
 
         def token(node: Node) -> str:
@@ -201,30 +245,35 @@ class _Reader:
             seen.add(scene)
             return scene
 
-        player._held = self.rules.in_scene_order(tuple(map(token, table["held"].items())))
-        for cell, item in _by_cell(table["unclaimed"], player._board).items():
-            if cell not in player._board.token_places:
-                item.fail(
-                    f"a token lies on a cave or a waterfall, and {cell} is {player._board[cell].terrain}"
-                )
-            if self.typed and item.word() in player._held and cell in player._board.caves:
+        held, unclaimed = [*map(token, table["held"].items())], {}
+        for cell, item in _by_cell(table["unclaimed"], board).items():
+            if cell not in board.token_places:
+                item.fail(f"a token lies on a cave or a waterfall, and {cell} is {board[cell].terrain}")
+            if self.typed and item.word() in held and cell in board.caves:
                 # The one overlap that is read: a conformance case lists a held token on its old cave too.
                 warn(f"{item.place}: the {item.word()} token is also held, so it is taken off", stacklevel=1)
-                continue
-            player._unclaimed[token(item)] = cell
-            player._guarded |= cell._bit
-        player._used = self.rules.in_scene_order(tuple(map(token, table["used"].items())))
+            else:
+                unclaimed[cell] = token(item)
+        return unclaimed, held, [*map(token, table["used"].items())]
 
-    def _placement(self, player: Player, node: Node) -> Placement:
-        placed = node.parse(lambda text: parse_placement(self.rules, split(text)))
-        _existing(self.rules, node, placed.tile, 0)
-        if fault := ground_fault(player, self.rules.tiles[placed.tile], *placed):
-            node.fail(fault.reason)
-        for _, cell in placed.halves:
-            if cell._bit & (player._living | player._dead):
+    def _placement(
+        self, node: Node, board: Board, tokens: Mapping[Cell, str], covered: set[Cell]
+    ) -> Placement:
+        """A tile that could lie there. Rules that bend where tiles may go could have put it anywhere."""
+        rules = self.rules
+        placed = node.parse(lambda text: parse_placement(rules, split(text)))
+        existing(rules, node, placed.tile, 0)
+        if reason := shape_misfit(board.cells, *placed):
+            node.fail(reason)
+        for (name, cell), (other, _) in zip(placed.halves, placed.halves[::-1], strict=True):
+            half, partner, terrain = rules.halves[name], rules.halves[other], board[cell].terrain
+            if not (rules.bends_placing or (terrain in half.lies_on and terrain in partner.partner_lies_on)):
+                node.fail(wrong_ground(terrain, placed.tile, half, cell, partner))
+            if cell in covered:
                 node.fail(f"{placed} lies on top of another tile on {cell}")
-            if cell._bit & player._guarded:
+            if cell in tokens and not rules.bends_placing:
                 node.fail(f"{placed} lies on the unclaimed token on {cell}")
+            covered.add(cell)
         return placed
 
 

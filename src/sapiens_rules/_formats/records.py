@@ -2,89 +2,142 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
-from typing import NamedTuple
+from collections.abc import Iterator, Mapping, Sequence
+from datetime import date, time
+from types import MappingProxyType
+from typing import Any, TypeAlias
 
-from .._engine.game import Game
-from .._engine.rules import Rules
-from .._engine.turn import advance
-from .._model.actions import Action
-from .._model.errors import FormatError, IllegalActionError, NotationError, listed
-from .._model.nodes import MOST_ITEMS, Node, fold
+from attrs import frozen
+
+from .._loading.assembly import LoadedRules, loaded_rules
+from .._model.errors import IllegalActionError, listed, printable, quote
+from .._model.nodes import Node
+from .._model.tiles import Seat
+from .._play.game import Game
+from .._play.turn import advance_logged
 from .envelopes import envelope, open_envelope, read_rules
-from .notation import resolve
+from .moves import FORFEITS, Claim, Comment, Forfeit, read_lines
 from .positions import read_position
+from .replays import Played, Replay, WrongResultError, drawn
 from .snapshots import short_snapshot
 from .toml import Lines, table_lines
 
-
-class WrongResultError(FormatError):
-    """A record whose moves are all legal, but do not lead to the result that it claims."""
+Fact: TypeAlias = str | int | float | bool | date | time
 
 
-class Replay(NamedTuple):
-    """A record as far as it is sound, and the refusal that stopped it if there was one."""
+@frozen
+class Margins:
+    """All that a record holds besides its game.
 
-    names: tuple[str, ...]
-    games: list[Game]
-    actions: list[Action]
-    refusal: IllegalActionError | None
+    Comments and claims are by the number of moves before them.
+    """
+
+    names: tuple[str, ...] = ()
+    at_table: bool = False
+    forfeit: Forfeit | None = None
+    facts: Mapping[str, Fact] = MappingProxyType({})
+    heading: tuple[str, ...] = ()  # the comments outside the moves
+    comments: Mapping[int, Sequence[Comment]] = MappingProxyType({})
+    claims: Mapping[int, Sequence[Claim]] = MappingProxyType({})
 
 
-def write_record(names: tuple[str, ...], first: Game, actions: Sequence[Action], last: Game) -> str:
-    head = envelope("record", first._rules)
+def winners_of(game: Game, forfeit: Forfeit | None) -> tuple[int, ...]:
+    """After a forfeit, the best-placed of the other seats win, each with its team."""
+    if forfeit is None:
+        return game.winners
+    standings = game.standings
+    teams = {team: max(standings[seat] for seat in team) for team in game.teams if forfeit.seat not in team}
+    return tuple(sorted(seat for team, best in teams.items() if best == max(teams.values()) for seat in team))
+
+
+def write_record(first: Game, played: Sequence[Played], margins: Margins) -> str:
+    last = played[-1].after if played else first
+    is_new = margins.at_table or margins.forfeit or margins.facts or any(margins.claims.values())
+    head = envelope("record", loaded_rules(first), version=2 if is_new else 1)
     rules = head.pop("rules")
     options = rules.pop("options")
     position = short_snapshot(first)
     players = position.pop("players")
-    result = {"scores": list(last.scores), "winners": list(last.winners)} if last.is_over else {}
-    sections = [
+    if margins.at_table:
+        position = {key: value for key, value in position.items() if key not in ("stack", "removed")}
+        position["stack_size"] = len(first.stack)
+    result = {"scores": list(last.scores), "winners": list(winners_of(last, margins.forfeit))}
+    play = result if last.is_over or margins.forfeit else {}
+    sections: list[tuple[str, dict[str, Any]]] = [
+        *([("[facts]", dict(margins.facts))] if margins.facts else []),
         ("[rules]", rules),
         ("[rules.options]", options),
         ("[position]", position),
         *(("[[position.players]]", {**p, "board": Lines(p["board"].splitlines())}) for p in players),
-        ("[play]", {**result, "moves": Lines(map(str, actions))}),
+        ("[play]", {**play, "moves": Lines(_move_lines(played, margins))}),
     ]
-    lines = list(table_lines({**head, "names": list(names)} if names else head))
+    lines = ["#" + "\t".join(map(printable, comment.split("\t"))) for comment in margins.heading]
+    lines += table_lines({**head, "names": list(margins.names)} if margins.names else head)
     for header, table in sections:
         lines += ["", header, *table_lines(table)]
     return "\n".join(lines) + "\n"
 
 
-def read_record(node: Node, rules: Rules | None, loose: Sequence[object] = ()) -> Replay:
-    table = open_envelope(node, "record", ["position", "play"], {"rules": {}, "names": []})
-    play = table["play"].table(["moves"], {"scores": None, "winners": None})
-    game = read_position(read_rules(table["rules"], rules, loose), table["position"])
-    names = tuple(item.text() for item in table["names"].items())
-    if names and len(names) != len(game._players):
-        table["names"].fail(f"expected a name for each of {len(game._players)} players, not {len(names)}")
-    games, actions = [game], list[Action]()
-    for number, text in enumerate(_moves(play["moves"]), 1):
-        try:
-            actions.append(resolve(games[-1], text))
-        except IllegalActionError as error:
-            return Replay(
-                names, games, actions, IllegalActionError(error.reason, error.clause, error.action, number)
+def _move_lines(played: Sequence[Played], margins: Margins) -> Iterator[str]:
+    for number, move in enumerate([None, *played]):
+        comments = list(margins.comments.get(number, ()))
+        if move is not None:
+            yield (
+                f"{move.action}  #{comments.pop(0).text}"
+                if comments and comments[0].inline
+                else str(move.action)
             )
-        except NotationError as error:
-            raise FormatError(f"{node.place}, move {number}: {error}") from None
-        games.append(advance(games[-1], actions[-1]))
-    _check_claims(games[-1], play)
-    return Replay(names, games, actions, None)
+            if margins.at_table and (tiles := drawn(advance_logged(move.before, move.action)[1])):
+                yield " ".join(["+", *map(str, tiles)])
+        for seat, totals in margins.claims.get(number, ()):
+            yield " ".join(["=", str(Seat(seat)), *(f"{name} {total}" for name, total in totals.items())])
+        yield from (f"#{comment.text}" for comment in comments)
+    if margins.forfeit:
+        yield f"! {Seat(margins.forfeit.seat)} {FORFEITS[margins.forfeit.reason]}"
 
 
-def _moves(node: Node) -> list[str]:
-    lines = node.value.splitlines() if isinstance(node.value, str) else [item.text() for item in node.items()]
-    moves = [move for line in lines if (move := fold(line).partition("#")[0].strip())]
-    if len(moves) > MOST_ITEMS:
-        node.fail(f"{len(moves)} moves are too many; the most is {MOST_ITEMS}")
-    return moves
+def read_record(
+    node: Node, rules: LoadedRules | None, loose: Sequence[object] = ()
+) -> tuple[Replay, Margins, IllegalActionError | None]:
+    """The record as far as it is sound, and the refusal that stopped it if there was one."""
+    table = open_envelope(node, "record", ["position", "play"], {"rules": {}, "names": [], "facts": {}})
+    play = table["play"].table(["moves"], {"scores": None, "winners": None, "shorthand": False})
+    rules = read_rules(table["rules"], rules, loose)
+    game = read_position(rules, table["position"])
+    names = tuple(item.text() for item in table["names"].items())
+    if names and len(names) != len(game.players):
+        table["names"].fail(f"expected a name for each of {len(game.players)} players, not {len(names)}")
+    replay = Replay(game, node.place, "stack_size" in table["position"].entries(), play["shorthand"].flag())
+    refusal = None
+    try:
+        replay.run(read_lines(rules, play["moves"], names, len(game.players)))
+        _check_result(replay, play)
+    except IllegalActionError as error:
+        refusal = error
+    heading = getattr(node, "comments", ())
+    facts = read_facts(table["facts"])
+    return (
+        replay,
+        Margins(names, replay.at_table, replay.forfeit, facts, heading, replay.comments, replay.claims),
+        refusal,
+    )
 
 
-def _check_claims(game: Game, play: dict[str, Node]) -> None:
-    for key, truth in ("scores", game.scores), ("winners", game.winners):
+def read_facts(node: Node) -> dict[str, Fact]:
+    node.entries()
+    facts: dict[str, Fact] = dict(node.value)  # type: ignore[call-overload]
+    for name, value in facts.items():
+        if not isinstance(value, str | int | float | date | time):
+            node.fail(f"the fact {quote(name)} must be text, a number or a date, not {quote(value)}")
+    return facts
+
+
+def _check_result(replay: Replay, play: dict[str, Node]) -> None:
+    game = replay.game
+    for key, truth in ("scores", game.scores), ("winners", winners_of(game, replay.forfeit)):
         if play[key].value is not None:
             claim = [item.integer(-(2**53)) for item in play[key].items()]
             if (sorted(claim) if key == "winners" else claim) != list(truth):
-                outcome = f"the moves give {listed(truth)}" if truth else "the game is not over"
+                ended = truth or game.is_over or replay.forfeit
+                outcome = f"the moves give {listed(truth)}" if ended else "the game is not over"
                 raise WrongResultError(f"{play[key].place}: it claims {listed(claim)}, but {outcome}")

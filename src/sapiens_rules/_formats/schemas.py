@@ -1,18 +1,18 @@
-"""JSON Schemas for what the library writes. docs/schemas/ holds a copy of each."""
+"""JSON Schemas for what the library writes. The package's schemas/ and docs/schemas/ hold a copy of each.
+
+Every type has a name under `$defs`, so that a generator of TypeScript gives it one too.
+"""
 
 from __future__ import annotations
 
+import json
 from typing import Any
 
-import attrs
-
-from .._engine.table import STEPS
-from .._interface.definitions import Phase
 from .._model.actions import Action
-from .._model.codec import message_types
+from .._model.codec import field_types, message_types
 from .._model.events import Event
-from .._model.messages import Message
-from .envelopes import VERSION
+from .._model.words import Phase
+from .envelopes import LATEST
 
 Schema = dict[str, Any]
 NAMES = ("action", "event", "position", "save", "view")
@@ -25,7 +25,10 @@ _FLAG: Schema = {"type": "boolean"}
 _INTEGER: Schema = {"type": "integer"}
 _COUNT: Schema = {"type": "integer", "minimum": 0}
 _SEAT_OR_NULL: Schema = {"type": ["integer", "null"], "minimum": 0}
-_PLAIN: Schema = {"$ref": "#/$defs/plain"}
+
+
+def _ref(name: str) -> Schema:
+    return {"$ref": f"#/$defs/{name}"}
 
 
 def _pattern(pattern: str) -> Schema:
@@ -45,49 +48,39 @@ def _table(properties: dict[str, Schema], required: list[str] | None = None) -> 
     return {"type": "object", "properties": properties, "required": required, "additionalProperties": False}
 
 
-_TILE = _pattern(f"{_FACE}(!({_NAME}:)?p[0-9]+)?")
 _FIELDS = {
     "int": _INTEGER,
     "bool": _FLAG,
     "str": _TEXT,
-    "Cell": _pattern(_CELL),
-    "Tile": _TILE,
+    "Cell": _ref("Cell"),
+    "Tile": _ref("Tile"),
     "Holder": {"anyOf": [_COUNT, {"const": "pool"}]},
     "Pile": {"anyOf": [_COUNT, {"enum": ["pool", "stack", "out"]}]},
-    "Plain": _PLAIN,
-    "Choice": _list(_PLAIN),
+    "Plain": _ref("Plain"),
+    "Choice": _list(_ref("Plain")),
     "tuple[int, ...]": _list(_INTEGER),
-    "tuple[Cell, ...]": _list(_pattern(_CELL)),
-}
-_PLAIN_DEFINITION = {
-    "description": "A plugin's value. An empty object stands for None.",
-    "anyOf": [
-        {"type": ["boolean", "integer", "string"]},
-        _list(_PLAIN),
-        {**_table({"seat": _COUNT, "cell": _pattern(_CELL), "tile": _TILE}, []), "maxProperties": 1},
-    ],
+    "tuple[Cell, ...]": _list(_ref("Cell")),
 }
 
 
-def _messages(base: type[Message]) -> Schema:
-    return {
-        "oneOf": [
-            _table(
-                {"type": {"const": name}, **{field.name: _FIELDS[field.type] for field in attrs.fields(kind)}}
-            )
-            for name, kind in message_types(base).items()
-        ]
+def _messages(base: type, union: str) -> dict[str, Schema]:
+    kinds = {
+        kind.__name__: _table(
+            {"type": {"const": name}, **{f: _FIELDS[hint] for f, hint in field_types(kind).items()}}
+        )
+        for name, kind in message_types(base).items()
     }
+    return {**kinds, union: {"oneOf": [*map(_ref, kinds)]}}
 
 
-def _position(hidden: bool, whole: bool) -> Schema:
-    """`hidden` adds the keys that views lack, and `whole` requires every key."""
+def _position(hidden: bool, whole: bool) -> dict[str, Schema]:
+    """`hidden` adds the keys that views lack, and `whole` requires every key that is always written."""
     names, unmarked = _list(_pattern(_NAME)), _list(_pattern(_FACE))
-    placed, data = _list(_pattern(f"{_FACE} {_CELL} {_CELL}")), _map(_NAME, _PLAIN)
+    placed, data = _list(_pattern(f"{_FACE} {_CELL} {_CELL}")), _map(_NAME, _ref("Plain"))
     by_cell = _map(_CELL, _pattern(_NAME))
     player = {
         "board": _TEXT,
-        "hand": _list(_TILE),
+        "hand": _list(_ref("Tile")),
         "tiles": placed,
         "abandoned": placed,
         "pieces": by_cell,
@@ -100,57 +93,94 @@ def _position(hidden: bool, whole: bool) -> Schema:
         "data": data,
     }
     moment = {
-        "step": {"enum": list(STEPS)},
+        "step": _pattern(_NAME),
         "token_used": _FLAG,
         "passed": _FLAG,
         "waiting": names,
-        "questions": _list(_table({"decision": _pattern(_NAME), "seat": _COUNT, "payload": _PLAIN})),
+        "questions": _list(_ref("Question")),
         "overfull": _FLAG,
     }
-    table = {"turn": _COUNT, "round": _COUNT, "pool": _list(_TILE), "discarded": unmarked, "data": data}
+    table = {
+        "turn": _COUNT,
+        "round": _COUNT,
+        "pool": _list(_ref("Tile")),
+        "discarded": unmarked,
+        "data": data,
+    }
     if hidden:
         die = _table({"seed": _COUNT, "rolls": _COUNT}, None if whole else [])
         table |= {"stack": unmarked, "removed": unmarked, "die": die}
-    table["moment"] = _table(moment, None if whole else ["step"])
-    table["players"] = _list(_table(player, None if whole else ["board"]))
-    return _table(table, None if whole else ["players"])
+    table |= {"moment": _ref("Moment"), "players": _list(_ref("Player"))}
+    required = list(table) if whole else ["players"]
+    table |= {"upcoming": _list(_COUNT), "skips": _list(_COUNT)} | ({} if whole else {"stack_size": _COUNT})
+    return {
+        "Question": _table({"decision": _pattern(_NAME), "seat": _COUNT, "payload": _ref("Plain")}),
+        "Moment": _table(moment, None if whole else ["step"]),
+        "Player": _table(player, None if whole else ["board"]),
+        "Position": _table(table, required),
+    }
 
 
 def _envelope(kind: str, rest: dict[str, Schema]) -> Schema:
+    head: dict[str, Schema] = {
+        "format": {"const": f"sapiens-{kind}"},
+        "version": {"enum": list(range(1, LATEST[kind] + 1))},
+    }
+    return _table({**head, "rules": _ref("Rules"), **rest, "position": _ref("Position")})
+
+
+def _types(name: str) -> dict[str, Schema]:
+    """Every type that a schema might use, its own among them."""
     rules = {
         "plugins": _list(_TEXT),
         "versions": {"type": "object", "additionalProperties": _TEXT},
         "preset": _TEXT,
         "options": _map(_NAME, {"type": ["boolean", "integer", "string"]}),
     }
-    return _table(
-        {
-            "format": {"const": f"sapiens-{kind}"},
-            "version": {"const": VERSION},
-            "rules": _table(rules),
-            **rest,
-        }
-    )
-
-
-def schema(name: str) -> Schema:
     view = {
         "seat": _SEAT_OR_NULL,
         "current_player": _SEAT_OR_NULL,
-        "phase": {"enum": [phase.value for phase in Phase]},
+        "phase": _ref("Phase"),
         "scores": _list(_INTEGER),
         "winners": _list(_COUNT),
-        "legal_actions": _list(_table({"text": _TEXT, "action": _messages(Action)})),
+        "legal_actions": _list(_ref("LegalAction")),
         "stack_size": _COUNT,
         "unseen": _list(_pattern(_FACE)),
-        "position": _position(hidden=False, whole=True),
     }
-    body = {
-        "action": _messages(Action),
-        "event": _messages(Event),
-        "position": _position(hidden=True, whole=False),
-        "save": _envelope("save", {"position": _position(hidden=True, whole=True)}),
-        "view": _envelope("view", view),
-    }[name]
-    head = {"$schema": "https://json-schema.org/draft/2020-12/schema", "title": f"sapiens-rules {name}"}
-    return {**head, **body, "$defs": {"plain": _PLAIN_DEFINITION}}
+    tagged = {**_table({"seat": _COUNT, "cell": _ref("Cell"), "tile": _ref("Tile")}, []), "maxProperties": 1}
+    unknown = {
+        "type": {"type": "string", "not": {"enum": list(message_types(Event))}},
+        "seat": _INTEGER,
+        "cause": _TEXT,
+    }
+    return {
+        "Cell": _pattern(_CELL),
+        "Tile": _pattern(f"{_FACE}(!({_NAME}:)?p[0-9]+)?"),
+        "Plain": {
+            "description": "A plugin's value. An empty object stands for None.",
+            "anyOf": [{"type": ["boolean", "integer", "string"]}, _list(_ref("Plain")), tagged],
+        },
+        **_messages(Action, "Action"),
+        **_messages(Event, "KnownEvent"),
+        "UnknownEvent": {
+            "description": "An event of a later version, which a client should pass over.",
+            **_table(unknown, ["type"]),
+            "additionalProperties": True,
+        },
+        "Event": {"anyOf": [_ref("KnownEvent"), _ref("UnknownEvent")]},
+        **_position(hidden=name != "view", whole=name != "position"),
+        "Rules": _table(rules),
+        "Phase": {"enum": [phase.value for phase in Phase]},
+        "LegalAction": _table({"text": _TEXT, "action": _ref("Action")}),
+        "Save": _envelope("save", {}),
+        "View": _envelope("view", view),
+    }
+
+
+def schema(name: str) -> Schema:
+    types = _types(name)
+    body, used = types[name.capitalize()], dict[str, Schema]()
+    while more := [t for t in types if t not in used and f'"#/$defs/{t}"' in json.dumps([body, used])]:
+        used |= {title: {"title": title, **types[title]} for title in more}
+    head = {"$schema": "https://json-schema.org/draft/2020-12/schema", "title": name.capitalize()}
+    return {**head, **body, "$defs": used}

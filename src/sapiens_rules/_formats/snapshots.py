@@ -5,9 +5,11 @@ from __future__ import annotations
 from collections.abc import Iterable
 from typing import Any
 
-from .._engine.game import Game
+from .._loading.assembly import loaded_rules
 from .._model.codec import encode_plain
 from .._model.nodes import Node
+from .._play.game import Game
+from .._play.parts import die_of, kept_by, rules_of, usual_upcoming, value_of
 from .boards import board_text
 from .positions import MOMENT_DEFAULTS, PLAYER_DEFAULTS, TABLE_DEFAULTS, read_position
 
@@ -17,51 +19,55 @@ def _texts(items: Iterable[object]) -> list[str]:
 
 
 def _data(game: Game, seat: int | None) -> dict[str, Any]:
-    return {
-        name: encode_plain(game._kept[name, seat])
-        for name in game._rules.memories
-        if (name, seat) in game._kept
-    }
+    return {name: encode_plain(value) for name, value in kept_by(game, seat).items()}
+
+
+def _order(game: Game) -> dict[str, Any]:
+    """The keys that only a house rule about the order of turns needs."""
+    upcoming = {} if game.upcoming == usual_upcoming(game) else {"upcoming": list(game.upcoming)}
+    return upcoming | ({"skips": list(game.skips)} if game.skips else {})
 
 
 def snapshot(game: Game) -> dict[str, Any]:
     """The position with every key, and the moment within the turn."""
-    rules = game._rules
+    rules, (seed, rolls) = rules_of(game), die_of(game)
+    sizes = rules.hand_sizes[len(game.players)]
     return {
-        "turn": game._turn,
-        "round": game._round,
-        "pool": _texts(game._pool),
-        "stack": _texts(game._stack),
-        "removed": _texts(game._removed),
-        "discarded": _texts(game._discarded),
-        "die": {"seed": game._die[0], "rolls": game._die[1]},
+        "turn": game.turn,
+        "round": game.round,
+        **_order(game),
+        "pool": _texts(game.pool),
+        "stack": _texts(game.stack),
+        "removed": _texts(game.removed),
+        "discarded": _texts(game.discarded),
+        "die": {"seed": seed, "rolls": rolls},
         "data": _data(game, None),
         "moment": {
-            "step": game._step,
-            "token_used": game._token_used,
-            "passed": game._passed,
-            "waiting": list(game._waiting),
-            "questions": [{**q._asdict(), "payload": encode_plain(q.payload)} for q in game._questions],
+            "step": game.step,
+            "token_used": game.token_used,
+            "passed": game.passed,
+            "waiting": list(game.waiting),
+            "questions": [{**q._asdict(), "payload": encode_plain(q.payload)} for q in game.questions],
             # A plugin's effect may fill a hand or the pool past its size, which a typed position may not.
-            "overfull": len(game._pool) > rules.pool_size
-            or any(len(p._hand) > rules.hand_size for p in game._players),
+            "overfull": len(game.pool) > rules.pool_size
+            or any(len(player.hand) > size for player, size in zip(game.players, sizes, strict=True)),
         },
         "players": [
             {
-                "board": board_text(player._board),
-                "hand": _texts(player._hand),
-                "tiles": _texts(player._tiles),
-                "abandoned": _texts(player._abandoned),
+                "board": board_text(rules, player.board),
+                "hand": _texts(player.hand),
+                "tiles": _texts(player.tiles),
+                "abandoned": _texts(player.abandoned),
                 "pieces": {str(cell): name for cell, name in player.pieces.items()},
                 "unclaimed": {str(cell): scene for cell, scene in player.unclaimed.items()},
-                "held": list(player._held),
-                "used": list(player._used),
-                "food": player._food,
-                "shelter": player._shelter,
-                "counters": dict(sorted(player._counters.items())),
+                "held": list(player.held),
+                "used": list(player.used),
+                "food": player.food,
+                "shelter": player.shelter,
+                "counters": dict(sorted(player.counters.items())),
                 "data": _data(game, seat),
             }
-            for seat, player in enumerate(game._players)
+            for seat, player in enumerate(game.players)
         ],
     }
 
@@ -77,6 +83,7 @@ def short_snapshot(game: Game) -> dict[str, Any]:
     position["moment"] = _trimmed(position["moment"], MOMENT_DEFAULTS)
     bare = {key: value for key, value in position.items() if key != "moment"}
     try:
-        return bare if read_position(game._rules, Node(bare, "position"))._key() == game._key() else position
+        again = read_position(loaded_rules(game), Node(bare, "position"))
     except Exception:  # a plugin that cannot play from here must not stop the game from being written
         return position
+    return bare if value_of(again) == value_of(game) else position

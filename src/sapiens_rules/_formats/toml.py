@@ -4,54 +4,62 @@ from __future__ import annotations
 
 import re
 import tomllib
-import unicodedata
 from collections.abc import Iterator, Mapping
+from datetime import date, time
+from importlib.resources.abc import Traversable
+from os import PathLike
 from typing import Any
 
 from .._model.codec import load_json
-from .._model.errors import FormatError, printable
+from .._model.errors import FormatError, printable, quote
 from .._model.nodes import Node
-from .._model.source import DEEPEST, check_depth, decode, too_deep
+from .._model.source import check_depth, cure, decode, too_deep
 from .files import read_file
+from .typed_toml import mend
 
-_QUOTED = re.compile(
-    r'("""(?:[^"\\]|\\[\s\S]|"(?!""))*+(?:"{3,5})?'
-    r"|'''[\s\S]*?(?:'{3,5}|\Z)"
-    r'|"(?:[^"\\\n]|\\.)*+"?'
-    r"|'[^'\n]*+'?"
-    r"|#.*)"
-)
-_TYPOGRAPHIC = {0x201C: '"', 0x201D: '"', 0x2018: "'", 0x2019: "'", 0x200B: None, 0xFEFF: None, 0x1A: None}
 _BARE_KEY = re.compile(r"[A-Za-z0-9_-]+")
 _WIDTH = 100
 
 
+class Document(Node):
+    """A whole TOML file, with the comments that stand outside its values."""
+
+    __slots__ = ("comments",)
+    comments: tuple[str, ...]
+
+
 def load_toml(data: str | bytes, place: str) -> Node:
-    text = decode(data, place)
-    parts = _QUOTED.split(text)
-    # A dotted key nests without brackets, and tomllib takes quadratic time over one.
-    if any(line.count(".") > DEEPEST for line in _plain("".join(parts[::2])).split("\n")):
-        raise too_deep(place)
+    text, comments = mend(decode(data, place), place)
     try:
-        try:
-            value = tomllib.loads(text)
-        except tomllib.TOMLDecodeError:
-            # Outside the quotes, full-width signs, curly quotes and capitals can mean only one thing.
-            parts[::2] = map(_plain, parts[::2])
-            value = tomllib.loads("".join(parts))
+        value = tomllib.loads(text)
     except tomllib.TOMLDecodeError as error:
-        hint = '; a tile needs quotes, as in "a/b" = 2' * bool(re.search(r"^\s*\w+/\w+\s*=", text, re.M))
-        raise FormatError(f"{place}: not TOML: {printable(str(error)[-200:])}{hint}") from None
+        raise FormatError(f"{place}: not TOML: {printable(str(error)[-200:])}{_cure(text, error)}") from None
     except ValueError:
         raise FormatError(f"{place}: a number has too many digits") from None
     except RecursionError:
         raise too_deep(place) from None
     check_depth(value, place)
-    return Node(value, place)
+    document = Document(value, place)
+    document.comments = comments
+    return document
 
 
-def _plain(text: str) -> str:
-    return unicodedata.normalize("NFKC", text).translate(_TYPOGRAPHIC).lower()
+def _cure(text: str, error: Exception) -> str:
+    lines, at = text.split("\n"), re.search(r"at line (\d+), column (\d+)", str(error)[-100:])
+    starts = [number for number, line in enumerate(lines, 1) if re.match(r"[ \t]*+format[ \t]*+=", line)]
+    if len(starts) > 1:
+        return f"; a second game starts on line {starts[1]}, so give each a file of its own"
+    if at is None:
+        return ""
+    number, column = int(at[1]), int(at[2]) - 1
+    line = lines[number - 1]
+    if re.match(r"[ \t]*+\w++/\w++[ \t]*+=", line):
+        return '; a tile needs quotes, as in "a/b" = 2'
+    if line[column:].rstrip() == "," or (
+        line[column : column + 1] == "}" and line[:column].rstrip()[-1:] == ","
+    ):
+        return f"; take out the last comma in {quote(line.strip())}"
+    return cure(line, number, all(earlier.lstrip()[:1] in ("", "#") for earlier in lines[: number - 1]))
 
 
 def load_either(data: str | bytes, place: str) -> Node:
@@ -65,17 +73,19 @@ def load_given(source: object, what: str) -> Node:
     """A mapping, a file's path, or a file's text, which no path is like."""
     if isinstance(source, str) and ("\n" in source or source.startswith("{")):
         return load_either(source, what)
+    if isinstance(source, Traversable) and not isinstance(source, PathLike):  # a file in a zip
+        return load_either(source.read_bytes(), source.name)
     return Node(source, what) if isinstance(source, Mapping) else load_either(*read_file(source))
 
 
 class Lines(list[str]):
-    """Lines of notation to write as one block of text. Notation has no character that needs escaping."""
+    """Lines to write as one block of text."""
 
 
 def table_lines(table: dict[str, Any]) -> Iterator[str]:
     for key, value in table.items():
         if isinstance(value, Lines):
-            yield from (f'{_key(key)} = """', *value, '"""')
+            yield from (f'{_key(key)} = """', *map(_escaped, value), '"""')
         elif len(line := f"{_key(key)} = {_value(value)}") <= _WIDTH or not isinstance(value, list):
             yield line
         else:
@@ -91,7 +101,9 @@ def _key(key: str) -> str:
 
 def _value(value: object) -> str:
     if isinstance(value, str):
-        return '"' + "".join(c if c.isprintable() and c not in '"\\' else _escape(c) for c in value) + '"'
+        return f'"{_escaped(value)}"'
+    if isinstance(value, date | time):
+        return value.isoformat()
     if isinstance(value, list):
         return f"[{', '.join(map(_value, value))}]"
     if isinstance(value, dict):
@@ -100,9 +112,11 @@ def _value(value: object) -> str:
     return str(value).lower()
 
 
+def _escaped(text: str) -> str:
+    return printable(text.replace("\\", "\\\\").replace('"', '\\"'), _escape)
+
+
 def _escape(character: str) -> str:
-    if character in '"\\':
-        return "\\" + character
     if "\ud800" <= character <= "\udfff":  # half of a surrogate pair, which no file can hold
         character = "\ufffd"
     return f"\\U{ord(character):08X}"

@@ -1,1 +1,1 @@
-"""Layer 2: the hooks, and the definitions that plugins return from them."""
+"""The hooks, and the definitions that plugins return from them."""

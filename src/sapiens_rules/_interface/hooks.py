@@ -8,7 +8,6 @@ from . import definitions as d
 from .definitions import About, Definitions, Options
 
 PROJECT = "sapiens_rules"
-VERBS = ("place", "abandon", "pass", "token", "bonus", "skip", "take", "discard")  # no plugin may take these
 
 hookimpl = pluggy.HookimplMarker(PROJECT)
 _hookspec = pluggy.HookspecMarker(PROJECT)
@@ -31,7 +30,7 @@ class Hooks:
 
     @_hookspec
     def sapiens_tile_types(self, options: Options, scenes: tuple[str, ...]) -> Definitions | None:
-        """Kinds of half, and tiles for the box."""
+        """Kinds of half, tiles for the box, and new terrain."""
 
     @_hookspec
     def sapiens_state(self, options: Options, scenes: tuple[str, ...]) -> Definitions | None:
@@ -42,8 +41,12 @@ class Hooks:
         """Steps of setup, and settings such as the size of a hand."""
 
     @_hookspec
+    def sapiens_turn(self, options: Options, scenes: tuple[str, ...]) -> Definitions | None:
+        """The steps of a turn, when each usual action is offered, and the order of seats."""
+
+    @_hookspec
     def sapiens_placement(self, options: Options, scenes: tuple[str, ...]) -> Definitions | None:
-        """Where halves may lie, and what their cells earn."""
+        """Where a tile may go, and what it earns there."""
 
     @_hookspec
     def sapiens_reactions(self, options: Options, scenes: tuple[str, ...]) -> Definitions | None:
@@ -55,7 +58,7 @@ class Hooks:
 
     @_hookspec
     def sapiens_scoring(self, options: Options, scenes: tuple[str, ...]) -> Definitions | None:
-        """The score, tie-breaks and the end of the game."""
+        """The score, the end of the game, and who wins."""
 
     @_hookspec
     def sapiens_invariants(self, options: Options, scenes: tuple[str, ...]) -> Definitions | None:
@@ -66,13 +69,14 @@ class Hooks:
 GIVES: dict[str, tuple[type[d.Definition], ...]] = {
     "sapiens_options": (d.Option,),
     "sapiens_scene_bonuses": (d.Scene, d.Bonus, d.Token, d.Decision),
-    "sapiens_tile_types": (d.Half, d.Tiles),
+    "sapiens_tile_types": (d.Half, d.Tiles, d.Ground),
     "sapiens_state": (d.Counter, d.Piece, d.MarkerKind, d.Memory),
     "sapiens_setup": (d.SetupStep, d.Setting),
-    "sapiens_placement": (d.Restriction, d.Earning, d.Veto),
+    "sapiens_turn": (d.TurnStep, d.UsualAction, d.TurnOrder),
+    "sapiens_placement": (d.Way, d.Restriction, d.Requirement, d.Reward, d.Earning, d.Veto),
     "sapiens_reactions": (d.Reaction, d.Decision),
-    "sapiens_actions": (d.ExtraAction, d.Decision, d.Veto),
-    "sapiens_scoring": (d.Score, d.TieBreak, d.Ending),
-    "sapiens_invariants": (d.Invariant, d.SetAside),
+    "sapiens_actions": (d.ExtraAction, d.Decision, d.Veto, d.UsualAction),
+    "sapiens_scoring": (d.Score, d.TieBreak, d.Ending, d.Winners),
+    "sapiens_invariants": (d.Invariant, d.SetupInvariant, d.SetAside),
 }
 HOOK_NAMES = ("sapiens_plugin", *GIVES)

@@ -34,7 +34,7 @@ class Place(Action):
 
 @frozen(weakref_slot=False, getstate_setstate=False)
 class Abandon(Action):
-    """A1: give up the living tiles."""
+    """Give up the living tiles."""
 
     def __str__(self) -> str:
         return "abandon"
@@ -42,7 +42,7 @@ class Abandon(Action):
 
 @frozen(weakref_slot=False, getstate_setstate=False)
 class Pass(Action):
-    """T5: place nothing this turn."""
+    """Place nothing this turn."""
 
     def __str__(self) -> str:
         return "pass"
@@ -50,7 +50,7 @@ class Pass(Action):
 
 @frozen(weakref_slot=False, getstate_setstate=False)
 class UseToken(Action):
-    """K1: use a held token."""
+    """Use a held token."""
 
     scene: str
 
@@ -60,7 +60,7 @@ class UseToken(Action):
 
 @frozen(weakref_slot=False, getstate_setstate=False)
 class UseBonus(Action):
-    """B0: resolve a waiting bonus with one of its choices."""
+    """Resolve a waiting bonus with one of its choices."""
 
     scene: str
     choice: Choice = ()
@@ -71,7 +71,7 @@ class UseBonus(Action):
 
 @frozen(weakref_slot=False, getstate_setstate=False)
 class Skip(Action):
-    """Decline the waiting bonuses (B0), or the token after placing (K1)."""
+    """Decline the waiting bonuses, or the rest of what a step offers."""
 
     def __str__(self) -> str:
         return "skip"
@@ -79,7 +79,7 @@ class Skip(Action):
 
 @frozen(weakref_slot=False, getstate_setstate=False)
 class Take(Action):
-    """T3: take a tile from the pool."""
+    """Take a tile from the pool."""
 
     tile: Tile
 
@@ -89,7 +89,7 @@ class Take(Action):
 
 @frozen(weakref_slot=False, getstate_setstate=False)
 class Discard(Action):
-    """T4: discard a tile from the pool."""
+    """Discard a tile from the pool."""
 
     tile: Tile
 
@@ -106,3 +106,25 @@ class PluginAction(Action):
 
     def __str__(self) -> str:
         return " ".join(map(str, (self.name, *self.choice)))
+
+
+def parts(action: Action) -> tuple[str, Choice]:
+    """An action's first word, and the values that follow it. A bonus's scene is the first of those."""
+    match action:
+        case Place(tile, first, second):
+            return "place", (tile, first, second)
+        case UseToken(scene):
+            return "token", (scene,)
+        case UseBonus(scene, choice):
+            return "bonus", (scene, *choice)
+        case Take(tile):
+            return "take", (tile,)
+        case Discard(tile):
+            return "discard", (tile,)
+        case PluginAction(name, choice):
+            return name, tuple(choice)
+    return str(action), ()
+
+
+AnyAction: TypeAlias = Place | Abandon | Pass | UseToken | UseBonus | Skip | Take | Discard | PluginAction
+"""Every class of action, so that a type checker can tell whether a `match` covers them all."""

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterable
 from enum import StrEnum
-from typing import Any, NamedTuple, final
+from typing import Any, NamedTuple, Protocol, final
 
 from .cells import Cell, Cells, cells_of, require_cell
 from .errors import NotationError
@@ -12,7 +12,7 @@ from .values import Immutable
 
 
 class Terrain(StrEnum):
-    """C3: what a cell is."""
+    """What a cell is."""
 
     PLAINS = "plains"
     FOREST = "forest"
@@ -21,13 +21,34 @@ class Terrain(StrEnum):
     ROCK = "rock"
 
 
-TILE_GROUND = (Terrain.PLAINS, Terrain.FOREST, Terrain.CAVE)  # P1
+TILE_GROUND = (Terrain.PLAINS, Terrain.FOREST, Terrain.CAVE)
+"""Where a half lies unless its definition says otherwise."""
+
+
+class NewTerrain(str):
+    """The name of a terrain that a plugin adds, with the letter that boards write it by."""
+
+    letter: str
+
+    def __new__(cls, name: str, letter: str = "") -> NewTerrain:
+        terrain = super().__new__(cls, name)
+        terrain.letter = letter
+        return terrain
+
+
+class NamedGround(Protocol):
+    """What a board needs of a `Ground`."""
+
+    @property
+    def name(self) -> str: ...
+    @property
+    def letter(self) -> str: ...
 
 
 class Square(NamedTuple):
     """What is printed on a cell: food on plains and forest, an upper and a lower shelter value on a cave."""
 
-    terrain: Terrain
+    terrain: str
     food: int = 0
     upper: int = 0
     lower: int = 0
@@ -37,21 +58,31 @@ class Square(NamedTuple):
             return f"C{self.upper}/{self.lower}"
         if self.terrain is Terrain.ROCK:
             return "#"
-        letter = self.terrain[0].upper()
+        letter = getattr(self.terrain, "letter", self.terrain[0]).upper()
         return letter if self.terrain is Terrain.WATERFALL else f"{letter}{self.food}"
 
 
-class _Ground(dict[tuple[Terrain, ...], int]):
+class _Ground(dict[tuple[str, ...], int]):
     """A board's cells of any mix of terrains, as a bit set worked out on first use."""
 
     def __init__(self, squares: dict[Cell, Square]) -> None:
         self.squares = squares
 
-    def __missing__(self, terrains: tuple[Terrain, ...]) -> int:
+    def __missing__(self, terrains: tuple[str, ...]) -> int:
         bits = self[terrains] = sum(
             c._bit for c, square in self.squares.items() if square.terrain in terrains
         )
         return bits
+
+
+class _Outside(dict[tuple[tuple[str, ...], ...], list[int]]):
+    """For several mixes of terrains at once, the cells that are not of each."""
+
+    def __init__(self, cells: Cells, ground: _Ground) -> None:
+        self.cells, self.ground = cells, ground
+
+    def __missing__(self, mixes: tuple[tuple[str, ...], ...]) -> list[int]:
+        return self.setdefault(mixes, [self.cells._bits ^ self.ground[terrains] for terrains in mixes])
 
 
 @final
@@ -59,7 +90,7 @@ class Board(Immutable):
     """A player's board. `board[cell]` is a `Square`, and `cells`, `plains` and the like are `Cells`."""
 
     __slots__ = (
-        *("_ground", "_hash", "_squares", "_token_places"),
+        *("_ground", "_hash", "_outside", "_squares", "_token_places"),
         *("caves", "cells", "forest", "height", "plains", "rock", "rows", "waterfalls", "width"),
     )
     rows: tuple[tuple[Square, ...], ...]
@@ -73,6 +104,7 @@ class Board(Immutable):
     rock: Cells
     _squares: dict[Cell, Square]
     _ground: _Ground
+    _outside: _Outside
     _token_places: tuple[Cell, ...]
     _hash: int
 
@@ -92,6 +124,7 @@ class Board(Immutable):
             "rock": cells_of(ground[Terrain.ROCK,]),
             "_squares": squares,
             "_ground": ground,
+            "_outside": _Outside(Cells(squares), ground),
             "_token_places": tuple(cells_of(ground[Terrain.CAVE, Terrain.WATERFALL])),
             "_hash": hash(grid),
         }
@@ -100,8 +133,40 @@ class Board(Immutable):
 
     @property
     def token_places(self) -> tuple[Cell, ...]:
-        """S2: the caves and waterfalls, in reading order."""
+        """The caves and waterfalls, in reading order."""
         return self._token_places
+
+    def cells_of(self, *terrains: str) -> Cells:
+        """The cells of any of these terrains, which may be a plugin's."""
+        return cells_of(self._ground[terrains])
+
+    def painted(self, cells: Iterable[Cell], terrain: Terrain | NamedGround) -> Board:
+        """A copy in which some `cells` are of another `terrain`, or of a plugin's `Ground`.
+
+        Values are kept.
+        """
+        new = terrain if isinstance(terrain, Terrain) else NewTerrain(terrain.name, terrain.letter.lower())
+        rows = [list(row) for row in self.rows]
+        for cell in cells:
+            _, food, upper, lower = self[cell]
+            has_food = new not in (Terrain.CAVE, Terrain.WATERFALL, Terrain.ROCK)
+            values = (0, upper, lower) if new is Terrain.CAVE else (food if has_food else 0, 0, 0)
+            rows[cell.row][cell.column] = Square(new, *values)
+        return Board(rows)
+
+    def to_dict(self) -> dict[str, Any]:
+        """The `width`, the `height`, and the `cells` in reading order, each with its name and its values."""
+        cells = [
+            {
+                "cell": str(cell),
+                "column": cell.column,
+                "row": cell.row,
+                **square._asdict(),
+                "terrain": str(square.terrain),
+            }
+            for cell, square in self._squares.items()
+        ]
+        return {"width": self.width, "height": self.height, "cells": cells}
 
     def __getitem__(self, cell: Cell) -> Square:
         try:
@@ -128,3 +193,8 @@ class Board(Immutable):
 
     def __reduce__(self) -> tuple[Any, ...]:
         return Board, (self.rows,)
+
+
+def board_bytes(board: Board) -> int:
+    """About how much memory a board holds, for the caches that keep one."""
+    return 2000 + 150 * board.width * board.height

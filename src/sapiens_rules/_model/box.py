@@ -4,7 +4,8 @@ from __future__ import annotations
 
 from typing import Any
 
-from .board import Board, Square
+from .board import Board, Square, board_bytes
+from .cache import Cache
 from .tiles import Tile
 
 Side = tuple[tuple[Square, ...], ...]
@@ -20,15 +21,16 @@ class Box:
         self.tiles = tiles
         self.left = left
         self.right = right
-        self._boards: dict[tuple[int, int, int, int], Board] = {}
+        self._boards: Cache[tuple[int, int, int, int], Board] = Cache(1024, 8_000_000)
 
     def board(self, left: int, left_side: int, right: int, right_side: int) -> Board:
         """Join two halves. Games share the result, so a board costs a game nothing."""
         key = left, left_side, right, right_side
-        if key not in self._boards:
+        if (board := self._boards.get(key)) is None:
             rows = zip(self.left[left][left_side], self.right[right][right_side], strict=True)
-            self._boards[key] = Board(a + b for a, b in rows)
-        return self._boards[key]
+            board = Board(a + b for a, b in rows)
+            self._boards.put(key, board, board_bytes(board))
+        return board
 
     def key(self) -> tuple[Any, ...]:
         return self.tiles, self.left, self.right

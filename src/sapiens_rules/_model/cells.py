@@ -23,7 +23,7 @@ _new = object.__new__
 
 
 def around(bits: int) -> int:
-    """C6: the cells that share an edge with any of these. It may hold bits that are off the board."""
+    """The cells that share an edge with any of these. It may hold bits that are off the board."""
     return bits << 1 | bits >> 1 | bits << STRIDE | bits >> STRIDE
 
 
@@ -55,7 +55,7 @@ class Cell(Immutable):
         return CELLS[row * STRIDE + column]
 
     def around(self) -> Cells:
-        """C6: the cells that share an edge with this one. Some may be off a given board."""
+        """The cells that share an edge with this one. Some may be off a given board."""
         return cells_of(around(self._bit) & EVERY_CELL)
 
     def __lt__(self, other: Cell) -> bool:
@@ -119,7 +119,7 @@ class Cells:
         self._bits: int = sum({require_cell(cell)._bit for cell in cells})
 
     def around(self) -> Cells:
-        """C6: the cells that share an edge with any of these."""
+        """The cells that share an edge with any of these."""
         return cells_of(around(self._bits) & EVERY_CELL) if self._bits else self
 
     def __or__(self, other: Cells) -> Cells:

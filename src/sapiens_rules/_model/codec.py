@@ -5,29 +5,27 @@ from __future__ import annotations
 import json
 import re
 from collections.abc import Callable
+from functools import cache
+from inspect import get_annotations
 from typing import Any, TypeVar
 
 import attrs
 
-from . import actions
-from .actions import Action, Choice
 from .cells import Cell
 from .errors import FormatError, NotationError, quote
-from .events import event_types
-from .messages import Message
 from .nodes import Node
 from .plain import DEEPEST, LARGEST, Plain
-from .source import check_depth, decode, too_deep
+from .source import MOST_BYTES, check_depth, cure, decode, too_deep
 from .tiles import OUT, POOL, STACK, Seat, Tile, is_name
 
-M = TypeVar("M", bound=Message)
+M = TypeVar("M")
 
 
 def dump_json(value: object) -> str:
     return json.dumps(value, separators=(",", ":"))
 
 
-def load_json(data: str | bytes, place: str) -> Node:
+def load_json(data: str | bytes, place: str, most: int = MOST_BYTES) -> Node:
     def unique(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
         found: dict[str, Any] = {}
         for key, value in pairs:
@@ -36,11 +34,12 @@ def load_json(data: str | bytes, place: str) -> Node:
             found[key] = value
         return found
 
+    text = decode(data, place, most)
     try:
-        value = json.loads(decode(data, place), object_pairs_hook=unique)
+        value = json.loads(text, object_pairs_hook=unique)
     except json.JSONDecodeError as error:
         raise FormatError(
-            f"{place}, line {error.lineno}, column {error.colno}: not JSON: {error.msg}"
+            f"{place}, line {error.lineno}, column {error.colno}: not JSON: {error.msg}{_cure(text, error)}"
         ) from None
     except ValueError:
         raise FormatError(f"{place}: a number has too many digits") from None
@@ -48,6 +47,15 @@ def load_json(data: str | bytes, place: str) -> Node:
         raise too_deep(place) from None
     check_depth(value, place)
     return Node(value, place)
+
+
+def _cure(text: str, error: json.JSONDecodeError) -> str:
+    before, rest = text[: error.pos].rstrip(), text[error.pos :]
+    if error.msg == "Extra data" and rest.startswith("{"):
+        return "; a second object starts here, so give each a file of its own"
+    if (before + rest[:1]).endswith((",]", ",}")) or (rest[:1] == "," and rest[1:].lstrip()[:1] in "]}"):
+        return "; take out the comma after the last item"
+    return cure(rest.partition("\n")[0], error.lineno, not before)
 
 
 def encode_plain(value: object) -> Any:
@@ -91,8 +99,8 @@ def _name(text: str) -> str:
     return text
 
 
-def _choice(node: Node) -> Choice:
-    words = []
+def _choice(node: Node) -> tuple[Plain, ...]:
+    words: list[Plain] = []
     for item in node.items(100):
         word = item.parse(_name) if isinstance(item.value, str) else decode_plain(item)
         if word is None or isinstance(word, bool | tuple):
@@ -128,23 +136,34 @@ FIELDS: dict[str, tuple[Callable[[Any], object], Callable[[Node], object]]] = {
 }
 
 
+@cache
 def type_name(kind: type) -> str:
     """`UseBonus` is written `use-bonus`."""
     return re.sub(r"(?<!^)(?=[A-Z])", "-", kind.__name__).lower()
 
 
-_ACTIONS = [kind for kind in vars(actions).values() if isinstance(kind, type) and Action in kind.__bases__]
-_TYPE_NAMES = {kind: type_name(kind) for kind in (*_ACTIONS, *event_types())}
+_TYPES: dict[str, type] = {}
 
 
-def message_types(base: type[Message]) -> dict[str, Any]:
-    return {name: kind for kind, name in _TYPE_NAMES.items() if issubclass(kind, base)}
+def register(kind: type) -> None:
+    """attrs makes each class twice, and the later one takes the place of the earlier."""
+    _TYPES[type_name(kind)] = kind
+
+
+def message_types(base: type) -> dict[str, Any]:
+    return {name: kind for name, kind in _TYPES.items() if issubclass(kind, base)}
+
+
+@cache
+def field_types(kind: type) -> dict[str, str]:
+    """Each field's annotation as it is written. `attrs.resolve_types` changes those of `attrs.fields`."""
+    return get_annotations(kind)
 
 
 def encode_message(message: Any) -> dict[str, Any]:
-    kind = type(message)
-    fields = {f.name: FIELDS[f.type][0](getattr(message, f.name)) for f in attrs.fields(kind)}
-    return {"type": _TYPE_NAMES[kind], **fields}
+    kind: type = type(message)
+    fields = {name: FIELDS[hint][0](getattr(message, name)) for name, hint in field_types(kind).items()}
+    return {"type": type_name(kind), **fields}
 
 
 def decode_message(base: type[M], node: Node) -> M:
@@ -153,8 +172,8 @@ def decode_message(base: type[M], node: Node) -> M:
     if "type" not in entries:
         node.fail('the key "type" is missing')
     kind = kinds[entries["type"].one_of("type", kinds)]
-    fields = attrs.fields(kind)
-    defaults = {f.name: f.default for f in fields if f.default is not attrs.NOTHING}
-    table = node.table(["type", *(f.name for f in fields if f.name not in defaults)], defaults)
-    message: M = kind(*(FIELDS[f.type][1](table[f.name]) for f in fields))
+    hints = field_types(kind)
+    defaults = {f.name: f.default for f in attrs.fields(kind) if f.default is not attrs.NOTHING}
+    table = node.table(["type", *(name for name in hints if name not in defaults)], defaults)
+    message: M = kind(*(FIELDS[hint][1](table[name]) for name, hint in hints.items()))
     return message

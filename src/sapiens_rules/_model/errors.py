@@ -2,7 +2,10 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable
+import difflib
+import re
+from collections.abc import Callable, Iterable, Mapping
+from importlib.util import find_spec
 from typing import Any
 
 
@@ -26,6 +29,16 @@ class IllegalActionError(SapiensError):
         self.action = action
         self.move = move
 
+    @property
+    def code(self) -> str:
+        """Names the reason, for programs. A plugin's plain sentence has its clause as its code."""
+        return getattr(self.reason, "code", self.clause)
+
+    @property
+    def details(self) -> Mapping[str, object]:
+        """The values in the reason, such as its `cell` and `half`."""
+        return getattr(self.reason, "values", {})
+
     def __str__(self) -> str:
         where = "" if self.move is None else f'move {self.move}, "{self.action}": '
         return f"{where}{self.reason} ({self.clause})"
@@ -47,11 +60,15 @@ class SetupError(SapiensError):
     """A bad player count, seed, preset or option."""
 
 
-def printable(text: str) -> str:
-    """Spell out control characters, so that users' text cannot steer a terminal."""
-    if text.isprintable():
-        return text
-    return "".join(c if c.isprintable() else ascii(c)[1:-1] for c in text)
+# What could steer a terminal, break a line, turn the text round, or spoil XML.
+_UNSAFE = re.compile(
+    "[\x00-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069\ud800-\udfff\ufeff\ufff9-\ufffb\ufffe\uffff]"
+)
+
+
+def printable(text: str, spell: Callable[[str], str] = lambda character: ascii(character)[1:-1]) -> str:
+    """Text of any script as it is, with only the control characters spelt out."""
+    return _UNSAFE.sub(lambda found: spell(found[0]), text)
 
 
 def quote(value: object) -> str:
@@ -74,8 +91,6 @@ def listed(items: Iterable[object], limit: int = 14) -> str:
 
 def unknown(what: str, name: object, known: Iterable[str], label: str = "known") -> str:
     """Say that a name is unknown, with the nearest known one and the whole list."""
-    import difflib  # only errors need it, and importing the library must stay quick
-
     names = list(known)
     near = difflib.get_close_matches(name[:60], names, n=1) if isinstance(name, str) else []
     hint = f' (did you mean "{near[0]}"?)' if near else ""
@@ -88,13 +103,15 @@ def describe(error: BaseException) -> str:
     return printable("; ".join([f"{kind}{error}", *getattr(error, "__notes__", ())]))
 
 
+class WrongTypeError(SetupError, TypeError):
+    """An argument of the wrong type."""
+
+
 class MissingExtraError(SapiensError, ImportError):
     """A part of the library needs packages that one of its extras installs."""
 
 
 def require_extra(extra: str, *modules: str) -> None:
-    from importlib.util import find_spec
-
     for module in modules:
         if find_spec(module) is None:
             raise MissingExtraError(f'{module} is missing; install sapiens-rules with its extra "{extra}"')

@@ -2,8 +2,9 @@
 
 from __future__ import annotations
 
+from attrs import frozen
+
 from .cells import Cell
-from .deferred import frozen_on_first_use
 from .messages import Message
 from .plain import Plain
 from .tiles import Holder, Pile, Tile
@@ -29,7 +30,7 @@ def pile_name(pile: Pile) -> str:
     )
 
 
-@frozen_on_first_use
+@frozen(getstate_setstate=False)
 class TurnStarted(Event):
     """A seat's turn begins."""
 
@@ -40,7 +41,7 @@ class TurnStarted(Event):
         return "starts a turn"
 
 
-@frozen_on_first_use
+@frozen(getstate_setstate=False)
 class Placed(Event):
     """A tile is placed. It still shows its marker here, and `connected` gives its connected halves."""
 
@@ -55,7 +56,7 @@ class Placed(Event):
         return f"places {self.tile} on {self.first} and {self.second}"
 
 
-@frozen_on_first_use
+@frozen(getstate_setstate=False)
 class Gained(Event):
     """Food or shelter changes by this much. A loss is negative."""
 
@@ -69,7 +70,7 @@ class Gained(Event):
         return " and ".join(f"{'gains' if n > 0 else 'loses'} {abs(n)} {what}" for n, what in amounts if n)
 
 
-@frozen_on_first_use
+@frozen(getstate_setstate=False)
 class BonusEarned(Event):
     """A bonus begins to wait."""
 
@@ -81,7 +82,7 @@ class BonusEarned(Event):
         return f"earns the {self.scene} bonus"
 
 
-@frozen_on_first_use
+@frozen(getstate_setstate=False)
 class BonusUsed(Event):
     """A bonus is resolved. The events of its effect follow."""
 
@@ -93,7 +94,7 @@ class BonusUsed(Event):
         return f"uses the {self.scene} bonus"
 
 
-@frozen_on_first_use
+@frozen(getstate_setstate=False)
 class BonusLapsed(Event):
     """A waiting bonus is declined, or has no legal choice."""
 
@@ -106,7 +107,7 @@ class BonusLapsed(Event):
         return f"{'declines' if self.declined else 'cannot use'} the {self.scene} bonus"
 
 
-@frozen_on_first_use
+@frozen(getstate_setstate=False)
 class TokenWon(Event):
     """A token becomes held."""
 
@@ -118,7 +119,7 @@ class TokenWon(Event):
         return f"wins the {self.scene} token"
 
 
-@frozen_on_first_use
+@frozen(getstate_setstate=False)
 class TokenUsed(Event):
     """A held token is used. The events of its effect follow."""
 
@@ -130,7 +131,7 @@ class TokenUsed(Event):
         return f"uses the {self.scene} token"
 
 
-@frozen_on_first_use
+@frozen(getstate_setstate=False)
 class TokenLost(Event):
     """A token becomes used with no effect, as when a tile covers it without winning it."""
 
@@ -142,7 +143,7 @@ class TokenLost(Event):
         return f"loses the {self.scene} token"
 
 
-@frozen_on_first_use
+@frozen(getstate_setstate=False)
 class Abandoned(Event):
     """A seat's living tiles become abandoned."""
 
@@ -153,7 +154,7 @@ class Abandoned(Event):
         return "abandons the tribe"
 
 
-@frozen_on_first_use
+@frozen(getstate_setstate=False)
 class Passed(Event):
     """A seat passes."""
 
@@ -164,7 +165,7 @@ class Passed(Event):
         return "passes"
 
 
-@frozen_on_first_use
+@frozen(getstate_setstate=False)
 class Taken(Event):
     """A tile is taken from the pool to refill the hand."""
 
@@ -176,7 +177,7 @@ class Taken(Event):
         return f"takes {self.tile}"
 
 
-@frozen_on_first_use
+@frozen(getstate_setstate=False)
 class Discarded(Event):
     """A pool tile is discarded at the end of a turn."""
 
@@ -188,7 +189,7 @@ class Discarded(Event):
         return f"discards {self.tile}"
 
 
-@frozen_on_first_use
+@frozen(getstate_setstate=False)
 class TileMoved(Event):
     """A tile is dealt from the stack, or a plugin moves it."""
 
@@ -202,7 +203,7 @@ class TileMoved(Event):
         return f"moves {self.tile} from {pile_name(self.source)} to {pile_name(self.target)}"
 
 
-@frozen_on_first_use
+@frozen(getstate_setstate=False)
 class Marked(Event):
     """A marker is put on a tile, which is given with it."""
 
@@ -215,7 +216,7 @@ class Marked(Event):
         return f"marks {self.tile.unmarked} in {pile_name(self.holder)}"
 
 
-@frozen_on_first_use
+@frozen(getstate_setstate=False)
 class Unmarked(Event):
     """A plugin takes the marker off a tile, which is given with it."""
 
@@ -228,7 +229,7 @@ class Unmarked(Event):
         return f"takes the marker off {self.tile} in {pile_name(self.holder)}"
 
 
-@frozen_on_first_use
+@frozen(getstate_setstate=False)
 class PiecePut(Event):
     """A piece is put on a cell of the seat `board`'s board."""
 
@@ -242,7 +243,7 @@ class PiecePut(Event):
         return f"puts a {self.piece} on p{self.board:d}'s {self.cell}"
 
 
-@frozen_on_first_use
+@frozen(getstate_setstate=False)
 class PieceRemoved(Event):
     """A piece is taken off a cell of the seat `board`'s board."""
 
@@ -256,7 +257,7 @@ class PieceRemoved(Event):
         return f"removes the {self.piece} from p{self.board:d}'s {self.cell}"
 
 
-@frozen_on_first_use
+@frozen(getstate_setstate=False)
 class Counted(Event):
     """One of a seat's counters changes by this much."""
 
@@ -269,7 +270,7 @@ class Counted(Event):
         return f"{'gets' if self.amount > 0 else 'spends'} {abs(self.amount)} {self.counter}"
 
 
-@frozen_on_first_use
+@frozen(getstate_setstate=False)
 class Kept(Event):
     """A plugin keeps a value in one of its memories."""
 
@@ -282,7 +283,7 @@ class Kept(Event):
         return f"sets {self.memory} to {self.value!r}"
 
 
-@frozen_on_first_use
+@frozen(getstate_setstate=False)
 class Rolled(Event):
     """A die is rolled."""
 
@@ -295,7 +296,7 @@ class Rolled(Event):
         return f"rolls {self.value} on a die of {self.sides}"
 
 
-@frozen_on_first_use
+@frozen(getstate_setstate=False)
 class Asked(Event):
     """A seat is asked for a decision."""
 
@@ -307,7 +308,19 @@ class Asked(Event):
         return f"is asked to decide: {self.decision}"
 
 
-@frozen_on_first_use
+@frozen(getstate_setstate=False)
+class Changed(Event):
+    """A plugin changes something that has no event of its own. Read the new state to see how."""
+
+    seat: int
+    what: str
+    cause: str
+
+    def _deed(self) -> str:
+        return f"changes the {self.what}"
+
+
+@frozen(getstate_setstate=False)
 class TurnEnded(Event):
     """A seat's turn is over, and the pool is about to be dealt back up."""
 
@@ -318,7 +331,7 @@ class TurnEnded(Event):
         return "ends the turn"
 
 
-@frozen_on_first_use
+@frozen(getstate_setstate=False)
 class GameEnding(Event):
     """The last turn is over, and `seat` played it. Reactions to this are the last that can score."""
 
@@ -329,7 +342,7 @@ class GameEnding(Event):
         return "has played the last turn"
 
 
-@frozen_on_first_use
+@frozen(getstate_setstate=False)
 class GameEnded(Event):
     """The game is over. It is the one event that nothing can react to."""
 
@@ -339,9 +352,5 @@ class GameEnded(Event):
     cause: str
 
     def __str__(self) -> str:
-        winners = " and ".join(f"p{seat:d}" for seat in self.winners)
+        winners = " and ".join(f"p{seat:d}" for seat in self.winners) or "nobody"
         return f"the game is over, won by {winners} ({self.cause})"
-
-
-def event_types() -> list[type[Event]]:
-    return [kind for kind in globals().values() if isinstance(kind, type) and Event in kind.__bases__]

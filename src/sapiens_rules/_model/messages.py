@@ -2,29 +2,36 @@
 
 from __future__ import annotations
 
-from typing import TYPE_CHECKING, Any, Self
+from collections.abc import Mapping
+from typing import Any, Self
 
-from .deferred import DeferredModule
-
-if TYPE_CHECKING:
-    from . import codec
-else:
-    codec = DeferredModule("sapiens_rules._model.codec")
+from .codec import decode_message, encode_message, load_json, register
+from .nodes import Node
+from .sendable import Sendable
 
 
-class Message:
+class Message(Sendable):
     """A frozen value that an app can send."""
 
     __slots__ = ()
 
+    def __init_subclass__(cls) -> None:
+        if cls.__module__.startswith(__package__) and Message not in cls.__bases__:
+            register(cls)
+
     def __reduce__(self) -> tuple[Any, ...]:
         return type(self), tuple(getattr(self, name) for name in self.__match_args__)  # type: ignore[attr-defined]
 
-    def to_json(self) -> str:
-        """One JSON object, with a `type` and a key for each field."""
-        return codec.dump_json(codec.encode_message(self))
+    def to_dict(self) -> dict[str, Any]:
+        """A dict that JSON can hold, with a `type` and a key for each field."""
+        return encode_message(self)
+
+    @classmethod
+    def from_dict(cls, data: Mapping[str, Any]) -> Self:
+        """Read the `data` that `to_dict` gave, or raise `FormatError`."""
+        return decode_message(cls, Node(data, cls.__name__.lower()))
 
     @classmethod
     def from_json(cls, text: str | bytes) -> Self:
-        """Read what `to_json` wrote, or raise `FormatError`."""
-        return codec.decode_message(cls, codec.load_json(text, cls.__name__.lower()))
+        """Read the `text` that `to_json` wrote, or raise `FormatError`."""
+        return decode_message(cls, load_json(text, cls.__name__.lower()))

@@ -12,13 +12,28 @@ from .plain import LARGEST
 T = TypeVar("T")
 
 MOST_ITEMS = 100_000
+_LONGEST_NORMALISED = (
+    100  # normalising takes quadratic time over combining marks, and can swell text 18 times
+)
 
 
 def fold(text: str) -> str:
     """Undo what keyboards and editors vary: width, letter case, invisible marks and outer space."""
-    if not text.isascii():
-        text = "".join(c for c in unicodedata.normalize("NFKC", text) if unicodedata.category(c) != "Cf")
-    return text.strip().lower()
+    return narrowed(text).strip().lower()
+
+
+def narrowed(text: str) -> str:
+    """Text with full-width and other variant characters made plain, and invisible ones taken out."""
+    if text.isascii():
+        return text
+    if len(text) <= _LONGEST_NORMALISED:
+        text = unicodedata.normalize("NFKC", text)
+    return text.translate({ord(character): _plain(character) for character in set(text)})
+
+
+def _plain(character: str) -> str:
+    plain = unicodedata.normalize("NFKC", character)
+    return "" if unicodedata.category(character) == "Cf" else plain if plain.isascii() else character
 
 
 class Node:

@@ -2,13 +2,14 @@
 
 from __future__ import annotations
 
-from typing import TypeAlias
+from typing import Any, TypeAlias
 
 from .cells import Cell
 from .errors import PluginError, quote
 from .tiles import Seat, Tile
 
-Plain: TypeAlias = "bool | int | str | Cell | Tile | tuple[Plain, ...] | None"
+Plain: TypeAlias = bool | int | str | Cell | Tile | tuple[Any, ...] | None
+"""A value that a memory can hold. A tuple holds more of the same."""
 
 LARGEST = 2**53 - 1  # what every JSON reader holds exactly
 DEEPEST = 8
@@ -28,3 +29,8 @@ def require_plain(value: object, what: str, depth: int = 0) -> None:
             f"{what} cannot be saved: {quote(value)} is a {type(value).__name__}; keep None, a bool, an int "
             f"below 2**53, a str, a Cell, a Tile, or tuples of those at most {DEEPEST} deep"
         )
+
+
+def suits(value: object, default: object) -> bool:
+    """Whether a memory with this default may hold this value."""
+    return default is None or isinstance(value, type(default))

@@ -7,6 +7,7 @@ import codecs
 from .errors import FormatError
 
 MOST_BYTES = 2_000_000
+MOST_VIEW_BYTES = 100_000_000  # a view lists every legal action, and a large board has very many
 DEEPEST = 40
 
 _MARKS = (
@@ -17,12 +18,12 @@ _MARKS = (
 )
 
 
-def decode(data: str | bytes, place: str) -> str:
+def decode(data: str | bytes, place: str, most: int = MOST_BYTES) -> str:
     """Text with no byte-order mark and with plain newlines, from UTF-8, UTF-16 or UTF-32."""
     if not isinstance(data, str | bytes | bytearray):
         raise FormatError(f"{place}: expected text or bytes, not {type(data).__name__}")
-    if len(data) > MOST_BYTES:
-        raise FormatError(f"{place}: too large; the limit is {MOST_BYTES:,} bytes")
+    if len(data) > most:
+        raise FormatError(f"{place}: too large; the limit is {most:,} bytes")
     if not isinstance(data, str):
         encoding = next((name for mark, name in _MARKS if data.startswith(mark)), None)
         encoding = encoding or (
@@ -37,7 +38,25 @@ def decode(data: str | bytes, place: str) -> str:
             ) from None
     if not data.strip("\ufeff \t\r\n"):
         raise FormatError(f"{place}: it is empty")
-    return data.lstrip("\ufeff").replace("\r\n", "\n").replace("\r", "\n")
+    return _unfenced(data.lstrip("\ufeff").replace("\r\n", "\n").replace("\r", "\n"))
+
+
+def _unfenced(text: str) -> str:
+    """Without the Markdown fence that a file has when it is copied from a page. Lines keep their numbers."""
+    inner = text.strip()
+    if not (inner.startswith(("```", "~~~")) and inner.endswith(inner[:3]) and "\n" in inner):
+        return text
+    return "\n" * text[: text.index(inner[0])].count("\n") + inner[inner.index("\n") : inner.rindex("\n") + 1]
+
+
+def cure(line: str, number: int, is_first: bool) -> str:
+    """What a line that a parser stopped at may be, and how to mend it."""
+    words = line.strip()
+    if words.startswith(("```", "~~~")):
+        return "; a Markdown fence must hold the whole file, so take out the fence and what is outside it"
+    if is_first and not any(sign in words for sign in "=[{"):
+        return f"; if line {number} is a title, take it out, or in TOML put # before it"
+    return ""
 
 
 def check_depth(value: object, place: str) -> None:

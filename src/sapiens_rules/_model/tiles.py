@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from _thread import allocate_lock
+from threading import Lock
 from typing import Any, Final, Literal, NamedTuple, TypeAlias, TypeVar, final
 from weakref import WeakValueDictionary
 
@@ -68,7 +68,7 @@ class Tile(Immutable):
     _unmarked: Tile | None
 
     def __new__(cls, first: str, second: str, marker: Marker | None = None) -> Tile:
-        key = first, second, marker
+        first, second, marker = key = _checked(first, second, marker)
         tile = _TILES.get(key)
         if tile is None:
             tile = object.__new__(cls)
@@ -83,7 +83,7 @@ class Tile(Immutable):
     @staticmethod
     def parse(text: str) -> Tile:
         """Read `camp/hunt` or `camp/hunt!p1` as it is written. No ruleset checks or orders the halves."""
-        face, marked, mark = text.partition("!")
+        face, marked, mark = text.partition("!") if isinstance(text, str) else ("", "", "")
         halves = face.split("/")
         if len(halves) != 2 or not all(map(is_name, halves)):
             raise NotationError(
@@ -109,8 +109,29 @@ class Tile(Immutable):
         return Tile, (self.first, self.second, self.marker)
 
 
+def _checked(first: object, second: object, marker: object) -> tuple[str, str, Marker | None]:
+    """A tile is shared by the whole process, so it holds exactly these types, whatever equals them."""
+    match first, second, marker:
+        case str(first), str(second), None:
+            return str.__str__(first), str.__str__(second), None
+        case str(first), str(second), (int(owner), str(kind)) if owner >= 0:
+            return str.__str__(first), str.__str__(second), Marker(int(owner), str.__str__(kind))
+    raise NotationError(
+        f"a tile is two names and perhaps a Marker, not {quote(first)}, {quote(second)} and {quote(marker)}"
+    )
+
+
 _TILES: WeakValueDictionary[tuple[str, str, Marker | None], Tile] = WeakValueDictionary()
-_TILES_LOCK = allocate_lock()
+_TILES_LOCK = Lock()
+
+
+HIDDEN: Final = "hidden"
+"""Both halves of a tile that a view may not see."""
+
+
+def face_down(tile: Tile) -> Tile:
+    """A tile as those who may not look at it see it. Its marker still shows."""
+    return Tile(HIDDEN, HIDDEN, tile.marker)
 
 
 class Placement(NamedTuple):

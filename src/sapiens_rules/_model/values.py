@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from typing import NoReturn
 
-from .deferred import attrs
+import attrs
 
 
 class Immutable:

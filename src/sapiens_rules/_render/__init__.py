@@ -1,1 +1,1 @@
-"""Showing a game as text, as a picture, or as a page. Nothing hidden (S4) is ever drawn."""
+"""Showing a game as text, as a picture, or as a page. The order of the stack is never drawn."""

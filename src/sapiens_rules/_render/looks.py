@@ -2,35 +2,56 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from textwrap import wrap
 from typing import NamedTuple
+from unicodedata import combining, east_asian_width
 from zlib import crc32
 
-from .._engine.game import Game
-from .._engine.refusals import duty
-from .._engine.rules import Rules
-from .._interface.definitions import Half, Piece, Scene
+from .._interface.definitions import Ground, Half, Piece, Scene
+from .._loading.assembly import LoadedRules
+from .._model.board import Terrain
 from .._model.errors import printable
+from .._model.phrases import Phrase
+from .._model.tiles import HIDDEN
+from .._play.game import Game
+from .._play.parts import kept_by
+from .sentences import memory_phrase
+from .voice import Voice
 
 _SPARE_COLOURS = ("#8e5bb5", "#d36ba6", "#2a9d8f", "#3d5a9e", "#9aa62b", "#5c4b51")
+_GROUND: dict[str, str] = {
+    Terrain.PLAINS: "#eadfb4",
+    Terrain.FOREST: "#a9c99a",
+    Terrain.CAVE: "#4b4440",
+    Terrain.WATERFALL: "#bfe0f2",
+    Terrain.ROCK: "#cfc8bd",
+}
 
 
 class Look(NamedTuple):
+    """How a thing is drawn."""
+
     colour: str
+    """Written like `"#aa33cc"`."""
     symbol: str
+    """One or two characters, or none."""
 
     @property
     def rgb(self) -> tuple[int, ...]:
+        """The colour's red, green and blue, from 0 to 255."""
         return tuple(bytes.fromhex(self.colour[1:]))
 
     @property
     def is_dark(self) -> bool:
+        """Whether text on it should be white."""
         red, green, blue = self.rgb
         return 0.299 * red + 0.587 * green + 0.114 * blue < 140
 
 
-def look(rules: Rules, name: str, piece: bool = False) -> Look:
+def look(rules: LoadedRules, name: str, piece: bool = False) -> Look:
     """What the plugin gave, or else a colour that depends on the name alone, and no symbol."""
+    if name == HIDDEN and rules.hidden_hands:
+        return Look("#6b6258", "?")
     registry = rules.registry
     entries = [registry[Piece].get(name)] if piece else [registry[Half].get(name), registry[Scene].get(name)]
     given = [entry.definition for entry in entries if entry]
@@ -40,29 +61,28 @@ def look(rules: Rules, name: str, piece: bool = False) -> Look:
     )
 
 
-def seat_name(seat: int, names: Sequence[str]) -> str:
-    return f"p{seat} {printable(names[seat])}" if names else f"p{seat}"
+def terrain_colour(rules: LoadedRules, terrain: str) -> str:
+    added = rules.registry[Ground].get(terrain)
+    return _GROUND.get(terrain) or (added and added.definition.colour) or "#d9c7e8"
 
 
-def status(game: Game) -> str:
-    if not game.is_over:
-        return f"Round {game.round}: {duty(game)}"
-    winners = " and ".join(f"p{seat}" for seat in game.winners)
-    scores = ", ".join(f"p{seat} {score}" for seat, score in enumerate(game.scores))
-    return f"Game over: {winners} {'wins' if len(game.winners) == 1 else 'share the win'} (scores: {scores})"
-
-
-def kept(game: Game, seat: int | None) -> list[str]:
-    """The plugins' own data for a seat, or for the table."""
-    values = [(name, game._kept[name, seat]) for name in game._rules.memories if (name, seat) in game._kept]
-    return [f"{name} {printable(_plain(value))}" for name, value in values]
-
-
-def _plain(value: object) -> str:
-    return f"({', '.join(map(_plain, value))})" if isinstance(value, tuple) else str(value)
-
-
-def points(game: Game, seat: int) -> list[str]:
+def facts_of(game: Game, voice: Voice, seat: int | None) -> list[str]:
+    """What is listed beside a seat's board, or beside the pool."""
+    kept = [memory_phrase(voice.rules, name, value) for name, value in kept_by(game, seat).items()]
+    if seat is None:
+        return [printable(voice.say(fact)) for fact in kept]
     player = game.players[seat]
-    counters = [f"{name} {count}" for name, count in sorted(player.counters.items())]
-    return [f"food {player.food}", f"shelter {player.shelter}", *counters, *kept(game, seat)]
+    totals = [("food", player.food), ("shelter", player.shelter), *sorted(player.counters.items())]
+    counts = [Phrase("fact", "{name} {value}", name=name, value=value) for name, value in totals]
+    return [printable(voice.say(fact)) for fact in (*counts, *kept)]
+
+
+def width_of(text: str) -> int:
+    """In the columns of a terminal, where most characters of Chinese and Japanese take two."""
+    return sum(2 if east_asian_width(c) in "WF" else not combining(c) for c in text)
+
+
+def wrapped(text: str, width: int) -> list[str]:
+    """As `textwrap.wrap`, for text of any width."""
+    columns = width_of(text)
+    return wrap(text, max(1, width if columns <= len(text) else width // 2), break_on_hyphens=False)

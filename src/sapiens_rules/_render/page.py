@@ -3,43 +3,73 @@
 from __future__ import annotations
 
 import json
-import re
 from collections.abc import Sequence
 from html import escape
 from importlib.resources import files
 from string import Template
 
-from .._engine.game import Game
-from .._engine.turn import advance_logged
 from .._model.actions import Action
 from .._model.errors import printable
-from .looks import seat_name
-from .svg import game_svg, spots
+from .._model.phrases import Phrase
+from .._model.tiles import Seat
+from .._play.game import Game
+from .._play.turn import advance_logged
+from .sentences import event_phrase
+from .svg import Painter, spots
+from .voice import Voice
+
+_WORDS = {
+    "back": Phrase("back", "Back"),
+    "next": Phrase("next", "Next"),
+    "slider": Phrase("move-slider", "Move"),
+    "keys": Phrase(
+        "page-keys", "Keys: left, right, Home and End. Drawn by sapiens-rules, an unofficial library."
+    ),
+}
 
 
-def game_page(games: Sequence[Game], actions: Sequence[Action], names: Sequence[str]) -> str:
+def game_page(
+    voice: Voice, start: Game, moves: Sequence[tuple[Game, Action, Game]], notes: Sequence[Sequence[str]]
+) -> str:
+    """`notes` has, for each frame, the lines to show after its events."""
     # Frames differ little, so each is a list of numbers into one list of their distinct fragments.
     fragments: dict[str, int] = {}
-    frames = []
-    for number, game in enumerate(games):
-        caption, told, lit = "The start", [], None
+    painters, frames = {"svg": Painter(voice), "narrow": Painter(voice, columns=1)}, []
+    for number, game in enumerate([start, *(after for _, _, after in moves)]):
+        caption, told, lit = Phrase("the-start", "The start"), [], None
         if number:
-            before, action = games[number - 1], actions[number - 1]
-            caption = f"Move {number}, {seat_name(before.seat, names)}: {action}"
-            told = [printable(str(event)) for event in advance_logged(before, action)[1]]
+            before, action, _ = moves[number - 1]
+            caption = Phrase(
+                "move-caption",
+                "Move {number}, {seat}: {action}",
+                number=number,
+                seat=Seat(before.seat),
+                action=action,
+            )
+            told = [
+                f"{voice.say(event_phrase(voice.rules, e))} ({e.cause})"
+                for e in advance_logged(before, action)[1]
+            ]
             lit = spots(before, [action], before.seat)
-        pieces = re.split(r"(?=<g )|(?<=</g>)", game_svg(game, None, lit, names))
+        pictures = {
+            name: [fragments.setdefault(part, len(fragments)) for part in painter.fragments(game, None, lit)]
+            for name, painter in painters.items()
+        }
         frames.append(
             {
-                "caption": caption,
-                "events": told,
-                "svg": [fragments.setdefault(p, len(fragments)) for p in pieces],
+                "caption": printable(voice.say(caption)),
+                "events": [*map(printable, [*told, *notes[number]])],
+                **pictures,
             }
         )
-    # With no "<" in it, nothing in the data can end its script element.
-    data = json.dumps({"fragments": list(fragments), "frames": frames}, separators=(",", ":")).replace(
-        "<", "\\u003c"
+    data = json.dumps({"fragments": list(fragments), "frames": frames}, separators=(",", ":"))
+    title = " vs ".join(voice.seat_heading(seat) for seat in range(len(start.players)))
+    return Template(files(__package__).joinpath("page.html").read_text(encoding="utf-8")).substitute(
+        {name: escape(voice.say(phrase)) for name, phrase in _WORDS.items()},
+        title=escape(f"Sapiens: {title}"),
+        language=escape(voice.language),
+        last=len(moves),
+        data=data.replace(
+            "<", "\\u003c"
+        ),  # with no "<" in it, nothing in the data can end its script element
     )
-    title = " vs ".join(seat_name(seat, names) for seat in range(len(games[0].players)))
-    template = Template(files(__package__).joinpath("page.html").read_text(encoding="utf-8"))
-    return template.substitute(title=escape(f"Sapiens: {title}"), last=len(actions), data=data)

@@ -4,21 +4,16 @@ from __future__ import annotations
 
 from html import escape
 
-from .._engine.rules import Rules
 from .._model.board import Square, Terrain
+from .._model.errors import printable
+from .._model.phrases import Phrase
 from .._model.tiles import PLAIN, Tile
-from .looks import look
+from .looks import look, terrain_colour, width_of
+from .voice import Voice
 
 CELL = 44
 INK, PAPER = "#26221e", "#faf6ee"
-SEAT_COLOURS = ("#1f5fbf", "#b3261e", "#1b7f4b", "#7b3fb0")
-_GROUND = {
-    Terrain.PLAINS: "#eadfb4",
-    Terrain.FOREST: "#a9c99a",
-    Terrain.CAVE: "#4b4440",
-    Terrain.WATERFALL: "#bfe0f2",
-    Terrain.ROCK: "#cfc8bd",
-}
+SEAT_COLOURS = ("#1f5fbf", "#b3261e", "#1b7f4b", "#7b3fb0", "#b85c00", "#007a87", "#b0307a", "#5d5d1a")
 
 
 def seat_colour(seat: int) -> str:
@@ -29,7 +24,8 @@ def label(
     x: float, y: float, text: str, size: float, fill: str = INK, more: str = "", centred: bool = True
 ) -> str:
     anchor = ' text-anchor="middle"' if centred else ""
-    return f'<text x="{x:g}" y="{y:g}" font-size="{size:g}" fill="{fill}"{anchor}{more}>{escape(text)}</text>'
+    safe = escape(printable(text))
+    return f'<text x="{x:g}" y="{y:g}" font-size="{size:g}" fill="{fill}"{anchor}{more}>{safe}</text>'
 
 
 def rect(x: float, y: float, width: float, height: float, fill: str, more: str = "") -> str:
@@ -40,13 +36,15 @@ def circle(x: float, y: float, radius: float, fill: str, stroke: str = INK) -> s
     return f'<circle cx="{x:g}" cy="{y:g}" r="{radius:g}" fill="{fill}" stroke="{stroke}"/>'
 
 
-def ground(x: float, y: float, square: Square) -> str:
-    parts = rect(x, y, CELL, CELL, _GROUND[square.terrain], f' stroke="{PAPER}"')
+def ground(voice: Voice, x: float, y: float, square: Square) -> str:
+    parts = rect(x, y, CELL, CELL, terrain_colour(voice.rules, square.terrain), f' stroke="{PAPER}"')
     if square.terrain is Terrain.CAVE:
         return parts + label(x + CELL / 2, y + 12, f"{square.upper}/{square.lower}", 11, "#fff")
     if square.terrain is Terrain.WATERFALL:
         waves = "".join(f"M{x + 7:g} {y + dy:g}" + "q5 -5 10 0" * 3 for dy in (8, 14))
         return parts + f'<path d="{waves}" fill="none" stroke="#4a90b8"/>'
+    if not isinstance(square.terrain, Terrain):
+        parts += _fitted(x + CELL / 2, y + 11, voice.word(square.terrain), CELL - 6, 9, INK)
     if square.terrain is Terrain.FOREST:
         parts += f'<path d="M{x + 9:g} {y + 4:g}l5 10h-4v3h-2v-3h-4z" fill="#4f7d48"/>'
     return (
@@ -57,14 +55,14 @@ def ground(x: float, y: float, square: Square) -> str:
 
 
 def _fitted(x: float, y: float, text: str, room: float, largest: float, fill: str) -> str:
-    return label(x, y, text, round(min(largest, room / (0.58 * len(text))), 1), fill)
+    return label(x, y, text, round(min(largest, room / (0.58 * max(1, width_of(text)))), 1), fill)
 
 
-def domino(rules: Rules, tile: Tile, first: tuple[float, float], second: tuple[float, float]) -> str:
+def domino(voice: Voice, tile: Tile, first: tuple[float, float], second: tuple[float, float]) -> str:
     """A tile whose halves fill the cells with these top-left corners."""
     parts = []
     for name, (x, y), (other_x, other_y) in (tile.first, first, second), (tile.second, second, first):
-        style = look(rules, name)
+        style = look(voice.rules, name)
         ink = "#fff" if style.is_dark else INK
         # A rounded square, and a plain one that reaches the middle of the tile to square off that side.
         parts.append(rect(x + 3, y + 3, CELL - 6, CELL - 6, style.colour, ' rx="6"'))
@@ -74,7 +72,7 @@ def domino(rules: Rules, tile: Tile, first: tuple[float, float], second: tuple[f
             rect(left, top, CELL / 2 if dx else CELL - 6, CELL / 2 if dy else CELL - 6, style.colour)
         )
         parts.append(label(x + CELL / 2, y + 23, style.symbol or name[0].upper(), 17, ink))
-        parts.append(_fitted(x + CELL / 2, y + 35, name, CELL - 8, 9, ink))
+        parts.append(_fitted(x + CELL / 2, y + 35, voice.word(name), CELL - 8, 9, ink))
     left, top = min(first[0], second[0]), min(first[1], second[1])
     wide = first[1] == second[1]
     middle = (
@@ -99,15 +97,16 @@ def outline(
     return rect(left, top, across, down, "none", f' rx="6" stroke="{stroke}" stroke-width="{width:g}"')
 
 
-def disc(rules: Rules, name: str, x: float, y: float, piece: bool = False) -> str:
+def disc(voice: Voice, name: str, x: float, y: float, piece: bool = False) -> str:
     """A token or a piece, centred on a point."""
-    style = look(rules, name, piece)
+    style, said = look(voice.rules, name, piece), voice.word(name)
     ink = "#fff" if style.is_dark else INK
     if not piece:
         face = circle(x, y, 12, style.colour) + label(x, y + 5, style.symbol or name[0].upper(), 14, ink)
     elif style.symbol:
         face = circle(x, y, 18, style.colour) + label(x, y + 1, style.symbol, 13, ink)
-        face += _fitted(x, y + 11, name, 26, 9, ink)
+        face += _fitted(x, y + 11, said, 26, 9, ink)
     else:
-        face = circle(x, y, 18, style.colour) + _fitted(x, y + 4, name, 30, 12, ink)
-    return f"<g><title>{escape(name)}{'' if piece else ' token'}</title>{face}</g>"
+        face = circle(x, y, 18, style.colour) + _fitted(x, y + 4, said, 30, 12, ink)
+    title = said if piece else voice.say(Phrase("token-title", "{scene} token", scene=name))
+    return f"<g><title>{escape(printable(title))}</title>{face}</g>"

@@ -3,21 +3,27 @@
 from __future__ import annotations
 
 from collections.abc import Iterable, Sequence
+from functools import cache, partial
 from html import escape
-from textwrap import wrap
 
-from .._engine.game import Game
 from .._model.actions import Action, Discard, Place, PluginAction, Take, UseBonus
+from .._model.board import Board
 from .._model.cells import Cell
-from .._model.errors import SetupError, quote
+from .._model.errors import SetupError, printable, quote
+from .._model.phrases import Phrase
 from .._model.tiles import POOL, Holder, Seat, Tile
-from .looks import kept, points, seat_name, status
+from .._play.game import Game
+from .choices import Pick, tile_element
+from .looks import facts_of, width_of, wrapped
+from .sentences import status_phrase
 from .shapes import CELL, INK, PAPER, disc, domino, ground, label, outline, rect, seat_colour
+from .voice import Voice
 
 _GAP, _EDGE, _LINE = 14, 18, 18
 _SLOT = 2 * CELL + 6
 _GLOW = "#e5008a"
 _BOLD = ' font-weight="bold"'
+_HELD, _USED = Phrase("held", "held"), Phrase("used", "used")
 Spot = tuple[Holder, Cell | Tile]
 
 
@@ -49,129 +55,189 @@ def spots(game: Game, highlight: Iterable[object], actor: int) -> set[Spot]:
     return found
 
 
-def _tile_row(
-    game: Game, holder: Holder, x: float, y: float, width: float, lit: set[Spot]
-) -> tuple[str, float]:
-    """The tiles of a hand or the pool, and the height that they take."""
-    across, tiles, parts = max(1, int(width // _SLOT)), game.tiles(holder), []
-    name = holder if holder == POOL else f"p{holder}-hand"
-    for index, tile in enumerate(tiles):
-        left, top = x + index % across * _SLOT, y + index // across * (CELL + 8)
-        corners = (left, top), (left + CELL, top)
-        glow = outline(*corners, 0, _GLOW, 3) if (holder, tile) in lit else ""
-        shape = domino(game._rules, tile, *corners)
-        parts.append(f'<g id="{name}-{index}" class="tile" data-tile="{escape(str(tile))}">{shape}{glow}</g>')
-    return "".join(parts), max(1, -(-len(tiles) // across)) * (CELL + 8)
+class Painter:
+    """Draws games of one ruleset. It remembers its shapes, since the frames of a replay share nearly all.
+
+    Whatever can be picked has a `data-pick`, and the same as its id after the `prefix`.
+    """
+
+    def __init__(
+        self, voice: Voice, prefix: str = "", status: Phrase | None = None, columns: int = 2
+    ) -> None:
+        self.voice, self.prefix, self.status, self.columns = voice, escape(prefix), status, columns
+        self._domino, self._disc = cache(partial(domino, voice)), cache(partial(disc, voice))
+        self._ground, self._cells = cache(self._printed), cache(self._clear_cells)
+
+    def svg(
+        self, game: Game, seat: int | None = None, lit: set[Spot] | None = None, buttons: Sequence[Pick] = ()
+    ) -> str:
+        return "".join(self.fragments(game, seat, lit, buttons))
+
+    def fragments(
+        self, game: Game, seat: int | None = None, lit: set[Spot] | None = None, buttons: Sequence[Pick] = ()
+    ) -> list[str]:
+        """The whole table, or one seat's part of it."""
+        lit, say = lit or set(), self.voice.say
+        seats = range(len(game.players)) if seat is None else [seat]
+        panel = _EDGE + max(4 * _SLOT, *(game.players[s].board.width * CELL for s in seats))
+        columns = min(self.columns, len(seats))
+        width, status = columns * (panel + _GAP) + _GAP, say(self.status or status_phrase(game))
+        parts, y = list[str](), float(_GAP)
+        if seat is None:
+            y += _lines(parts, status, _GAP, y, width - 2 * _GAP, 15, INK, _BOLD) + 4
+            pool = say(Phrase("pool-line", "pool, with {size} in the stack", size=len(game.stack)))
+            parts.append(f"<g{self._named(POOL)}>")
+            y += (
+                _lines(
+                    parts,
+                    ", ".join([pool, *facts_of(game, self.voice, None)]),
+                    _GAP,
+                    y,
+                    width - 2 * _GAP,
+                    13,
+                    INK,
+                )
+                + 10
+            )
+            parts.append("</g>")
+            y += self._tile_row(parts, game, POOL, _GAP + _EDGE, y, width - 2 * _GAP - _EDGE, lit) + 6
+        y += self._buttons(parts, buttons, _GAP + _EDGE, y, width - _GAP)
+        for first in range(0, len(seats), columns):
+            row = enumerate(seats[first : first + columns])
+            y += (
+                max(self._panel(parts, game, s, _GAP + at * (panel + _GAP), y, panel, lit) for at, s in row)
+                + _GAP
+            )
+        head = (
+            f'<svg xmlns="http://www.w3.org/2000/svg" viewBox="0 0 {width:g} {y:g}" width="{width:g}" '
+            f'height="{y:g}" font-family="DejaVu Sans, Verdana, sans-serif" role="img" '
+            f'aria-label="{escape(printable(status))}">{rect(0, 0, width, y, PAPER)}'
+        )
+        return [head, *parts, "</svg>"]
+
+    def _named(self, name: str, pick: str = "") -> str:
+        return f' id="{self.prefix}{name}" data-pick="{pick or name}"'
+
+    def _buttons(self, parts: list[str], picks: Sequence[Pick], x: float, y: float, right: float) -> float:
+        """The picks that are nothing on the table, and the height that they take."""
+        left, top = x, y
+        for pick in picks:
+            text = self.voice.say(pick.label)
+            width = max(44, 24 + 8.5 * width_of(text))
+            if left + width > right and left > x:
+                left, top = x, top + 42
+            shape = rect(left, top, width, 34, "#fff", f' rx="8" stroke="{INK}"') + label(
+                left + width / 2, top + 22, text, 14
+            )
+            parts.append(f'<g{self._named(pick.element)} class="button">{shape}</g>')
+            left += width + 8
+        return top - y + 46 if picks else 0
+
+    def _tile_row(
+        self, parts: list[str], game: Game, holder: Holder, x: float, y: float, width: float, lit: set[Spot]
+    ) -> float:
+        """The tiles of a hand or the pool, and the height that they take."""
+        across, tiles = max(1, int(width // _SLOT)), game.tiles(holder)
+        name = holder if holder == POOL else f"p{holder}-hand"
+        picks = {tile: tile_element(game, holder, tile) for tile in set(tiles)}
+        for index, tile in enumerate(tiles):
+            left, top = x + index % across * _SLOT, y + index // across * (CELL + 8)
+            corners = (left, top), (left + CELL, top)
+            glow = outline(*corners, 0, _GLOW, 3) if (holder, tile) in lit else ""
+            names = (
+                f'{self._named(f"{name}-{index}", picks[tile])} class="tile" data-tile="{escape(str(tile))}"'
+            )
+            parts.append(f"<g{names}>{self._domino(tile, *corners)}{glow}</g>")
+        return max(1, -(-len(tiles) // across)) * (CELL + 8)
+
+    def _printed(self, board: Board, x: float, y: float) -> str:
+        parts = [label(x + (c + 0.5) * CELL, y - 4, str(Cell.at(c, 0))[0], 11) for c in range(board.width)]
+        parts += [label(x - 9, y + (row + 0.6) * CELL, str(row + 1), 11) for row in range(board.height)]
+        return "".join(
+            parts + [ground(self.voice, x + c.column * CELL, y + c.row * CELL, board[c]) for c in board.cells]
+        )
+
+    def _clear_cells(self, board: Board, seat: int, x: float, y: float) -> str:
+        parts = []
+        for cell in board.cells:
+            names = f'{self._named(f"p{seat}-{cell}")} class="cell" data-seat="{seat}" data-cell="{cell}"'
+            parts.append(
+                rect(
+                    x + cell.column * CELL,
+                    y + cell.row * CELL,
+                    CELL,
+                    CELL,
+                    "none",
+                    f'{names} pointer-events="all"',
+                )
+            )
+        return "".join(parts)
+
+    def _board(self, parts: list[str], game: Game, seat: int, x: float, y: float, lit: set[Spot]) -> None:
+        player = game.players[seat]
+
+        def corner(cell: Cell) -> tuple[float, float]:
+            return x + cell.column * CELL, y + cell.row * CELL
+
+        parts.append(self._ground(player.board, x, y))
+        for tile, first, second in player.abandoned:
+            corners = corner(first), corner(second)
+            parts.append(f'<g class="abandoned">{self._domino(tile, *corners)}{_veil(*sorted(corners))}</g>')
+        for tile, first, second in player.tiles:
+            parts.append(f'<g class="living">{self._domino(tile, corner(first), corner(second))}</g>')
+        for cell, name in player.pieces.items():
+            parts.append(self._disc(name, corner(cell)[0] + CELL / 2, corner(cell)[1] + CELL / 2, True))
+        for cell in sorted(spot for owner, spot in lit if owner == seat and isinstance(spot, Cell)):
+            if cell in player.board.cells:
+                parts.append(f'<g class="highlight">{outline(corner(cell), corner(cell), 1.5, _GLOW, 3)}</g>')
+        for cell, scene in player.unclaimed.items():
+            token = self._disc(scene, corner(cell)[0] + CELL / 2, corner(cell)[1] + 29)
+            parts.append(f'<g{self._named(f"p{seat}-token-{scene}")} class="unclaimed">{token}</g>')
+        # The cells come last and are clear, so that a click reaches one whatever lies on it.
+        parts.append(self._cells(player.board, seat, x, y))
+
+    def _panel(
+        self, parts: list[str], game: Game, seat: int, x: float, y: float, width: float, lit: set[Spot]
+    ) -> float:
+        """One seat's name, points, board, hand and tokens, and the height that they take."""
+        player, top = game.players[seat], y
+        parts.append(f'<g{self._named(f"p{seat}")} class="seat">')
+        y += _lines(parts, self.voice.seat_heading(seat)[:80], x, y, width, 15, seat_colour(seat), _BOLD)
+        parts.append("</g>")
+        y += _lines(parts, ", ".join(facts_of(game, self.voice, seat)), x, y, width, 13, INK) + _EDGE
+        self._board(parts, game, seat, x + _EDGE, y, lit)
+        y += player.board.height * CELL + 10
+        y += self._tile_row(parts, game, seat, x + _EDGE, y, width - _EDGE, lit)
+        left = x + _EDGE
+        for kind, tokens, opacity in (_HELD, player.held, 1), (_USED, player.used, 0.45):
+            parts.append(label(left + 3, y + 17, word := self.voice.say(kind), 12, centred=False))
+            left += 8 + 7 * width_of(word)
+            for scene in tokens:
+                if left + 26 > x + width:
+                    left, y = x + _EDGE, y + 28
+                names = f'{self._named(f"p{seat}-token-{scene}")} class="{kind.code}" opacity="{opacity}"'
+                parts.append(f"<g{names}>{self._disc(scene, left + 13, y + 13)}</g>")
+                left += 28
+            left += 16
+        return y + 28 - top
 
 
-def _board(game: Game, seat: int, x: float, y: float, lit: set[Spot]) -> str:
-    rules, player = game._rules, game.players[seat]
-    board = player.board
-
-    def corner(cell: Cell) -> tuple[float, float]:
-        return x + cell.column * CELL, y + cell.row * CELL
-
-    parts = [label(x + (c + 0.5) * CELL, y - 4, str(Cell.at(c, 0))[0], 11) for c in range(board.width)]
-    parts += [label(x - 9, y + (row + 0.6) * CELL, str(row + 1), 11) for row in range(board.height)]
-    parts += [ground(*corner(cell), board[cell]) for cell in board.cells]
-    for placed in player.abandoned:
-        corners = corner(placed.first), corner(placed.second)
-        (left, top), (right, bottom) = sorted(corners)
-        stroke = (
-            f'<path d="M{left + 6:g} {bottom + CELL - 6:g}L{right + CELL - 6:g} {top + 6:g}" stroke="{INK}"/>'
-        )
-        veil = rect(
-            left + 1,
-            top + 1,
-            right - left + CELL - 2,
-            bottom - top + CELL - 2,
-            "#bdb7ad",
-            ' rx="7" opacity=".7"',
-        )
-        parts.append(f'<g class="abandoned">{domino(rules, placed.tile, *corners)}{veil}{stroke}</g>')
-    for placed in player.tiles:
-        parts.append(
-            f'<g class="living">{domino(rules, placed.tile, corner(placed.first), corner(placed.second))}</g>'
-        )
-    for things, drop, piece in (player.unclaimed, 29, False), (player.pieces, CELL / 2, True):
-        parts += [
-            disc(rules, name, corner(c)[0] + CELL / 2, corner(c)[1] + drop, piece)
-            for c, name in things.items()
-        ]
-    for cell in board.cells:
-        if (seat, cell) in lit:
-            parts.append(f'<g class="highlight">{outline(corner(cell), corner(cell), 1.5, _GLOW, 3)}</g>')
-    # The cells come last and are clear, so that a click reaches one whatever lies on it.
-    for cell in board.cells:
-        names = (
-            f' id="p{seat}-{cell}" class="cell" data-seat="{seat}" data-cell="{cell}" pointer-events="all"'
-        )
-        parts.append(rect(*corner(cell), CELL, CELL, "none", names))
-    return "".join(parts)
+def _veil(first: tuple[float, float], second: tuple[float, float]) -> str:
+    """What marks the tile on these two corners as abandoned."""
+    (left, top), (right, bottom) = first, second
+    shade = rect(
+        left + 1, top + 1, right - left + CELL - 2, bottom - top + CELL - 2, "#bdb7ad", ' rx="7" opacity=".7"'
+    )
+    line = f"M{left + 6:g} {bottom + CELL - 6:g}L{right + CELL - 6:g} {top + 6:g}"
+    return f'{shade}<path d="{line}" stroke="{INK}"/>'
 
 
 def _lines(
-    text: str, x: float, y: float, width: float, size: float, fill: str, more: str = ""
-) -> tuple[str, float]:
-    lines = wrap(text, int(width / (0.62 * size)))
-    drawn = (
+    parts: list[str], text: str, x: float, y: float, width: float, size: float, fill: str, more: str = ""
+) -> float:
+    """Some wrapped text, and the height that it takes."""
+    lines = wrapped(text, int(width / (0.62 * size)))
+    parts += [
         label(x, y + 14 + n * _LINE, line, size, fill, more, centred=False) for n, line in enumerate(lines)
-    )
-    return "".join(drawn), len(lines) * _LINE
-
-
-def _panel(
-    game: Game, seat: int, x: float, y: float, width: float, names: Sequence[str], lit: set[Spot]
-) -> tuple[str, float]:
-    """One seat's name, points, board, hand and tokens, and the height that they take."""
-    player, top = game.players[seat], y
-    title, height = _lines(seat_name(seat, names)[:80], x, y, width, 15, seat_colour(seat), _BOLD)
-    facts, more = _lines(", ".join(points(game, seat)), x, y + height, width, 13, INK)
-    y += height + more + _EDGE
-    parts = [title, facts, _board(game, seat, x + _EDGE, y, lit)]
-    y += player.board.height * CELL + 10
-    hand, height = _tile_row(game, seat, x + _EDGE, y, width - _EDGE, lit)
-    y += height
-    left = x + _EDGE
-    for word, tokens, opacity in ("held", player.held, 1), ("used", player.used, 0.45):
-        parts.append(label(left + 3, y + 17, word, 12, centred=False))
-        left += 36
-        for scene in tokens:
-            if left + 26 > x + width:
-                left, y = x + _EDGE, y + 28
-            parts.append(
-                f'<g class="{word}" opacity="{opacity}">{disc(game._rules, scene, left + 13, y + 13)}</g>'
-            )
-            left += 28
-        left += 16
-    return "".join([*parts, hand]), y + 28 - top
-
-
-def game_svg(
-    game: Game, seat: int | None = None, lit: set[Spot] | None = None, names: Sequence[str] = ()
-) -> str:
-    lit = lit or set()
-    seats = range(len(game.players)) if seat is None else [seat]
-    panel = _EDGE + max(4 * _SLOT, *(game.players[s].board.width * CELL for s in seats))
-    columns = min(2, len(seats))
-    width = columns * (panel + _GAP) + _GAP
-    parts, y = [], float(_GAP)
-    if seat is None:
-        heading, height = _lines(status(game), _GAP, y, width - 2 * _GAP, 15, INK, _BOLD)
-        text = ", ".join([f"pool, with {len(game.stack)} in the stack", *kept(game, None)])
-        facts, more = _lines(text, _GAP, y + height + 4, width - 2 * _GAP, 13, INK)
-        y += height + more + 14
-        pool, height = _tile_row(game, POOL, _GAP + _EDGE, y, width - 2 * _GAP - _EDGE, lit)
-        parts += [heading, facts, pool]
-        y += height + 6
-    for first in range(0, len(seats), columns):
-        row = enumerate(seats[first : first + columns])
-        panels = [_panel(game, s, _GAP + column * (panel + _GAP), y, panel, names, lit) for column, s in row]
-        parts += [drawing for drawing, _ in panels]
-        y += max(height for _, height in panels) + _GAP
-    return (
-        f'<svg xmlns="http://www.w3.org/2000/svg" viewBox="0 0 {width:g} {y:g}" '
-        f'width="{width:g}" height="{y:g}" '
-        f'font-family="DejaVu Sans, Verdana, sans-serif" role="img" aria-label="{escape(status(game))}">'
-        f"{rect(0, 0, width, y, PAPER)}{''.join(parts)}</svg>"
-    )
+    ]
+    return len(lines) * _LINE

@@ -2,21 +2,26 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable
 
-from .._engine.game import Game
 from .._model.board import Terrain
 from .._model.cells import Cell
 from .._model.errors import printable
+from .._model.phrases import Phrase
 from .._model.tiles import Tile
-from .looks import Look, kept, look, points, seat_name, status
+from .._play.game import Game
+from .looks import Look, facts_of, look, width_of
+from .sentences import status_phrase
+from .voice import Voice
 
-LEGEND = """\
-P2 is plains and F2 forest, with their food. C7/3 is a cave, W a waterfall and
-# rock. CAPITALS are living halves, ~marks~ abandoned ones and *stars* pieces.
-= and || join the halves of a tile, and a token is named under its cell."""
+LEGEND = Phrase(
+    "legend",
+    "P2 is plains and F2 forest, with their food. C7/3 is a cave, W a waterfall and\n"
+    "# rock. CAPITALS are living halves, ~marks~ abandoned ones and *stars* pieces.\n"
+    "= and || join the halves of a tile, and a token is named under its cell.",
+)
 _WIDTH = 7  # a board of ten columns then fills a terminal of 80
-_GROUND = {
+_GROUND: dict[str, str] = {
     Terrain.PLAINS: "33",
     Terrain.FOREST: "32",
     Terrain.CAVE: "1",
@@ -35,35 +40,46 @@ def _code(style: Look) -> str:
     return f"48;5;{16 + 36 * red + 6 * green + blue};38;5;{231 if style.is_dark else 16}"
 
 
-def tiles_text(game: Game, tiles: Iterable[Tile], colour: bool) -> str:
+def _cut(text: str, width: int) -> str:
+    while width_of(text) > width:
+        text = text[:-1]
+    return text
+
+
+def _centred(text: str) -> str:
+    text = _cut(text, _WIDTH)
+    return text.center(_WIDTH - width_of(text) + len(text))
+
+
+def tiles_text(voice: Voice, tiles: Iterable[Tile], colour: bool) -> str:
     def one(tile: Tile) -> str:
-        halves = (_paint(half, _code(look(game._rules, half)), colour) for half in tile.halves)
+        halves = (_paint(voice.word(half), _code(look(voice.rules, half)), colour) for half in tile.halves)
         return "/".join(halves) + str(tile.marker or "")
 
     return "  ".join(map(one, tiles)) or "-"
 
 
-def board_lines(game: Game, seat: int, colour: bool) -> list[str]:
+def board_lines(game: Game, voice: Voice, seat: int, colour: bool) -> list[str]:
     """Two lines for each row: the cells, and under them the tokens and the joins of upright tiles."""
-    rules, player = game._rules, game.players[seat]
+    rules, player, word = voice.rules, game.players[seat], voice.word
     board = player.board
-    faces = {cell: (str(board[cell]), _GROUND[board[cell].terrain]) for cell in board.cells}
-    under = {cell: (scene, _code(look(rules, scene))) for cell, scene in player.unclaimed.items()}
-    faces |= {cell: (f"*{name[: _WIDTH - 2]}*", "1;31") for cell, name in player.pieces.items()}
+    faces = {cell: (str(board[cell]), _GROUND.get(board[cell].terrain, "35")) for cell in board.cells}
+    under = {cell: (word(scene), _code(look(rules, scene))) for cell, scene in player.unclaimed.items()}
+    faces |= {cell: (f"*{_cut(word(name), _WIDTH - 2)}*", "1;31") for cell, name in player.pieces.items()}
     joined = set()
-    for placed in (*player.tiles, *player.abandoned):
-        living = placed.first in player.living
+    for placed in (*player.abandoned, *player.tiles):
         for half, cell in placed.halves:
-            faces[cell] = (
-                (half.upper(), _code(look(rules, half))) if living else (f"~{half[: _WIDTH - 2]}~", "2")
-            )
+            if placed in player.tiles:
+                faces[cell] = word(half).upper(), _code(look(rules, half))
+            else:
+                faces[cell] = f"~{_cut(word(half), _WIDTH - 2)}~", "2"
         if placed.first.row == placed.second.row:
             joined.add(min(placed.first, placed.second))
         else:
             under[min(placed.first, placed.second)] = "||", "0"
 
     def field(text: str, code: str) -> str:
-        return _paint(text[:_WIDTH].center(_WIDTH), code, colour and bool(text))
+        return _paint(_centred(printable(text)), code, colour and bool(text))
 
     margin = len(str(board.height))
     letters = (str(Cell.at(column, 0))[0].center(_WIDTH) for column in range(board.width))
@@ -78,24 +94,41 @@ def board_lines(game: Game, seat: int, colour: bool) -> list[str]:
     return [line.rstrip() for line in lines]
 
 
-def player_lines(game: Game, seat: int, colour: bool, names: Sequence[str], board: bool = True) -> list[str]:
+def heading_line(game: Game, voice: Voice, seat: int, colour: bool) -> str:
+    return _paint(voice.seat_heading(seat), "1", colour) + ": " + ", ".join(facts_of(game, voice, seat))
+
+
+def holdings_lines(game: Game, voice: Voice, seat: int, colour: bool) -> list[str]:
     player = game.players[seat]
-    lines = [_paint(seat_name(seat, names), "1", colour) + ": " + ", ".join(points(game, seat))]
-    lines += board_lines(game, seat, colour) if board else []
-    lines.append(f"hand: {tiles_text(game, player.hand, colour)}")
+    lines = [f"{voice.say(Phrase('hand-label', 'hand'))}: {tiles_text(voice, player.hand, colour)}"]
     if player.held or player.used:
-        lines.append(f"tokens held: {', '.join(player.held) or '-'}; used: {', '.join(player.used) or '-'}")
+        tokens = Phrase(
+            "tokens-line",
+            "tokens held: {held}; used: {used}",
+            held=player.held or "-",
+            used=player.used or "-",
+        )
+        lines.append(voice.say(tokens))
     return lines
 
 
-def game_text(game: Game, colour: bool = False, names: Sequence[str] = (), focus: int | None = None) -> str:
-    """The whole table. With `focus`, only that seat's board is drawn, and it comes last."""
-    lines = []
-    for seat in sorted(range(len(game.players)), key=lambda seat: seat == focus):
-        lines += [*player_lines(game, seat, colour, names, board=focus in (None, seat)), ""]
-    lines.append(f"pool: {tiles_text(game, game.pool, colour)}")
-    lines.append(
-        ", ".join([f"stack: {len(game.stack)} tile{'s' * (len(game.stack) != 1)}", *kept(game, None)])
+def pool_lines(game: Game, voice: Voice, colour: bool) -> list[str]:
+    size = len(game.stack)
+    stack = (
+        Phrase("stack-of-one", "stack: 1 tile")
+        if size == 1
+        else Phrase("stack-size", "stack: {size} tiles", size=size)
     )
-    lines.append(_paint(printable(status(game)), "1", colour))
-    return "\n".join(lines)
+    return [
+        f"{voice.word('pool')}: {tiles_text(voice, game.pool, colour)}",
+        ", ".join([voice.say(stack), *facts_of(game, voice, None)]),
+    ]
+
+
+def game_text(game: Game, voice: Voice, colour: bool = False, status: Phrase | None = None) -> str:
+    lines = []
+    for seat in range(len(game.players)):
+        lines += [heading_line(game, voice, seat, colour), *board_lines(game, voice, seat, colour)]
+        lines += [*holdings_lines(game, voice, seat, colour), ""]
+    last = _paint(printable(voice.say(status or status_phrase(game))), "1", colour)
+    return "\n".join([*lines, *pool_lines(game, voice, colour), last])

@@ -1,8 +1,8 @@
-"""Studies: what happens over many games under one ruleset, or under two. See docs/studies.md."""
+"""Studies: what happens over many games under one ruleset, or under two."""
 
 from .._model.errors import require_extra
 
-require_extra("lab", "scipy", "matplotlib", "tqdm")
+require_extra("lab", "cloudpickle", "loky", "scipy", "matplotlib", "tqdm")
 
 from ._games import Failure  # noqa: E402
 from ._results import Comparison, Study  # noqa: E402

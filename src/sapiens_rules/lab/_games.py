@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable
 from fractions import Fraction
 from random import Random
 from traceback import walk_tb
@@ -10,27 +9,30 @@ from typing import NamedTuple
 
 from attrs import frozen
 
+from .._api.common import game_of
 from .._api.ruleset import Ruleset
 from .._api.state import State
-from .._engine.turn import MOST_DECISIONS
-from .._formats.records import write_record
+from .._formats.records import Margins, write_record
+from .._formats.replays import Played
 from .._model.actions import Action
 from .._model.errors import PluginError, SetupError, describe
+from .._play.turn import MOST_DECISIONS
 from ..bots import Bot
 from ._measures import Tally
 
 
 @frozen
 class Failure:
-    """A game that raised, and the seed of its deal.
-
-    `record` is the text of a record that leads to the error, or is empty if that came in setup.
-    """
+    """A game that raised."""
 
     game: int
+    """Its number in the study."""
     seed: int
+    """The seed of its deal."""
     error: str
+    """What it raised."""
     record: str
+    """The text of a record that leads to the error, or empty if that came in setup."""
 
 
 class Outcome(NamedTuple):
@@ -47,11 +49,7 @@ class Job:
     seed: int
 
 
-class Stopped(BaseException):
-    """The study was interrupted in the middle of this game."""
-
-
-def play(job: Job, rules: Ruleset, number: int, stopped: Callable[[], object]) -> Outcome | Failure:
+def play(job: Job, rules: Ruleset, number: int) -> Outcome | Failure:
     seed = job.seed * 2**32 + number
     try:
         start = state = rules.new_game(len(job.bots), seed)
@@ -61,11 +59,9 @@ def play(job: Job, rules: Ruleset, number: int, stopped: Callable[[], object]) -
         return Failure(number, seed, describe(error), "")
     # Each seat has its own source, so that under two rulesets the games stay alike for as long as they can.
     sources = [Random(f"{seed} {seat}") for seat in range(len(job.bots))]
-    tally, actions = Tally(), list[Action]()
+    tally, actions = Tally(rules), list[Action]()
     try:
         while (seat := state.current_player) is not None:
-            if stopped():
-                raise Stopped
             if len(actions) == MOST_DECISIONS:
                 raise PluginError(f"the game has not ended after {MOST_DECISIONS} decisions")
             state.legal_actions()  # once, for the view to share
@@ -85,7 +81,7 @@ def _record(start: State, actions: list[Action], last: State, error: Exception) 
             imagined, action = frame.f_locals["self"], frame.f_locals["action"]
             start, actions = (start, [*actions, action]) if _raises(last, action) else (imagined, [action])
             break
-    return write_record((), start._game, actions, start._game)
+    return write_record(game := game_of(start), [Played(game, action, game) for action in actions], Margins())
 
 
 def _raises(state: State, action: Action) -> bool:

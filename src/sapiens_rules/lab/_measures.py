@@ -6,8 +6,9 @@ from collections import Counter
 from collections.abc import Iterable
 from fractions import Fraction
 
-from .._api.ruleset import Ruleset
+from .._api.ruleset import Ruleset, tables
 from .._api.state import State
+from .._loading.plugins import BASE
 from .._model import events
 
 POINTS = ("food", "shelter")
@@ -18,34 +19,49 @@ SHARES, BONUS_USES, BONUS_YIELD = "Shares", "Bonus uses, for each player", "Bonu
 def layout(rulesets: Iterable[Ruleset], players: int, seen: Iterable[str]) -> dict[str, str]:
     """The group of every measure by its name, in the order of a report."""
     seats = [f"p{seat}" for seat in range(players)]
-    scenes = list({scene: None for rules in rulesets for scene in rules._rules.bonuses})
+    scenes = list({scene: None for rules in rulesets for scene in tables(rules).bonuses})
+    seen = set(seen)
     groups = {
         "Points": ["score", *POINTS, "winning score", *(f"score of {seat}" for seat in seats)],
-        SHARES: [*(f"limited by {kind}" for kind in POINTS), *(f"wins of {seat}" for seat in seats), "ties"],
+        SHARES: [
+            *(f"limited by {kind}" for kind in POINTS),
+            *(f"wins of {seat}" for seat in seats),
+            "ties",
+            *(seen & {"no winner"}),
+        ],
         "Length of a game": ["rounds", "decisions"],
         "Events, for each player": list(_COUNTED.values()),
         BONUS_USES: [f"{scene} uses" for scene in scenes],
         BONUS_YIELD: [f"{kind} from {scene}" for scene in scenes for kind in POINTS],
     }
     named = {name: group for group, names in groups.items() for name in names}
-    return named | dict.fromkeys(sorted(set(seen) - set(named)), "Other points by clause, for each player")
+    return named | dict.fromkeys(sorted(seen - set(named)), "Other points by clause, for each player")
 
 
 class Tally:
     """Counts the events of one game, over all seats."""
 
-    def __init__(self) -> None:
+    def __init__(self, rules: Ruleset) -> None:
+        self.base_clauses = {
+            change.clause for change in tables(rules).registry.changes if change.plugin == BASE
+        }
         self.counts: Counter[str] = Counter()
         self.decisions = 0
 
     def add(self, told: Iterable[events.Event]) -> None:
-        """A bonus yields what its user gains in the action that resolves it."""
+        """A bonus yields what its user gains in the action that resolves it, but for another plugin's
+        prizes."""
         self.decisions += 1
         bonus = None
         for event in told:
             if isinstance(event, events.Gained):
                 for kind, amount in zip(POINTS, (event.food, event.shelter), strict=True):
-                    if amount > 0 and bonus and bonus.seat == event.seat:
+                    if (
+                        amount > 0
+                        and bonus
+                        and bonus.seat == event.seat
+                        and event.cause in (bonus.cause, *self.base_clauses)
+                    ):
                         self.counts[f"{kind} from {bonus.scene}"] += amount
                     elif amount:
                         self.counts[f"{kind} {'won' if amount > 0 else 'lost'} by {event.cause}"] += abs(
@@ -61,6 +77,7 @@ class Tally:
 
     def measures(self, end: State) -> dict[str, Fraction]:
         players, scores, winners = end.players, end.scores, end.winners
+        winning_teams = [team for team in end.teams if any(seat in winners for seat in team)]
         summed = {
             **self.counts,
             "score": sum(scores),
@@ -72,12 +89,13 @@ class Tally:
         whole = {
             "winning score": max(scores),
             **{f"score of p{seat}": score for seat, score in enumerate(scores)},
-            "ties": len(winners) > 1,
+            "ties": len(winning_teams) > 1,
+            "no winner": not winners,
             "rounds": end.round,
             "decisions": self.decisions,
         }
         return {
             **{name: Fraction(total, len(players)) for name, total in summed.items()},
             **{name: Fraction(value) for name, value in whole.items()},
-            **{f"wins of p{seat}": Fraction(1, len(winners)) for seat in winners},
+            **{f"wins of p{seat}": Fraction(1, len(winning_teams)) for seat in winners},
         }

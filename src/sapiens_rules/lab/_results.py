@@ -11,8 +11,8 @@ from typing import TYPE_CHECKING, Any
 
 from attrs import asdict, fields, frozen
 
-from .._api.ruleset import Ruleset
-from .._formats.envelopes import VERSION, rules_table
+from .._api.ruleset import Ruleset, tables
+from .._formats.envelopes import rules_table
 from ._games import Failure
 from ._statistics import Difference, Estimate
 from ._text import comparison_text, study_text
@@ -24,16 +24,22 @@ if TYPE_CHECKING:
 @frozen(kw_only=True)
 class _Result:
     games: int
+    """How many games ended, or in a comparison how many pairs."""
     bots: tuple[str, ...]
+    """The name of each seat's bot."""
     seed: int
+    """The seed of the study."""
     interrupted: bool
+    """Whether it stopped early, by Ctrl-C or because a worker died."""
     failed: int
+    """How many games raised, and are left out."""
     failures: tuple[Failure, ...]
+    """The first ten of those."""
 
     def _json(self, kind: str, **rest: object) -> str:
         shared = {field.name: getattr(self, field.name) for field in fields(_Result)}
         shared["failures"] = [asdict(failure) for failure in self.failures]
-        return json.dumps({"format": f"sapiens-{kind}", "version": VERSION, **shared, **rest}, indent=2)
+        return json.dumps({"format": f"sapiens-{kind}", "version": 1, **shared, **rest}, indent=2)
 
     def _notes(self) -> list[str]:
         notes = ["Interrupted: these are the games that had finished."] if self.interrupted else []
@@ -50,21 +56,22 @@ class _Result:
 
 @frozen(kw_only=True)
 class Study(_Result):
-    """Many games under one ruleset. `games` counts those that ended, and `failed` those that raised.
-
-    `measures` is keyed by name, and `scores` counts how often a seat ended with each score.
-    """
+    """Many games under one ruleset."""
 
     rules: Ruleset
+    """The ruleset."""
     measures: Mapping[str, Estimate]
+    """Each measure by its name."""
     scores: Mapping[int, int]
+    """How often a seat ended with each score."""
 
     def __str__(self) -> str:
-        head = f"{self.rules._rules.describe()}: {self._setting()}"
+        head = f"{tables(self.rules).describe()}: {self._setting()}"
         return "\n".join([head, *self._notes(), *study_text(self.measures)])
 
     def to_json(self) -> str:
-        rules, measures = rules_table(self.rules._rules), _rows(self.measures)
+        """The rules and every measure."""
+        rules, measures = rules_table(tables(self.rules)), _rows(self.measures)
         return self._json("study", rules=rules, measures=measures, scores=dict(self.scores))
 
     def to_csv(self) -> str:
@@ -75,26 +82,30 @@ class Study(_Result):
         """Scores, wins by seat, and the use and yield of each bonus."""
         from ._plots import study_figure
 
-        return study_figure(f"{self.rules._rules.describe()}\n{self._setting()}", self.measures, self.scores)
+        return study_figure(f"{tables(self.rules).describe()}\n{self._setting()}", self.measures, self.scores)
 
 
 @frozen(kw_only=True)
 class Comparison(_Result):
-    """The same seeds under two rulesets. `games` counts the pairs that ended, and `failed` the rest."""
+    """The same seeds under two rulesets."""
 
     baseline: Ruleset
+    """The first ruleset."""
     variant: Ruleset
+    """The second."""
     differences: Mapping[str, Difference]
+    """Each measure by its name."""
 
     def _head(self) -> list[str]:
-        sides = f"Baseline: {self.baseline._rules.describe()}", f"Variant: {self.variant._rules.describe()}"
+        sides = f"Baseline: {tables(self.baseline).describe()}", f"Variant: {tables(self.variant).describe()}"
         return [*sides, f"Under each: {self._setting()}"]
 
     def __str__(self) -> str:
         return "\n".join([*self._head(), *self._notes(), *comparison_text(self.differences)])
 
     def to_json(self) -> str:
-        baseline, variant = rules_table(self.baseline._rules), rules_table(self.variant._rules)
+        """The rules and every measure."""
+        baseline, variant = rules_table(tables(self.baseline)), rules_table(tables(self.variant))
         return self._json(
             "comparison", baseline=baseline, variant=variant, differences=_rows(self.differences)
         )

@@ -2,22 +2,24 @@
 
 from __future__ import annotations
 
-import multiprocessing
 import os
-import pickle
 import signal
+import time
 from collections.abc import Callable
-from concurrent.futures import FIRST_COMPLETED, Executor, Future, ProcessPoolExecutor, wait
-from functools import partial
+from concurrent.futures import FIRST_COMPLETED, BrokenExecutor, Executor, Future, wait
 from threading import Thread
-from typing import Any
+from warnings import warn
+
+import loky
 
 from .._model.errors import SetupError
 from ._games import Job
+from ._sending import Parcel
 from ._totals import Totals, batch, one_game
 
 _BATCH_SECONDS = 0.25
-_UNKNOWN_WORKERS = 128
+# With an executor of unknown size, a study starts as for a few workers, and takes on more as batches return.
+_FEW_WORKERS, _MANY_WORKERS = 4, 128
 _Result = tuple[Totals, float]
 
 
@@ -25,88 +27,79 @@ class Run:
     """One study as it goes. `totals` is always whole, because it is only ever replaced."""
 
     def __init__(self, job: Job, games: int, report: Callable[[int], object]) -> None:
-        self.job = job
+        self._parcel = Parcel(job)
         self.games = games
         self.report = report
         self.totals = Totals()
-        self.interrupted = False
+        self.interrupted = self.lost_worker = False
         self._pending: set[Future[_Result]] = set()
 
     def play(self, workers: int | None, executor: Executor | None) -> None:
         try:
             if executor is not None:
-                self._feed(executor, partial(batch, self.job), workers or _UNKNOWN_WORKERS)
-            elif (workers := min(workers or _cores(), self.games)) > 1:
+                self._feed(executor, workers)
+            elif (workers := min(workers or loky.cpu_count(), self.games)) > 1 and self._can_be_sent():
                 self._on_own_pool(workers)
             else:
                 for number in range(self.games):
-                    self._add(one_game(self.job, number))
+                    self._add(one_game(self._parcel.job, number))
         except KeyboardInterrupt:
             self.interrupted = True
+        except Exception as error:
+            # Dask has a class of its own for this.
+            if not isinstance(error, BrokenExecutor) and type(error).__name__ != "KilledWorker":
+                raise
+            self.interrupted = self.lost_worker = True
         finally:
             for future in self._pending:
                 if not future.cancel() and future.done() and future.exception() is None:
                     self._add(future.result()[0])
 
+    def _can_be_sent(self) -> bool:
+        try:
+            return bool(self._parcel.packed)
+        except SetupError as error:
+            warn(f"{error}, so the study runs in this one; pass workers=1 to say so", stacklevel=5)
+            return False
+
     def _add(self, totals: Totals) -> None:
         self.totals += totals
         self.report(totals.games + totals.failed)
 
-    def _feed(self, executor: Executor, task: Callable[[int, int], _Result], workers: int) -> None:
+    def _feed(self, executor: Executor, workers: int | None) -> None:
         """Keep two batches waiting for each worker. They shrink near the end, so that all finish together."""
-        sent, size = 0, 1
+        sent, size, waiting = 0, 1, 2 * (workers or _FEW_WORKERS)
         while sent < self.games or self._pending:
-            while sent < self.games and len(self._pending) < 2 * workers:
-                count = max(1, min(size, (self.games - sent) // (2 * workers)))
-                self._pending.add(executor.submit(task, sent, count))
+            while sent < self.games and len(self._pending) < waiting:
+                count = max(1, min(size, (self.games - sent) // (2 * (workers or _FEW_WORKERS))))
+                self._pending.add(executor.submit(_batch, self._parcel, sent, count))
                 sent += count
             for future in wait(self._pending, return_when=FIRST_COMPLETED).done:
                 self._pending.remove(future)
                 totals, seconds = future.result()
                 self._add(totals)
                 size = int(_BATCH_SECONDS / max(seconds, 1e-4))
+                waiting += workers is None and waiting < 2 * _MANY_WORKERS
 
     def _on_own_pool(self, workers: int) -> None:
-        context = multiprocessing.get_context()
-        if context.get_start_method() != "fork":
-            _require_picklable(self.job)
-        stop = context.RawValue("b", 0)
-        pool = ProcessPoolExecutor(workers, context, _start_worker, (self.job, stop))
+        """loky starts its workers afresh on every system, and without running the caller's script again."""
+        pool = loky.ProcessPoolExecutor(workers, initializer=_start_worker, initargs=(os.getpid(),))
         try:
-            self._feed(pool, _worker_batch, workers)
+            self._feed(pool, workers)
         finally:
-            stop.value = 1  # each worker hands in the games that it has finished
-            pool.shutdown(cancel_futures=True)
+            pool.shutdown(kill_workers=bool(self._pending))
 
 
-def _cores() -> int:
-    usable = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
-    return min(usable, 61) if os.name == "nt" else usable  # the most that a pool may have on Windows
-
-
-def _require_picklable(job: Job) -> None:
-    try:
-        pickle.dumps(job)
-    except (pickle.PicklingError, AttributeError, TypeError) as error:
-        raise SetupError(
-            f"a plugin or bot cannot be sent to other processes ({error}); "
-            "define it at the top of a module, or pass workers=1"
-        ) from error
-
-
-_worker: dict[str, Any] = {}  # filled only in a process of our own pool
-
-
-def _start_worker(job: Job, stop: Any) -> None:
+def _start_worker(parent: int) -> None:
     def follow_parent() -> None:
-        if parent := multiprocessing.parent_process():
-            parent.join()
-            os._exit(1)
+        while os.getppid() == parent:
+            time.sleep(0.5)
+        os._exit(1)
 
-    signal.signal(signal.SIGINT, signal.SIG_IGN)  # the parent hears it too, and sets `stop`
-    Thread(target=follow_parent, daemon=True).start()
-    _worker.update(job=job, stopped=lambda: stop.value)
+    signal.signal(signal.SIGINT, signal.SIG_IGN)  # the parent hears it too, and stops the pool
+    if os.name == "posix":
+        Thread(target=follow_parent, daemon=True).start()
 
 
-def _worker_batch(first: int, count: int) -> _Result:
-    return batch(_worker["job"], first, count, _worker["stopped"])
+def _batch(parcel: Parcel, first: int, count: int) -> _Result:
+    return batch(parcel.job, first, count)

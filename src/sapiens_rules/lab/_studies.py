@@ -9,16 +9,16 @@ from warnings import warn
 
 from tqdm.auto import tqdm
 
-from .._api.ruleset import Ruleset
-from .._engine.dealing import require_player_count
+from .._api.ruleset import Ruleset, tables
 from .._model.errors import SetupError, quote, unknown
+from .._play.dealing import require_player_count
 from ..bots import BOTS, Bot
 from ._games import Job
 from ._measures import layout
 from ._results import Comparison, Study
 from ._running import Run
 from ._statistics import difference, estimate
-from ._totals import CHANGE, Sums, Totals
+from ._totals import CHANGE, Totals, Values
 
 Bots = str | Bot | Sequence[str | Bot]
 
@@ -36,13 +36,19 @@ def simulate(
 ) -> Study:
     """Play many games under one ruleset. Ctrl-C gives those that have finished.
 
-    `bots` is one bot for all seats or one for each, by name or as functions. The games run on `workers`
-    processes, by default one for each core, or on an `executor`; the result is the same on any.
-    `progress` shows a bar, by default only on a terminal.
+    Args:
+        rules: The ruleset.
+        games: How many games.
+        players: How many seats, by default one for each bot, or the fewest that the rules allow.
+        bots: One bot for all seats or one for each, by name or as functions.
+        seed: Game `n` is dealt from `seed * 2**32 + n`.
+        workers: How many processes, by default one for each core. The result is the same for any number.
+        executor: Runs the games in place of those processes, as on a cluster.
+        progress: Whether to show a bar, by default only on a terminal.
     """
     totals, groups, shared = _run((rules,), games, players, bots, seed, workers, executor, progress)
     measures = {
-        name: estimate(group, totals.sums.get((0, name), Sums()), totals.games)
+        name: estimate(group, totals.sums.get((0, name), Values()), totals.games)
         for name, group in groups.items()
     }
     return Study(rules=rules, measures=measures, scores=dict(sorted(totals.scores.items())), **shared)
@@ -60,14 +66,17 @@ def compare(
     executor: Executor | None = None,
     progress: bool | None = None,
 ) -> Comparison:
-    """Play the same seeds under two rulesets, and tell real differences from noise. See `simulate`."""
+    """Play the same seeds under a `baseline` and a `variant`, and tell real differences from noise.
+
+    `games`, `players`, `bots`, `seed`, `workers`, `executor` and `progress` are as for `simulate`.
+    """
     totals, groups, shared = _run(
         (baseline, variant), games, players, bots, seed, workers, executor, progress
     )
     among = len({name for _, name in totals.sums})  # a measure that is always 0 cannot mislead
     differences = {}
     for name, group in groups.items():
-        before, after, change = (totals.sums.get((side, name), Sums()) for side in (0, 1, CHANGE))
+        before, after, change = (totals.sums.get((side, name), Values()) for side in (0, 1, CHANGE))
         differences[name] = difference(group, before, after, change, totals.games, among)
     return Comparison(baseline=baseline, variant=variant, differences=differences, **shared)
 
@@ -103,6 +112,8 @@ def _run(
         run = Run(job, games, bar.update)
         run.play(workers, executor)
     totals = run.totals
+    if run.lost_worker:
+        warn(f"a worker died, so the study has only the {totals.games} games that had finished", stacklevel=3)
     if totals.failed:
         warn(
             f"games that raised, and are left out: {totals.failed}; the first: {totals.failures[0].error}",
@@ -124,9 +135,9 @@ def _seated(rulesets: tuple[Ruleset, ...], players: int | None, bots: Bots) -> l
         players = len(given) if len(given) > 1 else min(shared or rulesets[0].player_counts)
     for rules in rulesets:
         try:
-            players = require_player_count(rules._rules, players)
+            players = require_player_count(tables(rules), players)
         except SetupError as error:
-            raise SetupError(f"{rules._rules.describe()}: {error}") from None
+            raise SetupError(f"{tables(rules).describe()}: {error}") from None
     if len(given) not in (1, players):
         raise SetupError(
             f"there are {len(given)} bots for {players} players; give one for all, or one for each"

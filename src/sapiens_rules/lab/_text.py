@@ -46,7 +46,7 @@ def study_text(measures: Mapping[str, Estimate]) -> Iterator[str]:
 
 
 def _same(d: Difference) -> bool:
-    return d.low == d.high == 0
+    return d.change == 0
 
 
 def comparison_text(differences: Mapping[str, Difference]) -> Iterator[str]:
@@ -66,7 +66,7 @@ def comparison_text(differences: Mapping[str, Difference]) -> Iterator[str]:
 
 def _verdict(differences: Mapping[str, Difference]) -> Iterator[str]:
     if all(map(_same, differences.values())):
-        yield "No measure differs in any game."
+        yield "No measure has another mean."
         return
     real = {name: d for name, d in differences.items() if d.real}
     yield "Real differences:" if real else "No difference is real: each could be noise."

@@ -2,20 +2,20 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from math import prod
 from typing import Any, NamedTuple
 
-from .._engine.game import Game
-from .._engine.offers import Offer
-from .._engine.rules import Rules
-from .._formats.components import default_box
-from .._interface.definitions import Slot, Word
+from .._formats.components import dealer_for
+from .._loading.assembly import LoadedRules
 from .._model import actions
 from .._model.actions import Action
 from .._model.cells import SIZE, Cell
 from .._model.errors import NotationError, PluginError, quote
 from .._model.tiles import POOL, Seat, Tile
+from .._model.words import Slot, Word
+from .._play.game import Game
+from .._play.offers import Offer
 
 SPARE_SLOTS = 2  # a plugin's effect may fill a hand or the pool past its size
 MOST_ACTIONS = 2**22
@@ -27,10 +27,16 @@ class _Digit(NamedTuple):
 
     size: int
     values: Callable[[Game], Sequence[Any]]
+    indices: Mapping[Any, int] | None = None  # of values that never change
 
 
 def _fixed(values: Sequence[Any]) -> _Digit:
-    return _Digit(len(values), lambda game: values)
+    return _Digit(len(values), lambda game: values, _indices(values) if len(values) < 10_000 else None)
+
+
+def _indices(values: Sequence[Any]) -> Mapping[Any, int]:
+    """The first index of each value."""
+    return dict(zip(reversed(values), range(len(values) - 1, -1, -1), strict=True))
 
 
 def _padded(items: Sequence[Any], size: int) -> list[Any]:
@@ -46,7 +52,7 @@ class _Block(NamedTuple):
     """The actions that start with the same words."""
 
     first: int
-    takes: tuple[Slot, ...]
+    placements: list[int]
     digits: list[_Digit]
 
     @property
@@ -55,12 +61,13 @@ class _Block(NamedTuple):
 
 
 class Numbering:
-    def __init__(self, rules: Rules) -> None:
-        box, seats = default_box(rules), max(rules.player_counts)
+    def __init__(self, rules: LoadedRules) -> None:
+        box, seats = dealer_for(rules).box, max(rules.player_counts)
         lefts, rights = ([side for half in halves for side in half] for halves in (box.left, box.right))
+        self.has_secrets = rules.has_secrets
         self.height = len(lefts[0])
         self.width = max(len(side[0]) for side in lefts) + max(len(side[0]) for side in rights)
-        self.hand_slots = hand = rules.hand_size + SPARE_SLOTS
+        self.hand_slots = hand = max(map(max, rules.hand_sizes.values())) + SPARE_SLOTS
         self.pool_slots = pool = rules.pool_size + SPARE_SLOTS
 
         def around(game: Game) -> list[Seat]:
@@ -92,7 +99,7 @@ class Numbering:
                 self._add(prefix + name, offer.takes, self._digits_of(offer))
 
     def _add(self, start: str, takes: tuple[Slot, ...], digits: list[_Digit]) -> None:
-        self.blocks[start] = block = _Block(self.size, takes, digits)
+        self.blocks[start] = block = _Block(self.size, _placements(takes), digits)
         self.size += block.size
 
     def _digits_of(self, offer: Offer) -> list[_Digit]:
@@ -100,34 +107,42 @@ class Numbering:
         for slot in offer.takes:
             if slot in (Word.NUMBER, Word.TEXT):
                 cure = "a range" if slot is Word.NUMBER else "a tuple of the words allowed"
-                offer.entry.fail(
+                offer.author.fail(
                     f"its actions cannot be numbered, because {slot} has no limit; give {cure} in takes"
                 )
             digits += self._digits[slot] if isinstance(slot, Word) else [_fixed(slot)]
         if (size := prod(digit.size for digit in digits)) > MOST_ACTIONS:
-            offer.entry.fail(
+            offer.author.fail(
                 f"its actions cannot be numbered: they would need {size:,} numbers, and the most is "
                 f"{MOST_ACTIONS:,}; ask for the choice in parts, each with a Decision"
             )
         return digits
 
-    def number(self, game: Game, action: Action) -> int:
+    def numbers(self, game: Game, legal: Iterable[Action]) -> list[int]:
         """Alike tiles get the number of the first slot that holds one."""
-        start, words = _parts(action)
-        block, values, number = self.blocks[start], list(words), 0
-        for at in _placements(block.takes):
-            first, second = values[at + 1 : at + 3]
-            values[at + 2] = second.column - first.column, second.row - first.row
-        for digit, value in zip(block.digits, values, strict=True):
-            try:
-                number = number * digit.size + digit.values(game).index(value)
-            except ValueError:
-                raise PluginError(
-                    f'the action "{action}" cannot be numbered: {value} is not in its range, on a board '
-                    f"from the box, or among the first {self.hand_slots} tiles of a hand "
-                    f"or {self.pool_slots} of the pool"
-                ) from None
-        return block.first + number
+        found, indices = [], dict[str, list[tuple[int, Mapping[Any, int]]]]()
+        for action in legal:
+            start, values = _parts(action)
+            block, number = self.blocks[start], 0
+            if start not in indices:
+                indices[start] = [(d.size, d.indices or _indices(d.values(game))) for d in block.digits]
+            for at in block.placements:
+                first, second = values[at + 1 : at + 3]
+                values = (
+                    *values[: at + 2],
+                    (second.column - first.column, second.row - first.row),
+                    *values[at + 3 :],
+                )
+            for (size, index), value in zip(indices[start], values, strict=True):
+                if value not in index:
+                    raise PluginError(
+                        f'the action "{action}" cannot be numbered: {value} is not in its range, on a board '
+                        f"from the box, or among the first {self.hand_slots} tiles of a hand "
+                        f"or {self.pool_slots} of the pool"
+                    )
+                number = number * size + index[value]
+            found.append(block.first + number)
+        return found
 
     def text(self, game: Game, number: int) -> str:
         """The notation for a number, whether or not it is legal."""
@@ -139,7 +154,7 @@ class Numbering:
             rest, index = divmod(rest, digit.size)
             known = digit.values(game)
             values.insert(0, known[index] if index < len(known) else None)
-        for at in _placements(block.takes):
+        for at in block.placements:
             first, (right, down) = values[at + 1 : at + 3]
             x, y = first.column + right, first.row + down
             values[at + 2] = Cell.at(x, y) if 0 <= x < SIZE and 0 <= y < SIZE else None
@@ -158,15 +173,5 @@ def _placements(takes: tuple[Slot, ...]) -> list[int]:
 
 
 def _parts(action: Action) -> tuple[str, tuple[Any, ...]]:
-    match action:
-        case actions.UseBonus(scene, choice):
-            return f"bonus {scene}", choice
-        case actions.PluginAction(name, choice):
-            return name, choice
-        case actions.Place(tile, first, second):
-            return "place", (tile, first, second)
-        case actions.UseToken(scene):
-            return "token", (scene,)
-        case actions.Take(tile) | actions.Discard(tile):
-            return str(action).split()[0], (tile,)
-    return str(action), ()
+    verb, words = actions.parts(action)
+    return (f"bonus {words[0]}", words[1:]) if verb == "bonus" else (verb, words)

@@ -2,108 +2,157 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 
 import numpy as np
 from numpy.typing import NDArray
 
-from .._api.state import View
-from .._engine.player import Player
-from .._engine.rules import Rules
-from .._interface.definitions import Phase
-from .._model.board import Terrain
+from .._loading.assembly import LoadedRules
+from .._model.board import Board, Terrain
+from .._model.cache import Cache
 from .._model.errors import PluginError
-from .._model.tiles import Tile
+from .._model.tiles import HIDDEN, Tile
+from .._model.words import Phase
+from .._play.game import Game
+from .._play.parts import acting_as
+from .._play.player import Player
 from ._numbering import Numbering, seats_from
 
 LARGEST = 2**24  # float32 holds every whole number up to here
 Vector = NDArray[np.float32]
+_PHASES = {phase: at for at, phase in enumerate(Phase)}
 
 
-def _one_of(value: object, values: Iterable[object]) -> list[float]:
-    return [value == other for other in values]
+class _Sparse:
+    """A vector that is written from the left. Most of it is 0, so it keeps only the other numbers."""
+
+    def __init__(self) -> None:
+        self.size = 0
+        self.ones: list[int] = []
+        self.places: list[int] = []
+        self.values: list[float] = []
+
+    def numbers(self, values: Sequence[float]) -> None:
+        self.places += range(self.size, self.size + len(values))
+        self.values += values
+        self.size += len(values)
+
+    def flags(self, indices: Sequence[int], count: int) -> None:
+        self.ones += [self.size + index for index in indices]
+        self.size += count
 
 
 class Observer:
-    def __init__(self, rules: Rules, numbering: Numbering) -> None:
-        self.rules = rules
-        self.numbering = numbering
-        self.halves = list(rules.tiles.halves)
+    def __init__(self, rules: LoadedRules, numbering: Numbering) -> None:
+        self.rules, self.numbering = rules, numbering
+        self.halves = {half: at for at, half in enumerate([*rules.halves, *[HIDDEN] * rules.hidden_hands])}
+        self.scenes = {scene: at for at, scene in enumerate(rules.scenes)}
+        self.kinds = {kind: at for at, kind in enumerate(rules.markers)}
         planes = [
-            *(("terrain", terrain) for terrain in Terrain),
+            *(("terrain", terrain) for terrain in (*Terrain, *rules.terrains.values())),
             *(("printed", name) for name in ("food", "upper", "lower")),
-            *(("living", half) for half in self.halves),
+            *(("living", half) for half in rules.halves),
             ("abandoned", ""),
             *(("token", scene) for scene in rules.scenes),
             *(("piece", piece) for piece in rules.pieces),
         ]
         self.planes = {plane: index for index, plane in enumerate(planes)}
+        self._printed: Cache[Board, Vector] = Cache(64, 8_000_000)
 
-    def vector(self, view: View) -> Vector:
-        seats = seats_from(view.seat or 0, len(view.players))
-        boards = [self._board(view.players[seat]).ravel() for seat in seats]
-        numbers = [number for seat in seats for number in self._seat(view, seat, seats)]
-        numbers += self._table(view, seats)
-        vector: Vector = np.concatenate([*boards, np.array(numbers, np.float32)]).clip(-LARGEST, LARGEST)
+    def vector(self, game: Game, observer: int) -> Vector:
+        """Of a game with secrets, it must be given the observer's view. It never reads the stack's order."""
+        seats, sparse, scores = seats_from(observer, len(game.players)), _Sparse(), game.scores
+        for seat in seats:
+            self._board(sparse, game.players[seat])
+        for seat in seats:
+            self._seat(sparse, game, seat, seats, scores[seat])
+        self._table(sparse, game, seats)
+        halves = self.halves
+        unseen = [
+            halves[tile.first] * len(halves) + halves[tile.second] for tile in game.stack + game.removed
+        ]
+        vector = np.zeros(sparse.size + len(halves) ** 2, np.float32)
+        for at, seat in enumerate(seats):
+            printed = self._printed_on(game.players[seat].board)
+            vector[at * len(printed) : (at + 1) * len(printed)] = printed
+        vector[sparse.ones] = 1
+        values = sparse.values
+        is_small = min(values) >= -LARGEST and max(values) <= LARGEST
+        vector[sparse.places] = (
+            values if is_small else [max(-LARGEST, min(LARGEST, value)) for value in values]
+        )
+        vector[sparse.size :] = np.bincount(np.array(unseen, np.intp), minlength=len(halves) ** 2)
         return vector
 
-    def _board(self, player: Player) -> Vector:
+    def _printed_on(self, board: Board) -> Vector:
+        """The planes of a board that never change."""
+        if (printed := self._printed.get(board)) is not None:
+            return printed
+        height, width, plane = self.numbering.height, self.numbering.width, self.planes
+        grid, food = np.zeros((height, width, len(plane)), np.float32), plane["printed", "food"]
+        for cell in board.cells:
+            grid[cell.row, cell.column, plane["terrain", board[cell].terrain]] = 1
+            grid[cell.row, cell.column, food : food + 3] = board[cell][1:]
+        return self._printed.put(board, grid.ravel(), grid.nbytes)
+
+    def _board(self, sparse: _Sparse, player: Player) -> None:
         height, width, plane = self.numbering.height, self.numbering.width, self.planes
         if player.board.height > height or player.board.width > width:
             raise PluginError(
                 f"cells cannot be numbered on a board larger than the box's, which is {width} by {height}"
             )
-        grid = np.zeros((height, width, len(plane)), np.float32)
-        printed = plane["printed", "food"]
-        grid[: player.board.height, : player.board.width, printed : printed + 3] = [
-            [square[1:] for square in row] for row in player.board.rows
-        ]
-        marks = [
-            *((cell, "terrain", player.board[cell].terrain) for cell in player.board.cells),
-            *((cell, "living", half) for placed in player.tiles for half, cell in placed.halves),
-            *((cell, "abandoned", "") for placed in player.abandoned for _, cell in placed.halves),
-            *((cell, "token", scene) for cell, scene in player.unclaimed.items()),
-            *((cell, "piece", piece) for cell, piece in player.pieces.items()),
-        ]
-        for cell, kind, name in marks:
-            grid[cell.row, cell.column, plane[kind, name]] = 1
-        return grid
+        marks = [(cell, plane["living", half]) for placed in player.tiles for half, cell in placed.halves]
+        marks += [(cell, plane["abandoned", ""]) for cell in player.abandoned_cells]
+        marks += [(cell, plane["token", scene]) for cell, scene in player.unclaimed.items()]
+        marks += [(cell, plane["piece", piece]) for cell, piece in player.pieces.items()]
+        depth = len(plane)
+        sparse.flags(
+            [(cell.row * width + cell.column) * depth + at for cell, at in marks], height * width * depth
+        )
 
-    def _tiles(self, tiles: Sequence[Tile], slots: int, seats: Sequence[int]) -> list[float]:
-        markers = [(seat, kind) for kind in self.rules.markers for seat in seats]
+    def _tiles(self, sparse: _Sparse, tiles: Sequence[Tile], slots: int, seats: Sequence[int]) -> None:
+        halves, ones = self.halves, []
+        size = 2 * len(halves) + len(self.kinds) * len(seats)
+        for start, tile in zip(range(0, slots * size, size), tiles, strict=False):
+            ones += [start + halves[tile.first], start + len(halves) + halves[tile.second]]
+            if marker := tile.marker:
+                ones.append(
+                    start + 2 * len(halves) + self.kinds[marker.kind] * len(seats) + seats.index(marker.owner)
+                )
+        sparse.flags(ones, slots * size)
+
+    def _memories(self, game: Game, seat: int | None) -> list[float]:
+        """A number or a flag as it is, and a secret by its place among its guesses, from 1.
+
+        Any other value shows only whether it has left its default.
+        """
         numbers: list[float] = []
-        for tile in tiles[:slots]:
-            numbers += _one_of(tile.first, self.halves) + _one_of(tile.second, self.halves)
-            numbers += _one_of(tile.marker, markers)
-        return numbers + [0] * (slots * (2 * len(self.halves) + len(markers)) - len(numbers))
+        for name, memory in self.rules.memories.items():
+            if memory.per_seat == (seat is not None):
+                value = game.recall(memory, seat=seat)
+                if not isinstance(value, int) and name in self.rules.guesses and value != memory.default:
+                    guesses = list(
+                        self.rules.guesses[name](acting_as(game, game.seat if seat is None else seat))
+                    )
+                    value = guesses.index(value) + 1 if value in guesses else -1
+                numbers.append(value if isinstance(value, int) else value != memory.default)
+        return numbers
 
-    def _memories(self, view: View, seat: int | None) -> list[float]:
-        """A number or a flag as it is, and any other value as whether it has left its default."""
-        memories = [m for m in self.rules.memories.values() if m.per_seat == (seat is not None)]
-        values = [(view.recall(memory, seat=seat), memory.default) for memory in memories]
-        return [value if isinstance(value, int) else value != default for value, default in values]
+    def _seat(self, sparse: _Sparse, game: Game, seat: int, seats: Sequence[int], score: int) -> None:
+        player, scenes = game.players[seat], self.scenes
+        sparse.numbers(
+            [player.food, player.shelter, score, seat == game.turn, seat == game.seat and not game.is_over]
+        )
+        for tokens in player.held, player.used:
+            sparse.flags([scenes[scene] for scene in tokens], len(scenes))
+        sparse.numbers([*map(player.counter, self.rules.counters), *self._memories(game, seat)])
+        self._tiles(sparse, player.hand, self.numbering.hand_slots, seats)
 
-    def _seat(self, view: View, seat: int, seats: Sequence[int]) -> list[float]:
-        player = view.players[seat]
-        return [
-            *(player.food, player.shelter, view.scores[seat], seat == view.turn, seat == view.current_player),
-            *(scene in tokens for tokens in (player.held, player.used) for scene in self.rules.scenes),
-            *map(player.counter, self.rules.counters),
-            *self._memories(view, seat),
-            *self._tiles(player.hand, self.numbering.hand_slots, seats),
-        ]
-
-    def _table(self, view: View, seats: Sequence[int]) -> list[float]:
-        unseen = [0] * len(self.halves) ** 2
-        for tile in view.unseen:
-            first, second = self.rules.tiles.sort_key(tile)
-            unseen[first * len(self.halves) + second] += 1
-        return [
-            *(seats[0], view.round, view.stack_size, view._game.token_used, view._game.has_placed),
-            *_one_of(view.phase, Phase),
-            *map(view.waiting.count, self.rules.scenes),
-            *_one_of(view.question and view.question.decision, self.rules.decisions),
-            *self._memories(view, None),
-            *self._tiles(view.pool, self.numbering.pool_slots, seats),
-            *unseen,
-        ]
+    def _table(self, sparse: _Sparse, game: Game, seats: Sequence[int]) -> None:
+        sparse.numbers([seats[0], game.round, len(game.stack), game.token_used, game.has_placed])
+        sparse.flags([_PHASES[game.phase]], len(_PHASES))
+        sparse.numbers([*map(game.waiting.count, self.scenes)])
+        decisions = list(self.rules.decisions)
+        sparse.flags([decisions.index(question.decision) for question in game.questions[:1]], len(decisions))
+        sparse.numbers(self._memories(game, None))
+        self._tiles(sparse, game.pool, self.numbering.pool_slots, seats)

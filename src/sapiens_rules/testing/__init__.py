@@ -1,19 +1,29 @@
-"""The test kit: it checks any ruleset by property, and helps to test one clause. See docs/verification.md."""
+"""The test kit: it checks any ruleset by property, and helps to test one clause."""
 
 from .._model.errors import require_extra
 
 require_extra("testing", "hypothesis")
 
 from . import strategies  # noqa: E402
-from ._check import Report, RulesFault, check_moves, check_ruleset, machine_for  # noqa: E402
+from ._check import Report, check_moves, check_ruleset  # noqa: E402
+from ._differences import differences  # noqa: E402
+from ._faults import RulesFault  # noqa: E402
+from ._finding import Witness, find  # noqa: E402
+from ._machine import machine_for  # noqa: E402
 from ._scenario import BOARD, play, position, refusal  # noqa: E402
+from ._telling import Difference, Differences  # noqa: E402
 
 __all__ = [
     "BOARD",
+    "Difference",
+    "Differences",
     "Report",
     "RulesFault",
+    "Witness",
     "check_moves",
     "check_ruleset",
+    "differences",
+    "find",
     "machine_for",
     "play",
     "position",

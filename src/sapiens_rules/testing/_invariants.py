@@ -1,4 +1,4 @@
-"""The core's invariants. Those on the board and the points use coordinates and events, never bit sets."""
+"""The invariants of any game, whatever its rules. Those of each clause are in the plugin that owns it."""
 
 from __future__ import annotations
 
@@ -8,17 +8,17 @@ from itertools import islice
 from random import Random
 from typing import NamedTuple
 
-from .._api.state import State
-from .._engine.game import Game
-from .._engine.turn import MOST_DECISIONS
+from .._api.common import game_of
+from .._api.ruleset import tables
+from .._api.state import State, View
 from .._formats.snapshots import snapshot
-from .._interface.definitions import Half
+from .._interface.definitions import Changes, Restriction, Reward, UsualAction
 from .._model import events
-from .._model.actions import Action, PluginAction, UseToken
-from .._model.board import Terrain
-from .._model.cells import Cell
+from .._model.actions import Action, Pass, PluginAction, Skip, UseToken
 from .._model.errors import describe, listed
-from .._model.tiles import Placement, Tile
+from .._model.tiles import Tile
+from .._play.refusals import objection
+from .._play.turn import MOST_DECISIONS
 from ._mirror import mirrored_action, mirrored_state
 from ._near_misses import candidates, unlisted
 
@@ -33,44 +33,23 @@ class Move(NamedTuple):
     events: tuple[events.Event, ...]
     after: State
     number: int
-    turn_so_far: tuple[Action, ...]  # the earlier actions of this turn
+    tokens_so_far: int  # used earlier in this turn
     rng: Random
+    changes: Changes
 
 
 Check = Callable[[Move], Iterator[str]]
 CORE: dict[str, Check] = {}
 # These play the move again in another way, and cost ten times the rest.
-COSTLY = ("listed-actions-apply", "saves-round-trip", "mirror-symmetry", "stack-order-hidden")
+COSTLY = ("listed-actions-apply", "saves-round-trip", "mirror-symmetry", "stack-order-hidden", "secrets-kept")
+
+
+CONSERVING = ("tiles-conserved", "tokens-conserved", "points-have-events")
 
 
 def invariant(check: Check) -> Check:
     CORE[check.__name__.replace("_", "-")] = check
     return check
-
-
-def _halves(placements: tuple[Placement, ...]) -> dict[Cell, str]:
-    return {cell: half for placed in placements for half, cell in placed.halves}
-
-
-def _touching(halves: dict[Cell, str], cell: Cell) -> dict[Cell, str]:
-    return {c: half for c, half in halves.items() if abs(c.column - cell.column) + abs(c.row - cell.row) == 1}
-
-
-def _half(game: Game, name: str) -> Half:
-    return game._rules.tiles.halves[name].definition
-
-
-def _alike(game: Game, a: str, b: str) -> bool:
-    return a == b or a in _half(game, b).matches or b in _half(game, a).matches
-
-
-def _placed(move: Move) -> Iterator[tuple[events.Placed, dict[Cell, str]]]:
-    """Each placement, with the living halves that were there before it."""
-    living = [_halves(player.tiles) for player in move.before.players]
-    for event in move.events:
-        if isinstance(event, events.Placed):
-            yield event, dict(living[event.seat])
-            living[event.seat] |= {event.first: event.tile.first, event.second: event.tile.second}
 
 
 @invariant
@@ -91,10 +70,20 @@ def unlisted_actions_refused(move: Move) -> Iterator[str]:
         for action in islice(candidates(state, move.rng), 4):
             if unlisted(state, action):
                 error = state.why_illegal(action)
-                if error is None:
-                    yield f'"{action}" is accepted but not listed'
+                if error is None or error.code == "unexplained":
+                    yield f'"{action}" is not listed, though no rule refuses it'
                 elif error.clause not in state.rules.clauses:
                     yield f'"{action}" is refused by the clause {error.clause}, which does not exist'
+
+
+@invariant
+def listed_actions_unopposed(move: Move) -> Iterator[str]:
+    """The rules that explain a refusal have nothing against an action that is listed."""
+    legal = move.before.legal_actions()
+    for action in {move.action, move.rng.choice(legal)}:
+        # The core offers these two by itself when a house rule leaves a seat no other way on.
+        if not isinstance(action, Pass | Skip) and (refusal := objection(game_of(move.before), action)):
+            yield f'"{action}" is listed, but {refusal.clause} refuses it: {refusal.reason}'
 
 
 @invariant
@@ -114,6 +103,10 @@ def an_action_exists(move: Move) -> Iterator[str]:
 @invariant
 def no_overlap(move: Move) -> Iterator[str]:
     """A cell holds at most one half, piece or token, and is on the board."""
+    if tables(move.after.rules).bends_placing and not all(
+        move.changes.intact(k) for k in (Restriction, Reward)
+    ):
+        return
     for seat, player in enumerate(move.after.players):
         if player is not move.before.players[seat]:
             halves = [cell for placed in (*player.tiles, *player.abandoned) for _, cell in placed.halves]
@@ -127,34 +120,9 @@ def no_overlap(move: Move) -> Iterator[str]:
 
 
 @invariant
-def touching_halves_match(move: Move) -> Iterator[str]:
-    """A new half matches every living half that it touches, and a tile that extends a tribe is connected."""
-    game = move.before._game
-    for event, living in _placed(move):
-        connected = []
-        for half, cell in Placement(event.tile, event.first, event.second).halves:
-            for at, other in _touching(living, cell).items():
-                if not (_half(game, half).neutral or _half(game, other).neutral):
-                    connected.append(cell)
-                    if not _alike(game, half, other):
-                        yield f"{half} on {cell} touches {other} on {at}"
-        if set(connected) != set(event.connected) or (living and not connected):
-            yield f"the connected halves are on {listed(connected)}, not on {listed(event.connected)}"
-
-
-@invariant
-def clear_of_the_abandoned(move: Move) -> Iterator[str]:
-    """Nothing placed touches an abandoned tile."""
-    for event, _ in _placed(move):
-        dead = _halves(move.after.players[event.seat].abandoned)
-        if _touching(dead, event.first) or _touching(dead, event.second):
-            yield f"a new tile touches an abandoned one: {event}"
-
-
-@invariant
 def one_token_a_turn(move: Move) -> Iterator[str]:
     """At most one token is used in a turn."""
-    if sum(isinstance(action, UseToken) for action in (*move.turn_so_far, move.action)) > 1:
+    if isinstance(move.action, UseToken) and move.tokens_so_far and move.changes.intact(UsualAction, "token"):
         yield f"this turn has a second token: {move.action}"
 
 
@@ -172,17 +140,6 @@ def every_game_ends(move: Move) -> Iterator[str]:
 
 
 @invariant
-def equal_turns(move: Move) -> Iterator[str]:
-    """Turns go up the seats, and the last seat has the last one."""
-    seats, turn = len(move.before.players), move.before.turn
-    for event in move.events:
-        if isinstance(event, events.TurnStarted):
-            turn = (turn + 1) % seats
-    if move.after.turn != turn or (move.after.is_over and turn != seats - 1):
-        yield f"the {'last' if move.after.is_over else 'next'} turn is that of p{move.after.turn}"
-
-
-@invariant
 def points_have_events(move: Move) -> Iterator[str]:
     """Every change of food or shelter is accounted for by an event, whose clause exists."""
     for seat, (before, after) in enumerate(zip(move.before.players, move.after.players, strict=True)):
@@ -190,48 +147,10 @@ def points_have_events(move: Move) -> Iterator[str]:
         told = before.food + sum(e.food for e in gains), before.shelter + sum(e.shelter for e in gains)
         if told != (after.food, after.shelter):
             yield f"p{seat} has {after.food} food and {after.shelter} shelter, and the events make it {told}"
-    clauses = move.before._game._rules.registry.clauses
+    clauses = tables(move.before.rules).registry.clauses
     yield from (
         f"an event cites no known clause: {event}" for event in move.events if event.cause not in clauses
     )
-
-
-@invariant
-def placement_earnings(move: Move) -> Iterator[str]:
-    """The turn's placement earns the food and the shelter that the board shows (V2, V3, A3)."""
-    for event, living in _placed(move):
-        player, game = move.before.players[event.seat], move.before._game
-        if len([e for e in move.events if isinstance(e, events.Placed)]) > 1:
-            return
-        food = sum(player.board[cell].food for cell in event.connected)
-        shelter = 0
-        for half, cell in Placement(event.tile, event.first, event.second).halves:
-            square, token, way = player.board[cell], player.unclaimed.get(cell), _half(game, half).at_cave
-            if square.terrain is Terrain.CAVE and way != "nothing":
-                restart = not living and bool(player.abandoned)
-                wins = token is not None and way == "claim" and _alike(game, half, token) and not restart
-                shelter += square.upper if wins else square.lower
-        causes = {
-            "V3",
-            "A3",
-            *(h.definition.cave_clause or h.clause for h in game._rules.tiles.halves.values()),
-        }
-        gains = [e for e in move.events if isinstance(e, events.Gained)]
-        paid = (
-            sum(e.food for e in gains if e.cause == "V2"),
-            sum(e.shelter for e in gains if e.cause in causes),
-        )
-        owed = {(food, shelter)} if event.cause in ("T2", "V1", "A3") else {(0, shelter), (food, shelter)}
-        if paid not in ({(0, shelter)} if event.cause == "B3" else owed):
-            yield f"it earned food and shelter {paid}, and the board shows {food, shelter}: {event}"
-
-
-@invariant
-def shelter_never_falls(move: Move) -> Iterator[str]:
-    """No seat's shelter goes down."""
-    for seat, (before, after) in enumerate(zip(move.before.players, move.after.players, strict=True)):
-        if after.shelter < before.shelter:
-            yield f"p{seat}'s shelter fell from {before.shelter} to {after.shelter}"
 
 
 def all_tiles(state: State) -> Counter[Tile]:
@@ -256,7 +175,7 @@ def tiles_conserved(move: Move) -> Iterator[str]:
 def tokens_conserved(move: Move) -> Iterator[str]:
     """Each of a seat's tokens is unclaimed, held or used, and only one of those."""
     for seat, players in enumerate(zip(move.before.players, move.after.players, strict=True)):
-        if players[0] is not players[1]:
+        if players[0] is not players[1] and not any(isinstance(e, events.Changed) for e in move.events):
             had, has = (sorted([*p.unclaimed.values(), *p.held, *p.used]) for p in players)
             if had != has:
                 yield f"p{seat} had the tokens {listed(had)}, and has {listed(has)}"
@@ -270,7 +189,7 @@ def markers_conserved(move: Move) -> Iterator[str]:
         tile.marker for tile in (*after.pool, *(t for p in after.players for t in p.hand)) if tile.marker
     )
     for marker, count in out.items():
-        if count > after._game._rules.markers[marker.kind]:
+        if count > tables(after.rules).markers[marker.kind]:
             yield f"{count} tiles carry the marker {marker}"
     gone = (*after.stack, *after.discarded, *(placed.tile for p in after.players for placed in p.tiles))
     yield from (f"{tile} kept its marker when it left the hands and the pool" for tile in gone if tile.marker)
@@ -320,10 +239,33 @@ def mirror_symmetry(move: Move) -> Iterator[str]:
             yield f"on mirrored boards p{seat} has {there}, and here {here}"
 
 
+def _relisted(sample: State) -> tuple[Action, ...]:
+    return sample.rules.from_position(snapshot(game_of(sample))).legal_actions()
+
+
 @invariant
 def stack_order_hidden(move: Move) -> Iterator[str]:
     """The order of the unseen tiles does not change what is legal."""
-    sample = move.before.view(None).sample(move.rng.randrange(2**32))
-    relisted = move.before.rules.from_position(snapshot(sample._game)).legal_actions()
-    if relisted != move.before.legal_actions():
+    before = move.before
+    sample = None if tables(before.rules).has_secrets else before.view(None).sample(move.rng.randrange(2**32))
+    if sample and _relisted(sample) != before.legal_actions():
         yield "shuffling the stack changes the legal actions, which would show seats what is in it"
+
+
+@invariant
+def secrets_kept(move: Move) -> Iterator[str]:
+    """No view depends on another seat's secret, nor on the stack, and a view reads back from its JSON."""
+    before = move.before
+    if not tables(before.rules).has_secrets:
+        return
+    for seat in {before.current_player, move.rng.choice([None, *range(len(before.players))])}:
+        view = before.view(seat)
+        sample = view.sample(move.rng.randrange(2**32))
+        if seat == before.current_player and _relisted(sample) != before.legal_actions():
+            yield f"the legal actions of p{seat} change with what it may not know, and so give that away"
+        # With other secrets, another seat may have nothing to decide here.
+        is_same_moment = snapshot(game_of(sample))["moment"] == snapshot(game_of(view))["moment"]
+        if is_same_moment and sample.turn == view.turn and sample.view(seat).to_json() != view.to_json():
+            yield f"the view of {'a spectator' if seat is None else f'p{seat}'} changes with others' secrets"
+        if View.from_json(view.to_json(), before.rules) != view:
+            yield "a view does not read back as itself"

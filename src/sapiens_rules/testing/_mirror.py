@@ -5,6 +5,7 @@ from __future__ import annotations
 import re
 from typing import Any
 
+from .._api.common import game_of
 from .._api.state import State
 from .._formats.snapshots import snapshot
 from .._model.actions import Action, Place, PluginAction, UseBonus
@@ -46,16 +47,16 @@ def _flip_player(player: dict[str, Any], width: int) -> dict[str, Any]:
 
 
 def mirrored_state(state: State) -> State:
-    position = snapshot(state._game)
+    position = snapshot(game_of(state))
     players = zip(position.pop("players"), state.players, strict=True)
-    position = _flip_data(position, state._game.me.board.width)
+    position = _flip_data(position, game_of(state).me.board.width)
     position["players"] = [_flip_player(table, player.board.width) for table, player in players]
     return state.rules.from_position(position)
 
 
 def mirrored_action(state: State, action: Action) -> Action:
     """A cell is on the board of the seat named before it, or else on the acting seat's."""
-    width = state._game.me.board.width
+    width = game_of(state).me.board.width
     if isinstance(action, Place):
         action = Place(action.tile, _flip(action.first, width), _flip(action.second, width))
     elif isinstance(action, UseBonus | PluginAction):

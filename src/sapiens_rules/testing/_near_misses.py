@@ -6,18 +6,20 @@ from collections.abc import Iterator
 from random import Random
 from typing import Any
 
+from .._api.common import game_of
 from .._api.state import State
-from .._interface.definitions import Slot, Word
+from .._loading.assembly import loaded_rules
 from .._model import actions
 from .._model.actions import Action
 from .._model.cells import Cell
 from .._model.tiles import POOL, Seat, Tile
+from .._model.words import Slot, Word
 
 
 def candidates(state: State, rng: Random) -> Iterator[Action]:
     """Endless well-formed actions, most of them illegal here, and many only just."""
-    game = state._game
-    rules, legal = game._rules, state.legal_actions()
+    game = game_of(state)
+    rules, legal = loaded_rules(game), state.legal_actions()
     tiles = [*_open_tiles(state), Tile(rules.scenes[0], rules.scenes[-1])]
     seats = [Seat(seat) for seat in range(len(game.players) + 1)]
     near = list((game.me.living.around() | game.me.board.caves) or game.me.board.cells)

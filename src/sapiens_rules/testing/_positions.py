@@ -3,21 +3,24 @@
 from __future__ import annotations
 
 from collections import Counter
+from collections.abc import Sequence
 from itertools import combinations
 from random import Random
 from typing import Any
 
-from .._engine.plugins import BASE
-from .._engine.rules import Rules
 from .._formats.boards import read_board
 from .._interface import definitions as d
+from .._loading.assembly import LoadedRules
+from .._loading.plugins import BASE
+from .._model.actions import Action, Place, Skip, parts
 from .._model.board import TILE_GROUND, Board
 from .._model.cells import Cell
 from .._model.nodes import Node
 from .._model.tiles import Marker, Tile
 
 
-def random_board(rng: Random, width: int, height: int) -> str:
+def random_board(rng: Random, width: int, height: int, letters: str = "") -> str:
+    """`letters` are those of the terrains that plugins add."""
     rows: list[list[str]] = []
     caves = rng.choice((0.05, 0.15, 0.3))
     for y in range(height):
@@ -27,14 +30,14 @@ def random_board(rng: Random, width: int, height: int) -> str:
             if rng.random() < caves and not any(word.startswith("C") for word in beside):
                 row.append(f"C{rng.randint(4, 9)}/{rng.randint(0, 3)}")
             else:
-                word = rng.choices("PF#W", (9, 9, 2, 0.5))[0]
-                row.append(f"{word}{rng.randint(0, 4)}" if word in "PF" else word)
+                word = rng.choices(f"PF#W{letters}", (9, 9, 2, 0.5, *[3] * len(letters)))[0]
+                row.append(word if word in "#W" else f"{word}{rng.randint(0, 4)}")
         rows.append(row)
     return "\n".join(map(" ".join, rows))
 
 
 def random_position(
-    rules: Rules, rng: Random, players: int, largest: int, only_base: bool = False
+    rules: LoadedRules, rng: Random, players: int, largest: int, only_base: bool = False
 ) -> dict[str, Any]:
     """`only_base` leaves out a house rule's counters, pieces and markers, whose limits only it knows."""
     counters, pieces, markers = (
@@ -44,7 +47,7 @@ def random_position(
     # Few scenes make for many matches, and so for long tribes and chains of bonuses.
     scenes = set(rng.sample(rules.scenes, min(len(rules.scenes), rng.choice((2, 3, 3, 4, 99)))))
     kinds = [Tile(a, b) for a, b in combinations(rules.scenes, 2) if {a, b} <= scenes]
-    kinds += [tile for tile in rules.tiles.added if set(tile.halves) & set(rules.scenes) <= scenes]
+    kinds += [tile for tile in rules.added_tiles if set(tile.halves) & set(rules.scenes) <= scenes]
     out: Counter[Marker] = Counter()
     marking = rng.choice((0, 0.1, 0.4))
 
@@ -60,8 +63,9 @@ def random_position(
         return tiles
 
     def player() -> dict[str, Any]:
-        text = random_board(rng, *(rng.randint(min(largest, rng.choice((1, 4, 4))), largest) for _ in "xy"))
-        board = read_board(Node(text, "board"))
+        width, height = (rng.randint(min(largest, rng.choice((1, 4, 4))), largest) for _ in "xy")
+        text = random_board(rng, width, height, "".join(rules.terrains).upper())
+        board = read_board(rules, Node(text, "board"))
         empty = list(board.cells)
         tiles = {
             key: _lay(rules, rng, board, empty, kinds, rng.choice(counts)) for key, counts in _LAID.items()
@@ -75,19 +79,20 @@ def random_position(
         spots = rng.sample(ground, min(len(ground), rng.randint(0, 2))) if pieces else []
         return {
             "board": text,
-            "hand": open_tiles(rules.hand_size),
+            "hand": open_tiles(min(rules.hand_sizes[players])),
             **tiles,
             "unclaimed": unclaimed,
             "held": tokens[:held],
             "used": tokens[held:],
             "pieces": {str(cell): rng.choice(pieces) for cell in spots},
-            "counters": {name: rng.choice((0, 1, 4, 6, 9)) for name in counters},
-            "food": rng.choice((0, 0, 7)),
-            "shelter": rng.choice((0, 7)),
+            "counters": {name: rng.choice((0, 0, 1, 2, 3, 4, 5, 9)) for name in counters},
+            "food": rng.choice((0, 0, 1, 7, 30)),
+            "shelter": rng.choice((0, 7, 30)),
         }
 
     return {
         "turn": rng.randrange(players),
+        "round": rng.choice((1, 1, 2, 5)),
         "pool": open_tiles(rules.pool_size),
         "stack": [str(tile) for tile in rng.choices(kinds, k=rng.choice((0, 6, 12, 20)))],
         "players": [player() for _ in range(players)],
@@ -97,8 +102,16 @@ def random_position(
 _LAID = {"tiles": (0, 1, 1, 3), "abandoned": (0, 0, 0, 1)}
 
 
+def can_lie(rules: LoadedRules, board: Board, tile: Tile, first: Cell, second: Cell) -> bool:
+    a, b = (rules.halves[half] for half in tile.halves)
+    return all(
+        board[cell].terrain in half.lies_on and board[cell].terrain in partner.partner_lies_on
+        for half, cell, partner in ((a, first, b), (b, second, a))
+    )
+
+
 def _lay(
-    rules: Rules, rng: Random, board: Board, empty: list[Cell], kinds: list[Tile], count: int
+    rules: LoadedRules, rng: Random, board: Board, empty: list[Cell], kinds: list[Tile], count: int
 ) -> list[str]:
     """Up to `count` tiles on cells that can hold them, which are taken out of `empty`."""
     laid: list[str] = []
@@ -106,13 +119,34 @@ def _lay(
         if len(laid) == count or not empty:
             break
         tile, first = rng.choice(kinds), rng.choice(empty)
-        second, rule = rng.choice(list(first.around())), rules.tiles[tile]
-        if (
-            second in empty
-            and board[first].terrain in rule.first_ground
-            and board[second].terrain in rule.second_ground
-        ):
+        second = rng.choice(list(first.around()))
+        if second in empty and can_lie(rules, board, tile, first, second):
             empty.remove(first)
             empty.remove(second)
             laid.append(f"{tile} {first} {second}")
     return laid
+
+
+def varied_action(legal: Sequence[Action], rng: Random, tried: Counter[object] | None = None) -> Action:
+    """First a kind of action and then one of that kind, so that a rare kind is not lost among many
+    placements.
+
+    With `tried`, which it keeps up, it favours the numbers and words that have been chosen least.
+    """
+    kinds: dict[object, list[Action]] = {}
+    for action in legal:
+        kinds.setdefault(getattr(action, "scene", None) or getattr(action, "name", type(action)), []).append(
+            action
+        )
+    weights = [0.4 if kind is Skip else 2 if kind is Place else 1 for kind in kinds]
+    actions = rng.choices(list(kinds.values()), weights)[0]
+    if tried is None:
+        return rng.choice(actions)
+    action = min(rng.sample(actions, min(len(actions), 12)), key=lambda action: tried[_words(action)])
+    tried[_words(action)] += 1
+    return action
+
+
+def _words(action: Action) -> tuple[object, ...]:
+    verb, values = parts(action)
+    return verb, *(bool(v.marker) if isinstance(v, Tile) else v for v in values if not isinstance(v, Cell))

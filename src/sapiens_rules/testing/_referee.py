@@ -4,137 +4,107 @@ from __future__ import annotations
 
 import random
 from collections import Counter
-from collections.abc import Callable, Iterable, Iterator
-from functools import partial
+from collections.abc import Callable, Iterable
 from typing import TypeVar
 
-from .._api.ruleset import Ruleset
+from .._api.common import game_of
 from .._api.state import State
-from .._engine.guards import guarded
+from .._formats.components import dealer_for
 from .._formats.snapshots import snapshot
-from .._interface.definitions import Invariant, SetAside, Transition
-from .._model.actions import Action
-from .._model.errors import PluginError, describe, unknown
-from ._invariants import CORE, COSTLY, Move, all_tiles, tile_differences
+from .._interface.definitions import Invariant, TurnStep
+from .._loading.plugins import BASE
+from .._model.actions import Action, UseToken
+from .._model.errors import describe
+from .._model.events import Changed, Gained, TurnStarted
+from ._invariants import COSTLY, Move, all_tiles, tile_differences
+from ._muting import moved
+from ._rulebook import WATCHED, Rulebook
 
 T = TypeVar("T")
-
-# The referee checks these itself, because they look at the world on both sides of an action.
-WATCHED = {
-    "states-never-change": "Applying an action leaves the old state as it was.",
-    "global-random-untouched": "Setup and play never use the global random state.",
-}
+_GLOBAL_RANDOM = "a plugin used the global random state; use game.roll, or draft.shuffle in setup"
 
 
 class Breach(Exception):
-    """An invariant does not hold, or a plugin raised."""
+    """An invariant does not hold, or a plugin raised. `excusers` have set it aside, but are not its cause."""
 
-    def __init__(self, invariant: str, detail: str) -> None:
+    def __init__(self, invariant: str, detail: str, excusers: Iterable[str] = ()) -> None:
         super().__init__(invariant, detail)
-        self.invariant = invariant
-        self.detail = detail
-
-
-def invariants_of(rules: Ruleset) -> dict[str, str]:
-    """The text of each invariant that is in force, by name."""
-    registry = rules._rules.registry
-    texts = {name: (check.__doc__ or "") for name, check in CORE.items()} | WATCHED
-    for name, entry in registry[Invariant].items():
-        if name in texts:
-            entry.fail("the core has an invariant of that name; choose another")
-        texts[name] = entry.definition.text
-    for name, aside in registry[SetAside].items():
-        if name not in texts:
-            raise PluginError(f'plugin "{aside.plugin}" sets aside {unknown("invariant", name, texts)}')
-    return {name: text for name, text in texts.items() if name not in registry[SetAside]}
-
-
-def _faults(check: Callable[[Transition], Iterable[str]], move: Transition) -> list[str]:
-    """A check yields sentences. One that returns a sentence, None or a bool is understood too."""
-    found: object = check(move)
-    if isinstance(found, Iterable) and not isinstance(found, str):
-        return list(map(str, found))
-    return (
-        []
-        if found is None or found is True
-        else ["its check returned False" if found is False else str(found)]
-    )
+        self.invariant, self.detail, self.excusers = invariant, detail, tuple(excusers)
 
 
 class Referee:
-    def __init__(self, rules: Ruleset, costly_every: int = 1) -> None:
-        self.rules = rules
-        self.costly_every = costly_every
-        self.in_force = invariants_of(rules)
-        self.own = {
-            name: guarded(entry, partial(_faults, entry.definition.check))
-            for name, entry in rules._rules.registry[Invariant].items()
-        }
+    def __init__(self, book: Rulebook, costly_every: int = 1) -> None:
+        self.book, self.rules, self.costly_every = book, book.rules, costly_every
         self.states: list[State] = []
         self.moves: list[Move] = []
         self.actions: list[Action] = []  # one more than the moves if applying the last one raised
-        self._turn: tuple[Action, ...] = ()
+        self._tokens = 0
 
     @property
     def state(self) -> State:
         return self.states[-1]
 
     def deal(self, players: int, seed: int) -> None:
-        world = random.getstate()
-        state = self.attempt(lambda: self.rules.new_game(players, seed))
-        self._require("global-random-untouched", self._world_faults(world))
-        if self.attempt(lambda: self.rules.new_game(players, seed)) != state:
-            self._require("same-action-same-state", ["the same seed gave another deal; use draft.shuffle"])
-        box = Counter(self.rules._rules.box_tiles)
-        self._require(
-            "tiles-conserved", (f"in setup, {fault}" for fault in tile_differences(box, all_tiles(state)))
-        )
+        state, faults = self.attempt(lambda: _dealt(self.book, players, seed))
+        for name, fault in faults.items():
+            self._judge(name, [fault], lambda book, name=name: _dealt(book, players, seed)[1].get(name))  # type: ignore[misc]
+        if state.is_over and self.book.changes(BASE).intact(TurnStep):
+            raise Breach("an-action-exists", "the game is over before its first decision")
         self.start(state)
 
     def start(self, state: State) -> None:
         self.states.append(state)
         self.attempt(lambda: (state.legal_actions(), state.scores))
-        self._picture = self.attempt(lambda: snapshot(state._game))
 
     def play(self, action: Action) -> None:
-        before, world = self.state, random.getstate()
         self.actions.append(action)
-        try:
-            after, events = before.step(action)
-        except Exception as error:
-            raise Breach(
-                "listed-actions-apply", f'"{action}" is listed, but fails: {describe(error)}'
-            ) from error
-        self.attempt(lambda: (after.legal_actions(), after.scores))
-        self._require("global-random-untouched", self._world_faults(world))
-        if snapshot(before._game) != self._picture:
-            self._require(
-                "states-never-change", ["the old state was changed; an effect must only return a new one"]
-            )
-        self._picture = snapshot(after._game)
-        self.states.append(after)
-
-        number = len(self.actions)
-        move = Move(
-            before, action, events, after, number, self._turn, random.Random(number + hash(before.scores))
-        )
+        move, watched = _played(self.book, self.state, action, len(self.actions), self._tokens)
+        self.states.append(move.after)
         self.moves.append(move)
-        self._turn = (*self._turn, action) if (before.round, before.turn) == (after.round, after.turn) else ()
-        transition = Transition(before._game, action, events, after._game)
-        for name, own in self.own.items():
-            self._require(name, _lazily(own, transition))
-        for name, check in CORE.items():
-            if name not in COSTLY or number % self.costly_every == 0:
-                self._require(name, _lazily(check, move))
+        self._tokens += isinstance(action, UseToken)
+        if any(isinstance(event, TurnStarted | Changed) for event in move.events):
+            self._tokens = 0
+        for name, fault in watched.items():
+            self._judge(name, [fault], lambda book, name=name: _without(book, name, move), move)  # type: ignore[misc]
+        for name, check in self.book.checks.items():
+            if name not in COSTLY or move.number % self.costly_every == 0:
+                try:
+                    faults = list(check(move))
+                except Exception as error:
+                    if name not in self.book.set_aside:
+                        raise Breach(name, describe(error)) from error
+                    faults = [describe(error)]
+                if faults:
+                    self._judge(name, faults, lambda book, name=name: _without(book, name, move), move)  # type: ignore[misc]
 
-    def _require(self, name: str, faults: Iterable[str]) -> None:
-        if name in self.in_force:
+    def _judge(
+        self,
+        name: str,
+        faults: list[str],
+        retried: Callable[[Rulebook], str | None],
+        move: Move | None = None,
+    ) -> None:
+        """Raise a breach, unless the fault is caused by a plugin that has set its invariant aside.
+
+        It is not if it names points that another house rule gave or took, or if it still shows with those
+        plugins muted.
+        """
+        book, excusers = self.book, self.book.set_aside.get(name)
+        if not excusers:
+            raise Breach(name, faults[0])
+        if not book.excuses_all(name):
+            owners = {change.clause: change.plugin for change in book.tables.registry.changes}
+            for event in move.events if move else ():
+                if isinstance(event, Gained) and owners.get(event.cause, BASE) not in (BASE, *excusers):
+                    for fault in (fault for fault in faults if str(event) in fault):
+                        raise Breach(name, fault, excusers)
             try:
-                fault = next(iter(faults), None)
-            except Exception as error:
-                raise Breach(name, describe(error)) from error
-            if fault is not None:
-                raise Breach(name, fault)
+                again = (muted := book.without_excusers[name]) and retried(muted)
+            except Exception:  # the move cannot be made without them
+                again = None
+            if again:
+                raise Breach(name, again, excusers)
+        book.needed.add(name)
 
     @staticmethod
     def attempt(step: Callable[[], T]) -> T:
@@ -143,11 +113,50 @@ class Referee:
         except Exception as error:
             raise Breach("", describe(error)) from error
 
-    @staticmethod
-    def _world_faults(world: object) -> Iterator[str]:
-        if random.getstate() != world:
-            yield "a plugin used the global random state; use game.roll, or draft.shuffle in setup"
+
+def _dealt(book: Rulebook, players: int, seed: int) -> tuple[State, dict[str, str]]:
+    """A new game, and a fault by the name of each invariant that its setup breaks."""
+    world = random.getstate()
+    state, faults = book.rules.new_game(players, seed), {}
+    if random.getstate() != world:
+        faults["global-random-untouched"] = _GLOBAL_RANDOM
+    if book.rules.new_game(players, seed) != state:
+        faults["same-action-same-state"] = "the same seed gave another deal; use draft.shuffle"
+    for fault in tile_differences(Counter(dealer_for(book.tables).tiles[players]), all_tiles(state)):
+        faults["tiles-conserved"] = f"in setup, {fault}"
+    return state, faults
 
 
-def _lazily(check: Callable[[T], Iterable[str]], move: T) -> Iterator[str]:
-    yield from check(move)
+def _played(
+    book: Rulebook, before: State, action: Action, number: int, tokens: int
+) -> tuple[Move, dict[str, str]]:
+    """A move, and a fault by the name of each of the watched invariants that it breaks."""
+    world, picture, faults = random.getstate(), Referee.attempt(lambda: snapshot(game_of(before))), {}
+    try:
+        after, events = before.step(action)
+    except Exception as error:
+        raise Breach("listed-actions-apply", f'"{action}" is listed, but fails: {describe(error)}') from error
+    scores, _ = Referee.attempt(lambda: (after.scores, after.legal_actions()))
+    if random.getstate() != world:
+        faults["global-random-untouched"] = _GLOBAL_RANDOM
+    if snapshot(game_of(before)) != picture:
+        faults["states-never-change"] = "the old state was changed; an effect must only return a new one"
+    rng = random.Random(number + hash(scores))
+    return Move(before, action, events, after, number, tokens, rng, book.changes(BASE)), faults
+
+
+def _without(muted: Rulebook, name: str, move: Move) -> str | None:
+    """The fault that the same move brings about under muted rules, if any.
+
+    A fault of the state that was there before the move is not this move's doing.
+    """
+    before = moved(move.before, muted.tables)
+    again, watched = _played(muted, before, before.resolve(move.action), 0, move.tokens_so_far)
+    if name in WATCHED:
+        return watched.get(name)
+    fault = next(iter(muted.checks[name](again)), None)
+    owner = muted.tables.registry[Invariant].get(name)
+    if fault and owner and owner.plugin != BASE:
+        idle = again._replace(events=(), after=before)
+        return None if any(muted.checks[name](idle)) else fault
+    return fault

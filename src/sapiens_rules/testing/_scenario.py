@@ -25,8 +25,14 @@ def position(
 ) -> State:
     """A state from a few keys of a position, by default under the base game.
 
-    A player's keys, such as `hand` and `tiles`, describe p0, and `others` holds those of each further seat.
-    The table's keys, such as `pool`, go to the table.
+    >>> position(hand=["camp/hunt"]).players[0].hand
+    (Tile('camp', 'hunt'),)
+
+    Args:
+        rules: The ruleset.
+        others: The keys of each further seat.
+        keys: A player's keys, such as `hand` and `tiles`, describe p0. Others, such as `pool`, go to the
+            table.
     """
     mine = {key: keys.pop(key) for key in ("board", *PLAYER_DEFAULTS) if key in keys}
     players = [{"board": BOARD, **player} for player in (mine, *others)]
@@ -34,13 +40,13 @@ def position(
 
 
 def play(state: State, *actions: Action | str) -> State:
-    """The state after some actions."""
+    """The state after some `actions` from a `state`."""
     for action in actions:
         state = state.apply(action)
     return state
 
 
 def refusal(state: State, action: Action | str) -> str | None:
-    """The id of the clause that refuses an action, or None if it is legal."""
+    """The id of the clause that refuses an `action` in a `state`, or None if it is legal."""
     error = state.why_illegal(action)
     return error.clause if error else None

@@ -5,30 +5,24 @@ Where a strategy takes `rules`, that is a ruleset, or a strategy for one such as
 
 from __future__ import annotations
 
-from functools import lru_cache
-from itertools import combinations, islice
+from itertools import islice
 from random import Random
 from typing import Any
 
 from hypothesis import strategies as st
 
-from .._api.ruleset import Ruleset
+from .._api.ruleset import Ruleset, tables
 from .._api.state import State
 from .._interface.definitions import Option
+from .._loading.assembly import RULES_BYTES
 from .._model.actions import Action
+from .._model.cache import Cache
+from ._drawing import board_of, position_of
 from ._near_misses import candidates, unlisted
-from ._positions import random_board, random_position
 
 __all__ = ["boards", "illegal_actions", "legal_actions", "positions", "rulesets", "states"]
 
 _Rules = Ruleset | st.SearchStrategy[Ruleset]
-# Bulk randomness comes from one drawn seed. Drawing each cell would overrun Hypothesis's budget.
-_SEEDS = st.integers(0, 2**32 - 1)
-
-
-@lru_cache(maxsize=512)
-def _load(plugins: tuple[object, ...], options: tuple[tuple[str, Any], ...] = ()) -> Ruleset:
-    return Ruleset.load(*plugins, options=dict(options))
 
 
 def _values(option: Option) -> list[object]:
@@ -36,58 +30,76 @@ def _values(option: Option) -> list[object]:
     return list(dict.fromkeys([option.default, *flags, *option.choices, *(option.presets or {}).values()]))
 
 
-@st.composite
-def rulesets(draw: st.DrawFn, *plugins: object, optional: tuple[object, ...] = ()) -> Ruleset:
-    """The base game with these plugins, any of the `optional` ones, and any mix of options.
+def rulesets(*plugins: object, optional: tuple[object, ...] = ()) -> st.SearchStrategy[Ruleset]:
+    """The base game with these `plugins`, any of the `optional` ones in any order, and any mix of options.
 
     An option takes its default, its value in a preset, or any of its choices.
     """
-    subsets = [subset for size in range(len(optional) + 1) for subset in combinations(optional, size)]
-    chosen = (*draw(st.permutations(draw(st.sampled_from(subsets)))), *plugins)
-    options = _load(chosen)._rules.registry[Option]
-    return _load(chosen, tuple((n, draw(st.sampled_from(_values(e.definition)))) for n, e in options.items()))
+    loaded: Cache[object, Ruleset] = Cache(128, 128 * RULES_BYTES)
+
+    def load(order: tuple[int, ...], options: tuple[tuple[str, Any], ...] = ()) -> Ruleset:
+        if (rules := loaded.get((order, options))) is None or not tables(rules).is_current():
+            rules = Ruleset.load(*(optional[at] for at in order), *plugins, options=dict(options))
+        return loaded.put((order, options), rules, RULES_BYTES)
+
+    @st.composite
+    def drawn(draw: st.DrawFn) -> Ruleset:
+        order = tuple(draw(st.permutations([at for at in range(len(optional)) if draw(st.booleans())])))
+        options = tables(load(order)).registry[Option]
+        return load(
+            order, tuple((n, draw(st.sampled_from(_values(e.definition)))) for n, e in options.items())
+        )
+
+    return drawn()
 
 
 def boards(largest: int = 12) -> st.SearchStrategy[str]:
     """The text of a board of any shape up to `largest` by `largest`, with its terrain anywhere."""
-    sizes = st.integers(1, largest)
-    return st.builds(lambda w, h, seed: random_board(Random(seed), w, h), sizes, sizes, _SEEDS)
+    return board_of(largest)
 
 
-@st.composite
-def positions(draw: st.DrawFn, rules: Ruleset, largest: int = 12) -> dict[str, Any]:
-    """A mapping for `rules.from_position`, often rich in tokens, counters and markers."""
-    players = draw(st.sampled_from(rules.player_counts))
-    return random_position(rules._rules, Random(draw(_SEEDS)), players, largest)
+def positions(rules: Ruleset, largest: int = 12) -> st.SearchStrategy[dict[str, Any]]:
+    """A mapping for `rules.from_position`, with boards up to `largest`, often rich in tokens and markers."""
+    return position_of(tables(rules), largest)
 
 
 @st.composite
 def states(draw: st.DrawFn, rules: _Rules, longest: int = 200) -> State:
-    """A state that play can reach from a new game or from one of `positions`."""
+    """A state of some `rules` that up to `longest` moves reach, from one of `positions` or from a new
+    game."""
     rules = rules if isinstance(rules, Ruleset) else draw(rules)
-    players, rng = draw(st.sampled_from(rules.player_counts)), Random(draw(_SEEDS))
-    if rng.random() < 0.7:
-        state = rules.from_position(random_position(rules._rules, rng, players, 12))
-    else:
-        state = rules.new_game(players, rng.randrange(2**32))
+    # The position is drawn either way, so that a state from a deal can shrink to one from a position.
+    state = rules.from_position(draw(positions(rules)))
+    if draw(st.integers(0, 3)) == 3:
+        state = rules.new_game(len(state.players), draw(st.integers(0, 2**32 - 1)))
+    count = min(longest, draw(st.sampled_from((0, 1, 2, 3, 5, 8, 13, 21, 34, 55, 89, 144, 200, longest))))
     passed = [state]
-    while not state.is_over and len(passed) <= longest:
-        passed.append(state := state.apply(rng.choice(state.legal_actions())))
-    # Most rules apply while bonuses wait, so those states are drawn far more often than play meets them.
-    return rng.choices(passed, [1 + 8 * len(state.waiting) for state in passed])[0]
+    for pick in draw(st.lists(st.integers(0, 255), min_size=count, max_size=longest)):
+        if legal := state.legal_actions():
+            passed.append(state := state.apply(legal[pick * (len(legal) // 256 + 1) % len(legal)]))
+    # Most rules apply while something waits, so those states are drawn far more often than play meets them.
+    waiting = [state for state in passed if state.waiting or state.question]
+    prefers_waiting = draw(st.booleans())
+    if waiting and prefers_waiting:
+        return draw(st.sampled_from(waiting))
+    return passed[-1 - draw(st.integers(0, min(len(passed) - 1, 8)))]
 
 
 def legal_actions(state: State) -> st.SearchStrategy[Action]:
-    """A legal action. For a game that is over there is none, and Hypothesis drops the example."""
+    """A legal action of a `state`.
+
+    For a game that is over there is none, and Hypothesis drops the example.
+    """
     return st.nothing() if state.is_over else st.sampled_from(state.legal_actions())
 
 
 def illegal_actions(state: State) -> st.SearchStrategy[Action]:
-    """A well-formed action that is not legal here, and is often one cell, tile or seat from being so."""
+    """A well-formed action that is not legal in a `state`, and is often one cell, tile or seat from being
+    so."""
 
     def first(seed: int) -> Action:
         return next(
             action for action in islice(candidates(state, Random(seed)), 10_000) if unlisted(state, action)
         )
 
-    return _SEEDS.map(first)
+    return st.integers(0, 2**32 - 1).map(first)

@@ -1,0 +1,22 @@
+"""Discard first, and then refill from the stack."""
+
+from sapiens_rules.plugin import Definitions, Game, Replace, Setting, TurnStep, Wrap, hookimpl
+
+
+def draw(game: Game) -> Game:
+    return game.deal(game.hand_size - len(game.me.hand), game.seat)
+
+
+def after_the_discard(refill: TurnStep) -> TurnStep:
+    text = "After the discard, the player refills from the top of the stack."
+    return refill.but(offers=(), run=draw, after="discard", text=text)
+
+
+@hookimpl
+def sapiens_turn() -> Definitions:
+    yield Wrap(TurnStep, "refill", after_the_discard)
+
+
+@hookimpl
+def sapiens_setup() -> Definitions:
+    yield Replace(Setting("discard_with", None))  # only discards empty the pool now, so every game needs them

@@ -1,0 +1,199 @@
+"""A turn has its steps, the seats have their turns, and the game ends when it should."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+
+from sapiens_rules import actions, events
+from sapiens_rules.plugin import (
+    Ending,
+    ExtraAction,
+    Invariant,
+    Phase,
+    Setting,
+    Transition,
+    TurnOrder,
+    TurnStep,
+    UsualAction,
+    Veto,
+    Winners,
+)
+
+from .allowed import hand_size, pool_size
+from .ledger import Ledger, walk
+
+_STEPS = ["start", "place", "token", "refill", "discard", "end", "deal", "next", "score", "over"]
+
+
+def _ledger_at(move: Transition, *kinds: type[events.Event]) -> tuple[events.Event | None, Ledger] | None:
+    """The first event of some kinds, or None for the move's end, with the ledger just before it."""
+    return next(((e, ledger) for e, ledger in walk(move) if e is None or isinstance(e, kinds)), None)
+
+
+def _goes_on_from(move: Transition) -> str:
+    """K5: only the turn's own placement, or a pass, ends the step of placing."""
+    game = move.before
+    ends = isinstance(move.action, actions.Place | actions.Pass | actions.Discard | actions.Skip)
+    return _STEPS[_STEPS.index(game.step) + (ends and not game.waiting and not game.questions)]
+
+
+def _must_decide(step: str, move: Transition, ledger: Ledger) -> bool | None:
+    """Whether a step has something to decide, or None if that is for a house rule to say."""
+    game, changes, me = move.before, move.changes, ledger.me
+    verb, kind = {"token": ("token", actions.UseToken), "refill": ("take", actions.Take)}.get(
+        step, ("discard", actions.Discard)
+    )
+    if step == "place":
+        return True
+    if not changes.intact(UsualAction, verb) or any(veto.on is kind for veto in changes.added(Veto)):
+        return None
+    if step == "token":
+        if me.held and not ledger.token_used and not ledger.passed:
+            return True
+        return None if any(Phase.TOKEN in extra.phases for extra in changes.added(ExtraAction)) else False
+    if step == "refill":
+        if game.seat != game.turn and not changes.intact(Setting, "hand_size"):
+            return None
+        return bool(
+            ledger.pool and len(me.hand) < hand_size(game, changes) and (me.living or not ledger.passed)
+        )
+    counts = (2,) if game.options["pool_discard"] == "two-players" else (len(game.players),)
+    usual = len(game.players) in (counts if changes.intact(Setting, "discard_with") else game.discard_with)
+    return bool(ledger.pool and (usual or ledger.passed))
+
+
+def steps_in_order(move: Transition) -> Iterator[str]:
+    if not move.changes.intact(TurnStep) or not (found := _ledger_at(move, events.TurnEnded)):
+        return
+    (ended, ledger), after = found, move.after
+    start = _goes_on_from(move)
+    if start not in _STEPS[1:6]:
+        return
+    if not ended and (after.waiting or after.questions):
+        if (after.step, after.has_placed) != (start, start != "place"):
+            yield f"the turn should go on from its step {start}, and is at {after.step}"
+        return
+    for step in _STEPS[_STEPS.index(start) : 5]:
+        must, stops = _must_decide(step, move, ledger), not ended and after.step == step
+        if must not in (None, stops):
+            yield f"the step {step} " + (
+                "has something to decide, and was passed over" if must else "should be passed over"
+            )
+        if stops:
+            return
+    if not ended:
+        yield f"the turn should have ended, and is at its step {after.step}"
+    elif not (after.waiting or after.questions or after.is_over or after.step == "place"):
+        yield f"the next turn should start by placing, and is at its step {after.step}"
+
+
+def pool_is_dealt(move: Transition) -> Iterator[str]:
+    if not move.changes.intact(TurnStep) or move.changes.cite("T1"):
+        return
+    dealt = [e for e in move.events if isinstance(e, events.TileMoved) and e.cause == "T1"]
+    goes_on = move.after.step == "next" or any(
+        isinstance(e, events.TurnStarted | events.GameEnding) for e in move.events
+    )
+    if not goes_on or move.before.step in ("next", "score"):
+        if dealt:
+            yield f"the pool is dealt in the middle of a turn: {dealt[0]}"
+        return
+    for event, ledger in walk(move):
+        if event is None or event in dealt or isinstance(event, events.TurnStarted | events.GameEnding):
+            due = ledger.stack[: max(0, pool_size(move.before, move.changes) - len(ledger.pool))]
+            got = [e.tile for e in dealt if (e.source, e.target) == ("stack", "pool")]
+            reordered = any(isinstance(e, events.TileMoved) and e.target == "stack" for e in move.events)
+            if len(got) != len(due) or (got != due and not reordered):
+                yield f"the pool should be dealt {[*map(str, due)]}, and is dealt {[*map(str, got)]}"
+            return
+
+
+def _order_is_plain(move: Transition) -> bool:
+    changed = any(
+        isinstance(event, events.Changed) and event.what in ("order", "turn") for event in move.events
+    )
+    return not changed and not move.before.skips
+
+
+def equal_turns(move: Transition) -> Iterator[str]:
+    before, after = move.before, move.after
+    if not _order_is_plain(move) or not move.changes.intact(TurnStep, "start"):
+        return
+    turn, upcoming, number = before.turn, list(before.upcoming), before.round
+    for event in move.events:
+        if isinstance(event, events.TurnStarted):
+            if not upcoming:
+                if not move.changes.intact(TurnOrder):
+                    return
+                upcoming, number = list(range(len(before.players))), number + 1
+            turn = upcoming.pop(0)
+    if after.step == "start":  # a step of another plugin's comes first, and the turn is not yet told
+        return
+    if after.is_over and upcoming:
+        yield f"the last turn is that of p{after.turn}"
+    elif move.changes.intact(TurnStep) and (after.turn, list(after.upcoming), after.round) != (
+        turn,
+        upcoming,
+        number,
+    ):
+        yield f"the next turn is that of p{after.turn} in round {after.round}, not p{turn} in round {number}"
+
+
+def game_ends_when_due(move: Transition) -> Iterator[str]:
+    before, after = move.before, move.after
+    endings = [event for event in move.events if isinstance(event, events.GameEnding)]
+    if after.is_over != (bool(endings) or before.step == "score") and not (after.waiting or after.questions):
+        yield (
+            "the game is over, with no last turn" if after.is_over else "the game goes on after its last turn"
+        )
+    told = [(e.scores, e.winners) for e in move.events if isinstance(e, events.GameEnded)]
+    if told != [(after.scores, after.winners)] * after.is_over:
+        yield f"the result is told as {told}"
+    if not (
+        _order_is_plain(move)
+        and move.changes.intact(Ending, "out-of-tiles")
+        and move.changes.intact(TurnStep)
+    ):
+        return
+    event, ledger = _ledger_at(move, events.TurnStarted, events.GameEnding) or (None, None)
+    if event and ledger:
+        is_due = not before.upcoming and not ledger.pool and not ledger.stack
+        if is_due and not endings:
+            yield "a round ends with the pool and the stack empty, and the game goes on"
+        if endings and not is_due and event.cause == "E1" and not move.changes.cite("E1"):
+            tiles = len(ledger.pool + ledger.stack)
+            yield f"the game ends with {tiles} tiles and {len(before.upcoming)} turns left"
+
+
+def lower_total(move: Transition) -> Iterator[str]:
+    lower = tuple(p.food if p.food < p.shelter else p.shelter for p in move.after.players)
+    if move.after.scores != lower:
+        yield f"the scores are {move.after.scores}, and the lower totals are {lower}"
+
+
+def shared_win(move: Transition) -> Iterator[str]:
+    scores = move.after.scores
+    best = tuple(seat for seat, score in enumerate(scores) if score == max(scores) and move.after.is_over)
+    if move.after.winners != best and move.changes.intact(Winners):
+        yield f"the winners are {move.after.winners}, and the scores {scores} make them {best}"
+
+
+INVARIANTS = (
+    Invariant(
+        "steps-in-order",
+        steps_in_order,
+        ("T1", "T3", "T4", "T5", "T6", "K1", "K5"),
+        text="A turn stops at each step that has something to decide: the token, the refill and the discard.",
+    ),
+    Invariant(
+        "pool-is-dealt", pool_is_dealt, ("T1",), text="After a turn, the top of the stack fills the pool."
+    ),
+    Invariant(
+        "equal-turns", equal_turns, ("S5",), text="Turns go up the seats, and the last seat has the last."
+    ),
+    Invariant("game-ends-when-due", game_ends_when_due, ("E1",), text="The game ends exactly when E1 says."),
+    Invariant("score-is-lower-total", lower_total, ("E2",), text="A score is the lower of food and shelter."),
+    Invariant(
+        "top-scores-win", shared_win, ("E2",), text="The winners are the seats with the highest score."
+    ),
+)

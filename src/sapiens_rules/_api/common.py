@@ -1,0 +1,209 @@
+"""What a state and a view both show: everything that lies in the open."""
+
+from __future__ import annotations
+
+from collections.abc import Hashable, Iterable, Sequence
+from typing import Self, TypeVar
+
+from .._loading.assembly import loaded_rules
+from .._model.actions import Action
+from .._model.cells import Cell
+from .._model.errors import SetupError, WrongTypeError, quote
+from .._model.phrases import Phrase
+from .._model.sendable import Sendable
+from .._model.tiles import Tile
+from .._model.words import Phase
+from .._play.game import Game
+from .._play.parts import value_of, without_hand_order
+from .._play.player import Player
+from .._play.reading import Question
+from .._play.rules import Memo
+from .._render.choices import Pick
+from .._render.sentences import prompt_phrase
+from .._render.svg import Painter, spots
+from .._render.text import game_text
+from .._render.voice import Voice
+from . import narrator as narrators
+
+T = TypeVar("T")
+
+
+class StateOrView(Sendable):
+    __slots__ = ()
+    _game: Game
+
+    @property
+    def players(self) -> tuple[Player, ...]:
+        """Each seat's board, hand, tokens and points."""
+        return self._game.players
+
+    @property
+    def pool(self) -> tuple[Tile, ...]:
+        """The tiles that lie face up for everyone."""
+        return self._game.pool
+
+    @property
+    def stack_size(self) -> int:
+        """The number of tiles in the stack."""
+        return len(self._game.stack)
+
+    @property
+    def discarded(self) -> tuple[Tile, ...]:
+        """The tiles that have left the game in the open."""
+        return self._game.discarded
+
+    @property
+    def is_over(self) -> bool:
+        """Whether the game has ended."""
+        return self._game.is_over
+
+    @property
+    def current_player(self) -> int | None:
+        """The seat that must act, or None when the game is over."""
+        return None if self._game.is_over else self._game.seat
+
+    @property
+    def turn(self) -> int:
+        """The seat whose turn it is. It differs from `current_player` while a plugin asks another seat."""
+        return self._game.turn
+
+    @property
+    def upcoming(self) -> tuple[int, ...]:
+        """The seats that are still to play in this round, in order."""
+        return self._game.upcoming
+
+    @property
+    def teams(self) -> tuple[tuple[int, ...], ...]:
+        """The seats that play together. Unless a plugin says otherwise, each is alone."""
+        return self._game.teams
+
+    @property
+    def round(self) -> int:
+        """The round, from 1."""
+        return self._game.round
+
+    @property
+    def phase(self) -> Phase:
+        """The kind of decision that the game waits for."""
+        return self._game.phase
+
+    @property
+    def waiting(self) -> tuple[str, ...]:
+        """The scenes of the bonuses that wait."""
+        return self._game.waiting
+
+    @property
+    def question(self) -> Question | None:
+        """The decision that a plugin has asked for, if one waits."""
+        return next(iter(self._game.questions), None)
+
+    @property
+    def scores(self) -> tuple[int, ...]:
+        """Each seat's score as things stand."""
+        return self._game.scores
+
+    @property
+    def winners(self) -> tuple[int, ...]:
+        """The seats that won. There are none until the game is over, and under some rules none then."""
+        return self._game.winners
+
+    def recall(self, memory: Memo[T], *, seat: int | None = None) -> T:
+        """The value that a plugin keeps in a `memory`, for a `seat` or for the table.
+
+        Another's secret is its default.
+        """
+        return self._game.recall(memory, seat=seat)
+
+    def score_parts(self, seat: int) -> dict[str, int]:
+        """A `seat`'s score in its parts, by the name of each. A `Narrator` says the names."""
+        return self._game.score_parts(self._seat_or_none(seat) or 0)
+
+    @property
+    def prompt(self) -> Phrase:
+        """What the game waits for, or how it ended.
+
+        It has a `code` and a `clause`, and a `Narrator` says it.
+        """
+        return prompt_phrase(loaded_rules(self._game), self._game)
+
+    @property
+    def key(self) -> Hashable:
+        """A value that is equal for positions that differ only in the order of a hand, for a search's
+        table."""
+        return getattr(self, "seat", None), value_of(without_hand_order(self._game))
+
+    def to_text(self, narrator: narrators.Narrator | None = None) -> str:
+        """The table as text, in the words of a `narrator`. `str` gives it in English."""
+        return game_text(self._game, voice_for(self._game, narrator, ()))
+
+    def to_svg(
+        self,
+        seat: int | None = None,
+        *,
+        highlight: Iterable[Action | tuple[int, Cell]] = (),
+        by: int | None = None,
+        names: Sequence[str] = (),
+        narrator: narrators.Narrator | None = None,
+        prefix: str = "",
+        columns: int = 2,
+    ) -> str:
+        """A picture. A view's has a button for each pick of its `choices` that is not on the table.
+
+        Args:
+            seat: Draw only this seat's board, and not the whole table.
+            highlight: Actions whose tiles and cells to outline, or pairs of a seat and a cell.
+            by: The seat whose actions those are, by default the one that must act.
+            names: The players' names, if there is no narrator.
+            narrator: Gives the language and the names.
+            prefix: Goes before every id, so that two pictures on one page keep theirs apart.
+            columns: How many boards stand side by side. One suits a phone.
+        """
+        actor, seat = self._seat_or_none(by), self._seat_or_none(seat)
+        lit = spots(self._game, highlight, self._game.seat if actor is None else actor)
+        painter = Painter(voice_for(self._game, narrator, names), str(prefix), columns=max(1, columns))
+        return painter.svg(self._game, seat, lit, self._buttons() if seat is None else ())
+
+    def _buttons(self) -> Sequence[Pick]:
+        return ()
+
+    def _seat_or_none(self, seat: int | None) -> int | None:
+        if seat is not None and (isinstance(seat, bool | float) or seat not in range(len(self.players))):
+            raise SetupError(f"{quote(seat)} is not a seat; this game has seats 0 to {len(self.players) - 1}")
+        return None if seat is None else int(seat)
+
+    def _repr_svg_(self) -> str:
+        return self.to_svg()
+
+    def __str__(self) -> str:
+        return self.to_text()
+
+    def __repr__(self) -> str:
+        doing = "over" if self.is_over else f"p{self.current_player} at {self.phase}"
+        return f"<{type(self).__name__} of {len(self.players)} players, round {self.round}, {doing}>"
+
+    def __copy__(self) -> Self:
+        return self
+
+    def __deepcopy__(self, memo: object) -> Self:
+        return self
+
+
+def game_of(shown: StateOrView) -> Game:
+    """What a state or a view holds, for the library's own tools."""
+    return shown._game
+
+
+def voice_for(game: Game, narrator: narrators.Narrator | None, names: Sequence[str]) -> Voice:
+    names = checked_names(names, len(game.players))
+    if narrator is None:
+        return Voice(loaded_rules(game), "en", names)
+    voice = narrators.voice_of(narrator)
+    return voice.naming(names) if names and not voice.names else voice
+
+
+def checked_names(names: Sequence[str], players: int) -> tuple[str, ...]:
+    is_ordered = hasattr(names, "__getitem__") and hasattr(names, "__len__") and not isinstance(names, str)
+    if is_ordered and len(names) in (0, players) and all(isinstance(name, str) for name in names):
+        return tuple(names)
+    kind = SetupError if is_ordered else WrongTypeError
+    raise kind(f"names must be {players} strings, one for each seat, not {quote(names)}")

@@ -1,0 +1,83 @@
+"""The public `Narrator`."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from typing import final
+
+from .._model.errors import IllegalActionError, WrongTypeError, quote
+from .._model.events import Event
+from .._model.phrases import Phrase, phrased
+from .._render.choices import Choice, Pick
+from .._render.in_force import Rule
+from .._render.sentences import event_phrase
+from .._render.voice import Voice
+from . import common, ruleset
+
+
+@final
+class Narrator:
+    """Says what the library gives as codes and values, in a language and with the players' names.
+
+    >>> rules = Ruleset.load()
+    >>> Narrator(rules, names=["Red", "Blue"]).say(rules.new_game(seed=1).why_illegal("pass"))
+    'Red must place a tile now, and so may not pass (T5)'
+
+    Args:
+        rules: The ruleset, whose plugins may bring catalogues of their own.
+        language: Such as `"ja"`. A sentence that has no translation is said in English.
+        names: The players' names by seat. Without them, a seat is `p0` and so on.
+    """
+
+    def __init__(self, rules: ruleset.Ruleset, language: str = "en", names: Sequence[str] = ()) -> None:
+        if not isinstance(language, str):
+            raise WrongTypeError(f'a language is a tag such as "ja", not {quote(language)}')
+        count = len(names) if isinstance(names, Sequence) and not isinstance(names, str) else 2
+        self._rules = rules
+        self._voice = Voice(ruleset.tables(rules), language, common.checked_names(names, count))
+
+    @property
+    def language(self) -> str:
+        """The language, as a tag."""
+        return self._voice.language
+
+    @property
+    def names(self) -> tuple[str, ...]:
+        """The players' names by seat, or none."""
+        return self._voice.names
+
+    def say(self, thing: object) -> str:
+        """A `thing` as plain text, which HTML still needs to have escaped.
+
+        It may be an event, an action, a refusal, a view or a state for its prompt, a `Choice`, a `Pick`, a
+        `Rule` for its text, a `Phrase`, a tile, a `Seat`, or the name of a scene, a counter or a part of the
+        score.
+        """
+        match thing:
+            case Event():
+                thing = event_phrase(self._voice.rules, thing)
+            case IllegalActionError(reason=reason, clause=clause):
+                thing = Phrase(
+                    "refusal", "{reason} ({clause})", reason=phrased(reason, clause), clause=clause
+                )
+            case common.StateOrView():
+                thing = thing.prompt
+            case Choice() | Pick():
+                thing = thing.label
+            case Rule():
+                thing = thing.text
+            case None | list() | dict() | set():
+                raise WrongTypeError(f"a narrator says one thing at a time, and cannot say {quote(thing)}")
+        return self._voice.say(thing)
+
+    def __repr__(self) -> str:
+        return f"<Narrator in {self.language}>"
+
+    def __reduce__(self) -> tuple[object, ...]:
+        return Narrator, (self._rules, self.language, self.names)
+
+
+def voice_of(narrator: Narrator) -> Voice:
+    if not isinstance(narrator, Narrator):
+        raise WrongTypeError(f"expected a Narrator, not {quote(narrator)}")
+    return narrator._voice

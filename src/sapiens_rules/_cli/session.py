@@ -1,0 +1,99 @@
+"""One game in the terminal, from move to move."""
+
+from __future__ import annotations
+
+import sys
+from random import Random
+
+from .._api.record import Record, moves_of, outcome
+from .._formats.replays import drawn
+from .._model.actions import Action
+from .._model.events import Event
+from .._model.phrases import Phrase, phrased
+from .._model.tiles import Tile
+from .._play.turn import advance_logged
+from .._render.voice import Voice
+from ..bots import BOTS
+from .prompt import Command, Prompt, ask_for_tile, read_words
+from .saving import SaveFile
+from .screen import screen
+from .terminal import narrate, table_text, turn_heading
+
+
+class Session:
+    def __init__(self, record: Record, file: SaveFile, seed: int | None, voice: Voice) -> None:
+        self.record, self.file, self.seed, self.voice = record, file, seed, voice
+        self.bots = [BOTS.get(name.lower()) for name in record.names]
+        people = [seat for seat, bot in enumerate(self.bots) if bot is None]
+        self.reader = people[0] if len(people) == 1 else None  # whose secrets the log may show
+        self.unread: list[list[Event]] = [[] for _ in self.bots]
+
+    def play(self) -> None:
+        voice, shown = self.voice, None
+        roles = (
+            Phrase("is-bot", "{player} is a bot") if bot else Phrase("is-person", "{player} is a person")
+            for bot in self.bots
+        )
+        said = (
+            voice.say(phrased(role, "", player=voice.seat_heading(seat))) for seat, role in enumerate(roles)
+        )
+        print(f"{', '.join(said)}.\n\n{turn_heading(self.record.state, voice)}")
+        while not self.record.is_over:
+            state, seat = self.record.state, self.record.state.current_player or 0
+            if bot := self.bots[seat]:
+                # A source for each move, so that a game goes the same way whether or not it was resumed.
+                rng = Random(None if self.seed is None else f"{self.seed} {len(self.record.actions)}")
+                answer: Action | Command = bot(state.view(seat), rng)
+            else:
+                if shown is not state:
+                    print("", *screen((shown := state).view(seat), voice, self.unread[seat]), sep="\n")
+                answer = Prompt(state, voice).ask()
+            match self._move(answer) if isinstance(answer, Action) else answer:
+                case "quit":
+                    return
+                case "undo" if not isinstance(answer, Action):
+                    self._undo()
+                case "resign":
+                    self._keep(self.record.forfeited(seat))
+        print(f"\n{table_text(self.record.state, voice, outcome(self.record))}")
+
+    def _keep(self, record: Record) -> None:
+        self.record = record
+        self.file.save(record)
+
+    def _move(self, action: Action) -> Command | None:
+        """At a real table, it asks for each tile that the move draws."""
+        record, seat, tiles = self.record, self.record.state.current_player or 0, list[Tile]()
+        while True:
+            after = record.then(action, tiles)
+            last = moves_of(after)[-1]
+            told = advance_logged(last.before, last.action)[1]
+            if not record.at_table or len(drawn(told)) <= len(tiles):
+                break
+            if not isinstance(reply := ask_for_tile(self.voice), Tile):
+                return reply
+            tiles.append(reply)
+        self._keep(after)
+        self.unread = [[] if other == seat else [*news, *told] for other, news in enumerate(self.unread)]
+        for line in narrate(after.state.view(self.reader).seen(told), after.state, self.voice):
+            print(line, flush=True)
+        return None
+
+    def _undo(self) -> None:
+        record, say = self.record, self.voice.say
+        for moves, state in enumerate(reversed(record.states[:-1]), 1):
+            if self.bots[state.current_player or 0] is None:
+                if not all(record.undo(back).can_undo for back in range(moves)):
+                    print(
+                        say(
+                            Phrase("undo-reveals", "Warning: something hidden has been seen since that move.")
+                        )
+                    )
+                    # Only a person can be asked. A script that is piped in has said what it wants.
+                    again = Phrase("undo-again", 'type "undo" again to take it back')
+                    if sys.stdin.isatty() and read_words(say(again)) != ("undo",):
+                        return None
+                print(say(Phrase("took-back", "Took back: {action}", action=str(record.actions[-moves]))))
+                self.unread = [[] for _ in self.bots]
+                return self._keep(record.undo(moves))
+        print(say(Phrase("nothing-to-undo", "There is no move to take back.")))

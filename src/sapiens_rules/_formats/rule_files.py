@@ -1,0 +1,36 @@
+"""Reading a rules file: the keys of a record's [rules] at the top level, and perhaps components."""
+
+from __future__ import annotations
+
+import os
+from collections.abc import Sequence
+from pathlib import Path
+
+import attrs
+
+from .._loading.assembly import LoadedRules
+from .._model.box import Box
+from .._model.errors import quote
+from .._model.nodes import Node
+from .components import read_box
+from .envelopes import RULES_DEFAULTS, read_rules
+from .files import read_file
+from .toml import load_either
+
+
+def read_rule_file(path: object, loose: Sequence[object] = ()) -> LoadedRules:
+    node = load_either(*read_file(path))
+    table = node.table((), {**RULES_DEFAULTS, "components": None})
+    given = table.pop("components")
+    rules = read_rules(Node({key: item.value for key, item in table.items()}, node.place), None, loose)
+    if isinstance(given.value, str):  # a file beside this one
+        box = Path(path).parent / given.text()  # type: ignore[arg-type]
+        if not box.is_file():
+            given.fail(f"there is no file {quote(given.value)} beside it")
+        given = load_either(*read_file(box))
+    return rules if given.value is None else with_box(rules, read_box(rules, given))
+
+
+def with_box(rules: LoadedRules, box: Box | None) -> LoadedRules:
+    """Other rules, which deal from the user's own components."""
+    return attrs.evolve(rules, own_box=box, token=os.urandom(16))

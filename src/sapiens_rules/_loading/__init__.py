@@ -1,0 +1,1 @@
+"""Finding plugins, collecting their definitions, checking those, and compiling them once into tables."""

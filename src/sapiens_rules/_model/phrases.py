@@ -1,0 +1,74 @@
+"""Sentences that remember how they were made, so that they can be said again in another language."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Callable, Mapping
+from types import MappingProxyType
+from typing import Any
+
+from .errors import listed
+
+_PLACEHOLDER = re.compile(r"\{(\w+)(?::(or|and))?\}")
+
+
+def filled(template: str, values: Mapping[str, object], say: Callable[[Any, str | None], str]) -> str:
+    """The template with each `{name}` that has a value replaced. Unlike `str.format`, it runs no code."""
+
+    def value(found: re.Match[str]) -> str:
+        return say(values[found[1]], found[2]) if found[1] in values else found[0]
+
+    return _PLACEHOLDER.sub(value, template)
+
+
+def _english(value: object, joiner: str | None) -> str:
+    if type(value) is not tuple:
+        return str(value)
+    return f" {joiner} ".join(map(str, value)) if joiner and value else listed(value)
+
+
+class Phrase(str):
+    """An English sentence with a code and values. It goes wherever a plain sentence does.
+
+    >>> Phrase("too-poor", "{seat} has only {food} food", seat=Seat(1), food=2)
+    'p1 has only 2 food'
+
+    Args:
+        code: Names the sentence for programs and translators.
+        template: The English, with `{name}` for each value. `{name:or}` and `{name:and}` join a tuple.
+        values: Numbers, names, seats, cells, tiles, actions, other phrases, or tuples of those.
+    """
+
+    code: str
+    """Names the sentence for programs and translators."""
+    template: str
+    """The English, with `{name}` for each value."""
+    values: Mapping[str, object]
+    """What stands for each name in the template."""
+    clause: str = ""
+    """The clause that a refusal with this reason cites, if not that of the rule that gave it."""
+
+    def __new__(cls, code: str, template: str, /, **values: object) -> Phrase:
+        phrase = super().__new__(cls, filled(template, values, _english))
+        phrase.code, phrase.template, phrase.values = code, template, MappingProxyType(values)
+        return phrase
+
+    def citing(self, clause: str) -> Phrase:
+        """The same sentence, as a reason that cites this clause."""
+        return _rebuilt(self.code, self.template, self.values, clause)
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return _rebuilt, (self.code, self.template, dict(self.values), self.clause)
+
+
+def _rebuilt(code: str, template: str, values: Mapping[str, object], clause: str) -> Phrase:
+    phrase = Phrase(code, template, **values)
+    phrase.clause = clause
+    return phrase
+
+
+def phrased(text: str, code: str, /, **values: object) -> Phrase:
+    """A phrase or a plain sentence, with more values. A plain one gets this code."""
+    if isinstance(text, Phrase):
+        return _rebuilt(text.code, text.template, {**values, **text.values}, text.clause)
+    return Phrase(code, text, **values)

@@ -1,0 +1,44 @@
+"""What goes to and from JSON: as text, as a dict, and as a field of a pydantic model."""
+
+from __future__ import annotations
+
+from typing import Any, Self
+
+from .codec import dump_json
+from .errors import SapiensError
+
+
+class Sendable:
+    """pydantic looks for the two methods below by name, so it need not be installed."""
+
+    __slots__ = ()
+
+    def to_dict(self) -> dict[str, Any]:
+        raise NotImplementedError
+
+    @classmethod
+    def from_dict(cls, data: Any) -> Self:
+        raise NotImplementedError
+
+    def to_json(self) -> str:
+        """What `to_dict` gives, as compact JSON."""
+        return dump_json(self.to_dict())
+
+    @classmethod
+    def __get_pydantic_core_schema__(cls, source: object, handler: object) -> dict[str, Any]:
+        def validate(value: object) -> object:
+            try:
+                return value if isinstance(value, cls) else cls.from_dict(value)
+            except SapiensError as error:
+                raise ValueError(str(error)) from error
+
+        return {
+            "type": "function-plain",
+            "function": {"type": "no-info", "function": validate},
+            "serialization": {"type": "function-plain", "function": lambda value: value.to_dict()},
+        }
+
+    @classmethod
+    def __get_pydantic_json_schema__(cls, schema: object, handler: object) -> dict[str, Any]:
+        """Only an outline. The whole schemas are the files in `sapiens_rules/schemas`."""
+        return {"type": "object", "title": cls.__name__, "additionalProperties": True}

@@ -1,0 +1,255 @@
+"""Where a tile may go. The same restrictions and requirements list the placements and explain a refusal.
+
+Each gives cells, for all halves or for each. A half may lie on the cells that no restriction gives, and among
+those its *anchors* are the ones that the first requirement gives. A tile must cover an anchor, and a half has
+about two, so a listing visits only those and their neighbours. Sets of cells are bit sets (see cells.py).
+"""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from itertools import repeat
+from operator import or_
+from typing import Any, NamedTuple, cast
+
+from .._model.actions import Action, Place
+from .._model.cells import Cell, Cells, around, each_cell
+from .._model.phrases import Phrase, phrased
+from .._model.tiles import Seat, Tile
+from .halves import DIRECTIONS, CellsByHalf, HalfKind, TileKind
+from .reading import Reading
+from .rules import CellRule, Way
+
+_LAST = 10**9
+
+
+class Refusal(NamedTuple):
+    """Why an action is illegal."""
+
+    reason: Phrase
+    clause: str
+
+
+def refuse(reason: str, clause: str) -> Refusal:
+    phrase = reason if isinstance(reason, Phrase) else Phrase(clause, str(reason))
+    return Refusal(phrase, phrase.clause or clause)
+
+
+def veto(game: Reading, action: Action) -> Refusal | None:
+    for why_not, clause in game._rules.vetoes.get(type(action), ()):
+        if reason := why_not(game, action):
+            return refuse(reason, clause)
+    return None
+
+
+def unvetoed(game: Reading, actions: Iterable[Action]) -> tuple[Action, ...]:
+    if not game._rules.vetoes:
+        return tuple(actions)
+    return tuple([action for action in actions if veto(game, action) is None])
+
+
+def first_way(game: Reading) -> tuple[Way | None, tuple[Action, ...]]:
+    """The first way that applies and has placements, with those."""
+    for way in game._rules.ways.values():
+        if way.when(game) and (found := placements(game, way)):
+            return way, found
+    return None, ()
+
+
+def placements(game: Reading, way: Way) -> tuple[Action, ...]:
+    """Every placement of one way, by tile in the order of the hand."""
+    player, kinds = game._players[game._seat], game._rules.tiles
+    free = player._board.cells._bits ^ player._living
+    anchors = _by_half(game, way.requirements[0]) if way.requirements else (free,) * len(kinds.halves)
+    hand, near = [], 0
+    for tile in player._hand:
+        kind = kinds[tile]
+        own = anchors[kind.first.index] | anchors[kind.second.index]
+        if own and kind not in hand and (kind.opens or not way.starts):
+            hand.append(kind)
+            near |= own
+    allowed = _allowed(game, way.restrictions, free & (near | around(near)), near)
+    if allowed is None:
+        return ()
+    found: list[Any] = []
+    for kind in hand:
+        first, second = kind.first, kind.second
+        a, b = allowed[first.index], allowed[second.index]
+        if kind.has_own_ground:
+            a &= player._board._ground[second.partner_lies_on]
+            b &= player._board._ground[first.partner_lies_on]
+        anchors_a, anchors_b = a & anchors[first.index], b & anchors[second.index]
+        if anchors_a or anchors_b:
+            found += map(kind.action, _pair(kind.is_double, a, b, anchors_a, anchors_b))
+    for rule in way.requirements[1:]:
+        cells = _by_half(game, rule)
+        found = [place for place in found if _covers(kinds[place.tile], place, cells)]
+    return unvetoed(game, found) if Place in game._rules.vetoes else tuple(found)
+
+
+def _allowed(game: Reading, restrictions: Iterable[CellRule], cells: int, needed: int) -> list[int] | None:
+    """By half, those of some cells that no restriction forbids. It is None once all the needed ones are."""
+    barred: Iterable[int] = repeat(0, len(game._rules.halves))
+    for rule in restrictions:
+        if not cells & needed:
+            return None
+        try:
+            forbidden = rule.cells(game)
+        except Exception as error:
+            rule.author.blame(error)
+            raise
+        if type(forbidden) is Cells and rule.is_plain:
+            cells &= ~forbidden._bits
+        elif type(forbidden) is CellsByHalf and rule.is_plain:
+            barred = map(or_, barred, forbidden._bits)
+        else:
+            barred = map(or_, barred, _excepted(game, rule, _as_table(game, rule, forbidden), cells))
+    return [cells & ~bits for bits in barred]
+
+
+def _excepted(game: Reading, rule: CellRule, forbidden: Sequence[int], cells: int) -> list[int]:
+    """What a restriction forbids among some cells, after its `halves` and its `unless`."""
+    barred = [0] * len(forbidden)
+    for half in rule.halves:
+        barred[half.index] = forbidden[half.index]
+        for cell in each_cell(cells & forbidden[half.index]) if rule.unless else ():
+            if rule.unless and rule.unless(game, half.name, cell):
+                barred[half.index] ^= cell._bit
+    return barred
+
+
+def _by_half(game: Reading, rule: CellRule) -> Sequence[int]:
+    """A rule's cells for each half, by its index."""
+    try:
+        cells = rule.cells(game)
+    except Exception as error:
+        rule.author.blame(error)
+        raise
+    return _as_table(game, rule, cells)
+
+
+def _as_table(game: Reading, rule: CellRule, cells: object) -> Sequence[int]:
+    halves = game._rules.halves
+    if type(cells) is CellsByHalf:
+        return cells._bits
+    if type(cells) is Cells:
+        return (cells._bits,) * len(halves)
+    if isinstance(cells, Mapping) and all(h in halves and type(c) is Cells for h, c in cells.items()):
+        return [cells[half]._bits if half in cells else 0 for half in halves]
+    rule.author.wrong_result("Cells", cells)
+
+
+def _covers(kind: TileKind, place: Place, cells: Sequence[int]) -> bool:
+    return bool(place.first._bit & cells[kind.first.index] or place.second._bit & cells[kind.second.index])
+
+
+def placement_refusal(game: Reading, place: Place, way: Way) -> Refusal | None:
+    """Why a placement is not among those of a way, or None if it is."""
+    if misfit := next(_misfits(game, place), None):
+        return misfit
+    ranked = [*_broken(game, place, way)]
+    for cell in place.first, place.second:
+        if cell._bit & game.me._living:
+            reason = Phrase("cell-taken", "{cell} already holds a {thing}", cell=cell, thing="tile")
+            ranked.append((_LAST, Refusal(reason, game._rules.usual["place"].clause)))
+    return min(ranked, key=lambda pair: pair[0])[1] if ranked else veto(game, place)
+
+
+def _misfits(game: Reading, place: Place) -> Iterator[Refusal]:
+    """What makes a placement none at all, whatever the restrictions are."""
+    player, clause = game.me, game._rules.usual["place"].clause
+    tile, first, second = place.tile, place.first, place.second
+    if tile not in player._hand:
+        text = "{seat} holds no {tile}; the hand is: {hand}"
+        yield Refusal(
+            Phrase("not-in-hand", text, seat=Seat(game._seat), tile=tile, hand=player._hand), clause
+        )
+    if reason := shape_misfit(player._board.cells, tile, first, second):
+        yield Refusal(reason, clause)
+    kind = game._rules.tiles[tile]
+    for half, cell, partner in (kind.first, first, kind.second), (kind.second, second, kind.first):
+        if player._board[cell].terrain not in partner.partner_lies_on:
+            yield Refusal(
+                wrong_ground(player._board[cell].terrain, tile, half, cell, partner), partner.clause
+            )
+
+
+def shape_misfit(board: Cells, tile: Tile, first: Cell, second: Cell) -> Phrase | None:
+    """Why two cells are no place for a domino."""
+    for cell in first, second:
+        if cell not in board:
+            return Phrase(
+                "off-board", "{cell} is off the board, which ends at {end}", cell=cell, end=max(board)
+            )
+    if not around(first._bit) & second._bit:
+        text = "{first} and {second} do not touch, so {tile} cannot cover both"
+        return Phrase("cells-apart", text, first=first, second=second, tile=tile)
+    return None
+
+
+def wrong_ground(terrain: str, tile: Tile, half: HalfKind, cell: Cell, partner: HalfKind) -> Phrase:
+    ground = tuple(allowed for allowed in half.lies_on if allowed in partner.partner_lies_on)
+    text = "{cell} is {terrain}, and the {half} half of {tile} lies on {ground:or}"
+    return Phrase("wrong-ground", text, cell=cell, terrain=terrain, half=half.name, tile=tile, ground=ground)
+
+
+def _broken(game: Reading, place: Place, way: Way) -> Iterator[tuple[int, Refusal]]:
+    """Each rule of a way that a placement breaks, with its rank."""
+    tile, kind = place.tile, game._rules.tiles[place.tile]
+    for half, cell in (kind.first, place.first), (kind.second, place.second):
+        for rule in way.restrictions:
+            allowed = _allowed(game, [rule], cell._bit, cell._bit)
+            if not (allowed and allowed[half.index]):
+                reason = (
+                    rule.reason if isinstance(rule.reason, str) else rule.reason(game, tile, half.name, cell)
+                )
+                yield rule.rank, refuse(phrased(reason, rule.name, half=half.name, cell=cell), rule.clause)
+    for half in kind.first, kind.second:
+        if way.starts and not half.opens:
+            reason = Phrase("cannot-start", "{tile} cannot start a tribe", tile=tile)
+            yield _LAST - 1, Refusal(reason, half.opening_clause)
+    for rule in way.requirements:
+        if not _covers(kind, place, _by_half(game, rule)):
+            reason = phrased(
+                cast(str, rule.reason), rule.name, tile=tile, first=place.first, second=place.second
+            )
+            yield _LAST if rule.clause == way.clause else rule.rank, refuse(reason, rule.clause)
+
+
+def _pair(double: bool, a: int, b: int, anchors_a: int, anchors_b: int) -> list[int]:
+    """The key of each placement with its first half in `a`, its second in `b`, and one on an anchor."""
+    found: list[int] = []
+    outward, inward = _DOUBLE_KEYS if double else _KEYS
+    a ^= anchors_a  # so that a placement on two anchors is not found again in the second loop
+    while anchors_a:
+        bit, ring, keys = outward[anchors_a.bit_length()]
+        anchors_a ^= bit
+        found += keys[ring & b]
+    while anchors_b:
+        bit, ring, keys = inward[anchors_b.bit_length()]
+        anchors_b ^= bit
+        found += keys[ring & a]
+    return found
+
+
+class _Keys(dict[int, tuple[int, int, dict[int, tuple[int, ...]]]]):
+    """By a cell's bit length: its bit, its neighbours, and for each set of those the keys of the actions
+    that lay a tile on the cell and one of the set. The cell takes the first half if `outward`."""
+
+    def __init__(self, directions: tuple[int, ...], outward: bool) -> None:
+        self.directions = directions
+        self.outward = outward
+
+    def __missing__(self, length: int) -> tuple[int, int, dict[int, tuple[int, ...]]]:
+        index = length - 1
+        keys: dict[int, tuple[int, ...]] = {0: ()}
+        for direction, step in enumerate(self.directions):
+            other = index + step if self.outward else index - step
+            if other >= 0:
+                key = (index if self.outward else other) * 4 + direction
+                keys |= {cells | 1 << other: (*earlier, key) for cells, earlier in keys.items()}
+        return self.setdefault(length, (1 << index, max(keys), keys))
+
+
+_KEYS = _Keys(DIRECTIONS, True), _Keys(DIRECTIONS, False)
+_DOUBLE_KEYS = _Keys(DIRECTIONS[:2], True), _Keys(DIRECTIONS[:2], False)  # a double lies right or down

@@ -1,0 +1,83 @@
+"""What breaks no invariant, but is likely to be an author's slip."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from typing import Any
+
+from .._api.common import game_of
+from .._api.ruleset import tables
+from .._interface import definitions as d
+from .._loading.assembly import LoadedRules
+from .._loading.plugins import BASE
+from .._loading.registry import Entry
+from .._model.errors import unknown
+from .._play.parts import die_of
+from .._play.watching import watching
+from ._invariants import Move
+from ._muting import moved, muted
+
+
+class Slips:
+    def __init__(self, rules: LoadedRules) -> None:
+        self.rules = rules
+        self.found = dict.fromkeys(_erased_wraps(rules))
+        entries: list[Entry[Any]] = [
+            e for kind in (d.Restriction, d.Veto, d.Score) for e in rules.registry[kind].values()
+        ]
+        # Each house rule that has yet to make a difference, with the rules that lack it.
+        self.idle = {entry.author: (entry, self._without(entry)) for entry in entries if entry.plugin != BASE}
+
+    def _without(self, entry: Entry[Any]) -> LoadedRules | None:
+        own = entry.plugin, type(entry.definition), entry.definition.name
+        rules = muted(self.rules, lambda *other: other == own)
+        return rules and tables(rules)
+
+    def note(self, noted: list[tuple[str, str]]) -> None:
+        for kind, name in set(noted):
+            known = {"Counter": self.rules.counters, "Piece": self.rules.pieces}.get(kind)
+            was_defined = any((c.kind, c.name) == (kind, name) for c in self.rules.registry.changes)
+            if known is not None and not was_defined:
+                self.found[
+                    f"a rule reads what nobody defined, and finds none: {unknown(kind, name, known)}"
+                ] = None
+
+    def watch(self, move: Move) -> None:
+        with watching() as noted:
+            after = move.before.apply(move.action)
+        rolls = [clause for kind, clause in noted if kind == "roll"]
+        if len(rolls) > die_of(game_of(after))[1] - die_of(game_of(move.before))[1]:
+            self.found[
+                f"{rolls[-1]} rolls a die and throws the game away, so the next roll is the same; "
+                "go on from it, as in `game, number = game.roll()`"
+            ] = None
+        for author, (_, without) in list(self.idle.items()):
+            if without is None or _goes_otherwise(move, without):
+                del self.idle[author]
+
+    def warnings(self) -> tuple[str, ...]:
+        return (*sorted(self.found), *(f"{author} never made a difference" for author in self.idle))
+
+
+def _goes_otherwise(move: Move, rules: LoadedRules) -> bool:
+    try:
+        before = moved(move.before, rules)
+        after = before.apply(move.action)
+        pairs = (before, move.before), (after, move.after)
+        return any((a.legal_actions(), a.scores) != (b.legal_actions(), b.scores) for a, b in pairs)
+    except Exception:
+        return True
+
+
+def _erased_wraps(rules: LoadedRules) -> Iterator[str]:
+    wrappers: dict[tuple[str, str], list[str]] = {}
+    for plugin, verb, kind, name, _ in rules.registry.changes:
+        if verb == "wraps":
+            wrappers.setdefault((kind, name), []).append(plugin)
+        elif verb == "replaces":
+            for other in wrappers.pop((kind, name), []):
+                if other != plugin:
+                    yield (
+                        f'plugin "{plugin}" replaces {kind} "{name}", and so erases the Wrap of '
+                        f'plugin "{other}"; load "{plugin}" first to have both'
+                    )
