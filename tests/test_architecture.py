@@ -75,3 +75,12 @@ def test_a_definition_is_an_attrs_class_that_tools_can_read(kind):
 
 def test_a_definition_evolves():
     assert attrs.evolve(plugin.Bonus("camp", len), takes=(1,)) == plugin.Bonus("camp", len, takes=(1,))
+
+
+def test_a_copy_of_a_game_or_a_player_has_every_field():
+    for thing in (game := load().new_game(seed=0)._game), game.me:
+        marked = object.__new__(type(thing))
+        for name in (names := [field.name for field in attrs.fields(type(thing))]):
+            setattr(marked, name, object())
+        lost = [name for name in names if getattr(marked._copy(), name) is not getattr(marked, name)]
+        assert lost == (["_legal", "_way"] if thing is game else [])  # what the last listing found

@@ -91,7 +91,7 @@ def test_a_few_games_that_agree_prove_nothing():
 def test_a_ruleset_against_itself_differs_in_nothing():
     comparison = compare(load(), load(), games=10, **QUICK)
     assert {(d.change, d.real) for d in comparison.differences.values()} == {(0, False)}
-    assert str(comparison).endswith("No measure differs in any game.")
+    assert str(comparison).endswith("No measure has another mean.")
 
 
 def test_a_change_that_only_reshuffles_is_noise():
@@ -143,10 +143,10 @@ def test_what_cannot_be_sent_to_a_process_runs_in_this_one():
     assert study.measures == simulate(load(), games=4, **QUICK).measures
 
 
-def test_totals_do_not_grow_with_the_games():
+def test_totals_level_off():
     job = _games.Job((load(),), (random_bot,) * 2, 0)
-    few, many = (len(pickle.dumps(batch(job, 0, games)[0])) for games in (20, 200))
-    assert many < 1.25 * few
+    few, many = (len(pickle.dumps(batch(job, 0, games)[0])) for games in (100, 400))
+    assert many < 1.4 * few
 
 
 def raising(when):

@@ -143,7 +143,7 @@ def _placing(registry: Registry, halves: Mapping[str, HalfKind]) -> dict[str, An
         rule(
             e,
             e.definition.forbids,
-            halves=tuple(halves[name] for name in e.definition.halves or halves),
+            halves=tuple(e.definition.halves or halves),
             is_plain=not (e.definition.halves or e.definition.unless),
             unless=e.definition.unless and blamed(e.author, e.definition.unless),
         ): e.definition.ways
@@ -160,7 +160,8 @@ def _placing(registry: Registry, halves: Mapping[str, HalfKind]) -> dict[str, An
             name: Way(
                 name,
                 entry.clause,
-                blamed(entry.author, entry.definition.when),
+                entry.author,
+                entry.definition.when,
                 entry.definition.starts,
                 tuple(rule for rule, ways in restrictions.items() if name in ways or not ways),
                 tuple(rule for rule, ways in requirements.items() if name in ways or not ways),
@@ -196,7 +197,7 @@ def _scoring(registry: Registry) -> dict[str, Any]:
 def _seats(entry: Entry[Any], at_least: int) -> Callable[[Game], tuple[int, ...]]:
     def seats(game: Game) -> tuple[int, ...]:
         found = tuple(map(index, entry.definition.seats(game)))
-        if len(found) < at_least or not {*range(len(game.players))}.issuperset(found):
+        if len(found) < at_least or (found and not 0 <= min(found) <= max(found) < len(game.players)):
             entry.fail(f"it must give seats from 0 to {len(game.players) - 1}, not {quote(found)}")
         return found
 

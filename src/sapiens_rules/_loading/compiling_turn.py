@@ -54,12 +54,15 @@ def turn_tables(registry: Registry, extras: Mapping[str, Offer], allowance: Allo
             entry.clause,
             phases[at + 1],
             following=step,
-            when=given.when and blamed(entry.author, given.when),
+            author=entry.author,
+            when=given.when,
             usual=tuple(
                 usual[verb] for verb in dict.fromkeys(given.offers) if verb in usual and verb != "skip"
             ),
             extras=extras_at(own_phases[at], given.offers),
             verbs=given.offers,
+            may_pass="pass" in given.offers,
+            may_skip="skip" in given.offers,
             ends_with=given.ends_with,
             run=given.run and blamed_effect(entry.author, entry.clause, given.run),
             announces=given.announces,
@@ -94,9 +97,10 @@ def in_order(steps: Mapping[str, Entry[S]]) -> list[Entry[S]]:
             entry.fail(unknown("setup step" if isinstance(step, d.SetupStep) else "turn step", anchor, steps))
 
     def with_neighbours(name: str) -> list[str]:
-        before = [n for other in given if given[other].before == name for n in with_neighbours(other)]
-        after = [n for other in given if given[other].after == name for n in with_neighbours(other)]
-        return [*before, name, *after]
+        return [*anchored("before", name), name, *anchored("after", name)]
+
+    def anchored(side: str, name: str) -> list[str]:
+        return [n for other in given if getattr(given[other], side) == name for n in with_neighbours(other)]
 
     free = [name for name, step in given.items() if not (step.before or step.after)]
     order = [name for root in free for name in with_neighbours(root)]

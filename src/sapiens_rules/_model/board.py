@@ -75,22 +75,12 @@ class _Ground(dict[tuple[str, ...], int]):
         return bits
 
 
-class _Outside(dict[tuple[tuple[str, ...], ...], list[int]]):
-    """For several mixes of terrains at once, the cells that are not of each."""
-
-    def __init__(self, cells: Cells, ground: _Ground) -> None:
-        self.cells, self.ground = cells, ground
-
-    def __missing__(self, mixes: tuple[tuple[str, ...], ...]) -> list[int]:
-        return self.setdefault(mixes, [self.cells._bits ^ self.ground[terrains] for terrains in mixes])
-
-
 @final
 class Board(Immutable):
     """A player's board. `board[cell]` is a `Square`, and `cells`, `plains` and the like are `Cells`."""
 
     __slots__ = (
-        *("_ground", "_hash", "_outside", "_squares", "_token_places"),
+        *("_ground", "_hash", "_squares", "_token_places"),
         *("caves", "cells", "forest", "height", "plains", "rock", "rows", "waterfalls", "width"),
     )
     rows: tuple[tuple[Square, ...], ...]
@@ -104,7 +94,6 @@ class Board(Immutable):
     rock: Cells
     _squares: dict[Cell, Square]
     _ground: _Ground
-    _outside: _Outside
     _token_places: tuple[Cell, ...]
     _hash: int
 
@@ -124,7 +113,6 @@ class Board(Immutable):
             "rock": cells_of(ground[Terrain.ROCK,]),
             "_squares": squares,
             "_ground": ground,
-            "_outside": _Outside(Cells(squares), ground),
             "_token_places": tuple(cells_of(ground[Terrain.CAVE, Terrain.WATERFALL])),
             "_hash": hash(grid),
         }

@@ -114,6 +114,9 @@ class Counting(Reading):
             return self
         return self._react(self._note(kind(*fields)))
 
+    def _is_heard(self, kind: type[Any]) -> bool:
+        return self._log is not None or kind in self._rules.reactions
+
     def _note(self, event: events.Event) -> events.Event:
         if self._log is not None:
             self._log += (event,)

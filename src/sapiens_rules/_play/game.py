@@ -157,20 +157,21 @@ class Game(Handling):
 
     def _placed(self, before: Game, place: Place, way: Way, cause: str, food: bool, bonuses: bool) -> Game:
         """Make a placement that is known to be legal. This game must be the caller's own copy."""
-        seat, rules, tile, first, second = self._seat, self._rules, place.tile, place.first, place.second
-        player, kind = self._edit(seat), rules.tiles[tile]
+        seat, tile, first, second = self._seat, place.tile, place.first, place.second
+        player = self._edit(seat)
+        connecting, shifts = player._connecting._bits, player._connecting._layout.shifts
         cells: tuple[Cell, ...] = ()
         connected: tuple[tuple[str, Cell], ...] = ()
         on_caves: tuple[tuple[str, Cell], ...] = ()
-        for half, cell in (kind.first, first), (kind.second, second):
-            if player._matching[half.index] & cell._bit:
+        for half, cell in (tile.first, first), (tile.second, second):
+            if connecting >> shifts[half] & cell._bit:
                 cells += (cell,)
-                connected += ((half.name, cell),)
+                connected += ((half, cell),)
             if player._board.caves._bits & cell._bit:
-                on_caves += ((half.name, cell),)
+                on_caves += ((half, cell),)
         placed = Placement(tile.unmarked, first, second)
         player._hand = without(player._hand, tile)
-        player._lay(rules.tiles, placed)
+        player._lay(placed)
         game, placing = self, Placing(before, placed, connected, on_caves, way.name, food, bonuses)
         # The placement is told first, but reactions to it wait for the early rewards.
         event = game._note(events.Placed(seat, tile, first, second, cells, cause))

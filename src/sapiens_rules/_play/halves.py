@@ -2,13 +2,14 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping
+from functools import cache, partial
 from typing import Any
 
 from attrs import frozen
 
 from .._model.actions import Action, Place
-from .._model.cells import CELLS, STRIDE, Cell, Cells, cells_of
+from .._model.cells import CELLS, EVERY_CELL, STRIDE, Cells, around, cells_of
 from .._model.errors import NotationError, unknown
 from .._model.tiles import Tile
 from .offers import ActionTable, Allowance
@@ -49,23 +50,51 @@ class HalfKind:
     """What it cites when it may not start a tribe."""
 
 
+class Layout:
+    """How a table of cells by half is kept, for boards of one height.
+
+    The table is one bit set with a layer for each half, so that one operation serves all the halves. Each
+    layer has a spare row, which takes whatever spills over the top or the bottom of the board.
+    """
+
+    def __init__(self, halves: Mapping[str, HalfKind], height: int) -> None:
+        def layers(names: Iterable[str]) -> int:
+            return sum(1 << self.shifts[name] for name in names)
+
+        self.halves = halves
+        self.shifts = {name: half.index * (height + 1) * STRIDE for name, half in halves.items()}
+        self.layer = EVERY_CELL & (1 << height * STRIDE) - 1
+        # Cells times one of these give a table that has those cells in some layers.
+        self.every = layers(halves)
+        claiming = {name for name, half in halves.items() if half.at_cave == "claim"}
+        self.unmatched = {name: layers(claiming - {*half.matches}) for name, half in halves.items()}
+        # By half, the cells around one on a2, in the layers of the halves that it matches or clashes with.
+        ring, solid = around(1 << STRIDE), [name for name, half in halves.items() if not half.neutral]
+        self.matching = {name: ring * layers(halves[name].matches) for name in solid}
+        self.clashing = {name: ring * layers({*solid} - {*halves[name].matches}) for name in solid}
+        self.nowhere = CellsByHalf(self, 0)
+
+    def table(self, cells: Iterable[tuple[str, int]]) -> int:
+        return sum([bits << self.shifts[half] for half, bits in cells])
+
+
 class CellsByHalf(Mapping[str, Cells]):
     """Cells for each kind of half, which a listing reads without making any `Cells`."""
 
-    __slots__ = ("_bits", "_halves")
+    __slots__ = ("_bits", "_layout")
 
-    def __init__(self, halves: Mapping[str, HalfKind], bits: Sequence[int]) -> None:
-        self._halves = halves
+    def __init__(self, layout: Layout, bits: int) -> None:
+        self._layout = layout
         self._bits = bits
 
     def __getitem__(self, half: str) -> Cells:
-        return cells_of(self._bits[self._halves[half].index])
+        return cells_of(self._bits >> self._layout.shifts[half] & self._layout.layer)
 
     def __iter__(self) -> Iterator[str]:
-        return iter(self._halves)
+        return iter(self._layout.halves)
 
     def __len__(self) -> int:
-        return len(self._halves)
+        return len(self._layout.halves)
 
 
 class TileKind:
@@ -91,25 +120,7 @@ class TileKinds(dict[Tile, TileKind]):
     def __init__(self, halves: Mapping[str, HalfKind], allowance: Allowance) -> None:
         self.halves = halves
         self.allowance = allowance
-        kinds = list(halves.values())
-        self.grounds = tuple(half.lies_on for half in kinds)
-        self.neutral = [half.index for half in kinds if half.neutral]
-        self.not_claiming = [half.index for half in kinds if half.at_cave != "claim"]
-        # By a half's index, the indices of the halves that it matches, and of those that it clashes with.
-        self.matching = [[b.index for b in kinds if b.name in a.matches] for a in kinds]
-        self.clashing = [
-            [b.index for b in kinds if not (b.name in a.matches or a.neutral or b.neutral)] for a in kinds
-        ]
-
-    def unmatched(self, tokens: Mapping[str, Cell]) -> CellsByHalf:
-        """By half, the cells of those of some tokens that it does not match, or none if it claims none."""
-        cells = [sum([cell._bit for cell in tokens.values()])] * len(self.halves)
-        for scene, cell in tokens.items():
-            for index in self.matching[self.halves[scene].index]:
-                cells[index] ^= cell._bit
-        for index in self.not_claiming:
-            cells[index] = 0
-        return CellsByHalf(self.halves, cells)
+        self.layout = cache(partial(Layout, halves))  # by a board's height, of which there are 26 at most
 
     def __missing__(self, tile: Tile) -> TileKind:
         kind = self[tile] = TileKind(tile, self.halves[tile.first], self.halves[tile.second], self.allowance)

@@ -27,7 +27,7 @@ class Handling(Counting):
         """
         game = self._copy()
         game._set_pile(source, without(self._holding(source, tile), tile))
-        game._receive(tile, target, top)
+        game._receive((tile,), target, top)
         return game._tell(events.TileMoved, self._seat, tile, source, target, self._cause)
 
     def deal(self, count: int = 1, target: Pile = POOL, *, at_once: bool = False) -> Self:
@@ -42,9 +42,8 @@ class Handling(Counting):
             if size > 0 and (dealt := game._deck[game._dealt : game._dealt + size]):
                 game = game._copy()
                 game._dealt += len(dealt)
-                for tile in dealt:
-                    game._receive(tile, target)
-                for tile in dealt:
+                game._receive(dealt, target)
+                for tile in dealt if game._is_heard(events.TileMoved) else ():
                     game = game._tell(events.TileMoved, game._seat, tile, STACK, target, game._cause)
         return game
 
@@ -99,7 +98,7 @@ class Handling(Counting):
             raise PluginError(
                 f"cannot put a {piece} on p{seat}'s {cell}: it is no empty plains, forest or cave"
             )
-        player._pieces = {**player._pieces, piece: player._pieces.get(piece, 0) | cell._bit}
+        player._set_pieces({**player._pieces, piece: player._pieces.get(piece, 0) | cell._bit})
         return game._tell(events.PiecePut, self._seat, piece, seat, cell, self._cause)
 
     def remove(self, piece: str, seat: int, cell: Cell) -> Self:
@@ -108,7 +107,7 @@ class Handling(Counting):
         player = game._edit(seat)
         if cell not in player.cells_with(piece):
             raise PluginError(f"cannot remove a {piece} from p{seat}'s {cell}: there is none")
-        player._pieces = with_value(player._pieces, piece, player._pieces[piece] ^ cell._bit, 0)
+        player._set_pieces(with_value(player._pieces, piece, player._pieces[piece] ^ cell._bit, 0))
         return game._tell(events.PieceRemoved, self._seat, piece, seat, cell, self._cause)
 
     def win_token(self, scene: str, *, seat: int | None = None) -> Self:
@@ -163,7 +162,7 @@ class Handling(Counting):
             return self
         game = self._copy()
         player = game._edit(seat)
-        player._set_tiles(self._rules.tiles, (), player._abandoned + player._tiles)
+        player._set_tiles((), player._abandoned + player._tiles)
         return game._tell(events.Abandoned, seat, self._cause)
 
     def lift(self, placed: Placement, target: Pile = OUT, *, seat: int | None = None) -> Self:
@@ -173,8 +172,8 @@ class Handling(Counting):
         if placed not in player._tiles + player._abandoned:
             raise PluginError(f"cannot lift {quote(placed)}: it is not among p{seat}'s tiles or abandoned")
         living, abandoned = ([p for p in part if p != placed] for part in (player._tiles, player._abandoned))
-        player._set_tiles(self._rules.tiles, living, tuple(abandoned))
-        game._receive(placed.tile, target)
+        player._set_tiles(living, tuple(abandoned))
+        game._receive((placed.tile,), target)
         return game._changed("board", seat)
 
     def lay(
@@ -196,7 +195,7 @@ class Handling(Counting):
             player._tiles + (() if abandoned else new),
             player._abandoned + (new if abandoned else ()),
         )
-        player._set_tiles(self._rules.tiles, living, dead)
+        player._set_tiles(living, dead)
         return game._changed("board", seat)
 
     def set_board(self, board: Board | str, *, seat: int | None = None) -> Self:
@@ -210,8 +209,9 @@ class Handling(Counting):
             raise PluginError(f"cannot change p{seat}'s board while a tile or a piece is on it")
         if not isinstance(board, Board):
             board = parse_board(str(board), "set_board", self._rules.terrains)
+        player._set_board(self._rules.tiles, board)
         player._set_unclaimed(dict(zip(player.unclaimed.values(), board.token_places, strict=False)))
-        player._board = board
+        player._set_tiles((), ())
         return game._changed("board", seat)
 
     def _holding(self, holder: Pile, tile: Tile) -> tuple[Tile, ...]:
@@ -239,15 +239,17 @@ class Handling(Counting):
         else:
             self._edit(pile)._hand = tiles
 
-    def _receive(self, tile: Tile, target: Pile, top: bool = False) -> None:
+    def _receive(self, tiles: tuple[Tile, ...], target: Pile, top: bool = False) -> None:
         if target == POOL:
-            self._pool += (tile,)
+            self._pool += tiles
         elif target == STACK:
-            self._set_pile(STACK, (tile.unmarked, *self.stack) if top else (*self.stack, tile.unmarked))
+            tiles = tuple(tile.unmarked for tile in tiles)
+            self._set_pile(STACK, tiles + self.stack if top else self.stack + tiles)
         elif target == OUT:
-            self._discards = self._discards, tile.unmarked
+            for tile in tiles:
+                self._discards = self._discards, tile.unmarked
         else:
-            self._edit(self._whose(target))._hand += (tile,)
+            self._edit(self._whose(target))._hand += tiles
 
     def _set_token(self, player: Player, scene: str, place: Cell | str) -> None:
         if scene in player._unclaimed:

@@ -42,8 +42,9 @@ def make_player(
     tokens = rules.in_scene_order(tuple(held)), rules.in_scene_order(tuple(used))
     counted = {name: amount for name, amount in counters.items() if amount}
     player = Player(board, tuple(hand), food, shelter, (), (), {}, *tokens, counted, bits)
+    player._set_board(rules.tiles, board)
     player._set_unclaimed({scene: cell for cell, scene in unclaimed.items()})
-    player._set_tiles(rules.tiles, tiles, tuple(abandoned))
+    player._set_tiles(tiles, tuple(abandoned))
     return player
 
 

@@ -2,21 +2,20 @@
 
 Each gives cells, for all halves or for each. A half may lie on the cells that no restriction gives, and among
 those its *anchors* are the ones that the first requirement gives. A tile must cover an anchor, and a half has
-about two, so a listing visits only those and their neighbours. Sets of cells are bit sets (see cells.py).
+about two, so a listing visits only those and their neighbours. Sets of cells are bit sets (see cells.py),
+and so are tables of cells by half (see `Layout`).
 """
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Iterator, Mapping, Sequence
-from itertools import repeat
-from operator import or_
+from collections.abc import Iterable, Iterator, Mapping
 from typing import Any, NamedTuple, cast
 
 from .._model.actions import Action, Place
 from .._model.cells import Cell, Cells, around, each_cell
 from .._model.phrases import Phrase, phrased
 from .._model.tiles import Seat, Tile
-from .halves import DIRECTIONS, CellsByHalf, HalfKind, TileKind
+from .halves import DIRECTIONS, CellsByHalf, HalfKind, Layout
 from .reading import Reading
 from .rules import CellRule, Way
 
@@ -51,7 +50,12 @@ def unvetoed(game: Reading, actions: Iterable[Action]) -> tuple[Action, ...]:
 def first_way(game: Reading) -> tuple[Way | None, tuple[Action, ...]]:
     """The first way that applies and has placements, with those."""
     for way in game._rules.ways.values():
-        if way.when(game) and (found := placements(game, way)):
+        try:
+            applies = way.when(game)
+        except Exception as error:
+            way.author.blame(error)
+            raise
+        if applies and (found := placements(game, way)):
             return way, found
     return None, ()
 
@@ -59,88 +63,87 @@ def first_way(game: Reading) -> tuple[Way | None, tuple[Action, ...]]:
 def placements(game: Reading, way: Way) -> tuple[Action, ...]:
     """Every placement of one way, by tile in the order of the hand."""
     player, kinds = game._players[game._seat], game._rules.tiles
-    free = player._board.cells._bits ^ player._living
-    anchors = _by_half(game, way.requirements[0]) if way.requirements else (free,) * len(kinds.halves)
-    hand, near = [], 0
-    for tile in player._hand:
-        kind = kinds[tile]
-        own = anchors[kind.first.index] | anchors[kind.second.index]
-        if own and kind not in hand and (kind.opens or not way.starts):
-            hand.append(kind)
-            near |= own
-    allowed = _allowed(game, way.restrictions, free & (near | around(near)), near)
-    if allowed is None:
+    layout, board = player._connecting._layout, player._board
+    if not player._hand:
+        return ()
+    allowed = _allowed(game, layout, way.restrictions, board.cells._bits ^ player._living)
+    anchors = allowed & _cells(game, layout, way.requirements[0]) if way.requirements else allowed
+    if not anchors:
         return ()
     found: list[Any] = []
-    for kind in hand:
-        first, second = kind.first, kind.second
-        a, b = allowed[first.index], allowed[second.index]
-        if kind.has_own_ground:
-            a &= player._board._ground[second.partner_lies_on]
-            b &= player._board._ground[first.partner_lies_on]
-        anchors_a, anchors_b = a & anchors[first.index], b & anchors[second.index]
-        if anchors_a or anchors_b:
-            found += map(kind.action, _pair(kind.is_double, a, b, anchors_a, anchors_b))
+    shifts, layer = layout.shifts, layout.layer
+    last, keys = None, []  # where a tribe starts, most tiles fit the same cells
+    for tile in dict.fromkeys(player._hand):
+        first, second = shifts[tile.first], shifts[tile.second]
+        anchors_a, anchors_b = anchors >> first & layer, anchors >> second & layer
+        if (anchors_a or anchors_b) and ((kind := kinds[tile]).opens or not way.starts):
+            a, b = allowed >> first & layer, allowed >> second & layer
+            if kind.has_own_ground:
+                a &= board._ground[kind.second.partner_lies_on]
+                b &= board._ground[kind.first.partner_lies_on]
+                anchors_a, anchors_b = anchors_a & a, anchors_b & b
+            if (cells := (kind.is_double, a, b, anchors_a, anchors_b)) != last:
+                last, keys = cells, _pair(*cells)
+            found += map(kind.action, keys)
     for rule in way.requirements[1:]:
-        cells = _by_half(game, rule)
-        found = [place for place in found if _covers(kinds[place.tile], place, cells)]
+        found = _covering(found, CellsByHalf(layout, _cells(game, layout, rule)))
     return unvetoed(game, found) if Place in game._rules.vetoes else tuple(found)
 
 
-def _allowed(game: Reading, restrictions: Iterable[CellRule], cells: int, needed: int) -> list[int] | None:
-    """By half, those of some cells that no restriction forbids. It is None once all the needed ones are."""
-    barred: Iterable[int] = repeat(0, len(game._rules.halves))
+def _allowed(game: Reading, layout: Layout, restrictions: Iterable[CellRule], cells: int) -> int:
+    """The table of those of some cells that no restriction forbids."""
+    barred = 0
     for rule in restrictions:
-        if not cells & needed:
-            return None
         try:
             forbidden = rule.cells(game)
         except Exception as error:
             rule.author.blame(error)
             raise
-        if type(forbidden) is Cells and rule.is_plain:
-            cells &= ~forbidden._bits
-        elif type(forbidden) is CellsByHalf and rule.is_plain:
-            barred = map(or_, barred, forbidden._bits)
+        if type(forbidden) is Cells and rule.unless is None:
+            if rule.is_plain:
+                cells ^= cells & forbidden._bits
+            else:
+                for half in rule.halves:
+                    barred |= (cells & forbidden._bits) << layout.shifts[half]
+        elif type(forbidden) is CellsByHalf and rule.is_plain and forbidden._layout is layout:
+            barred |= forbidden._bits
         else:
-            barred = map(or_, barred, _excepted(game, rule, _as_table(game, rule, forbidden), cells))
-    return [cells & ~bits for bits in barred]
+            barred |= _excepted(game, rule, CellsByHalf(layout, _as_table(layout, rule, forbidden)), cells)
+    allowed = cells * layout.every
+    return allowed ^ allowed & barred
 
 
-def _excepted(game: Reading, rule: CellRule, forbidden: Sequence[int], cells: int) -> list[int]:
-    """What a restriction forbids among some cells, after its `halves` and its `unless`."""
-    barred = [0] * len(forbidden)
-    for half in rule.halves:
-        barred[half.index] = forbidden[half.index]
-        for cell in each_cell(cells & forbidden[half.index]) if rule.unless else ():
-            if rule.unless and rule.unless(game, half.name, cell):
-                barred[half.index] ^= cell._bit
-    return barred
+def _excepted(game: Reading, rule: CellRule, forbidden: CellsByHalf, cells: int) -> int:
+    """The table of what a restriction forbids among some cells, after its `halves` and its `unless`."""
+    barred = {half: forbidden[half]._bits & cells for half in rule.halves}
+    if rule.unless is not None:
+        for half, bits in barred.items():
+            barred[half] = sum([cell._bit for cell in each_cell(bits) if not rule.unless(game, half, cell)])
+    return forbidden._layout.table(barred.items())
 
 
-def _by_half(game: Reading, rule: CellRule) -> Sequence[int]:
-    """A rule's cells for each half, by its index."""
+def _cells(game: Reading, layout: Layout, rule: CellRule) -> int:
+    """The table of a rule's cells."""
     try:
         cells = rule.cells(game)
     except Exception as error:
         rule.author.blame(error)
         raise
-    return _as_table(game, rule, cells)
-
-
-def _as_table(game: Reading, rule: CellRule, cells: object) -> Sequence[int]:
-    halves = game._rules.halves
-    if type(cells) is CellsByHalf:
+    if type(cells) is CellsByHalf and cells._layout is layout:
         return cells._bits
+    return _as_table(layout, rule, cells)
+
+
+def _as_table(layout: Layout, rule: CellRule, cells: object) -> int:
     if type(cells) is Cells:
-        return (cells._bits,) * len(halves)
-    if isinstance(cells, Mapping) and all(h in halves and type(c) is Cells for h, c in cells.items()):
-        return [cells[half]._bits if half in cells else 0 for half in halves]
+        return (cells._bits & layout.layer) * layout.every
+    if isinstance(cells, Mapping) and all(h in layout.halves and type(c) is Cells for h, c in cells.items()):
+        return layout.table((half, own._bits & layout.layer) for half, own in cells.items())
     rule.author.wrong_result("Cells", cells)
 
 
-def _covers(kind: TileKind, place: Place, cells: Sequence[int]) -> bool:
-    return bool(place.first._bit & cells[kind.first.index] or place.second._bit & cells[kind.second.index])
+def _covering(places: list[Place], cells: CellsByHalf) -> list[Place]:
+    return [p for p in places if p.first in cells[p.tile.first] or p.second in cells[p.tile.second]]
 
 
 def placement_refusal(game: Reading, place: Place, way: Way) -> Refusal | None:
@@ -195,11 +198,10 @@ def wrong_ground(terrain: str, tile: Tile, half: HalfKind, cell: Cell, partner: 
 
 def _broken(game: Reading, place: Place, way: Way) -> Iterator[tuple[int, Refusal]]:
     """Each rule of a way that a placement breaks, with its rank."""
-    tile, kind = place.tile, game._rules.tiles[place.tile]
+    tile, kind, layout = place.tile, game._rules.tiles[place.tile], game.me._connecting._layout
     for half, cell in (kind.first, place.first), (kind.second, place.second):
         for rule in way.restrictions:
-            allowed = _allowed(game, [rule], cell._bit, cell._bit)
-            if not (allowed and allowed[half.index]):
+            if not CellsByHalf(layout, _allowed(game, layout, [rule], cell._bit))[half.name]:
                 reason = (
                     rule.reason if isinstance(rule.reason, str) else rule.reason(game, tile, half.name, cell)
                 )
@@ -209,7 +211,7 @@ def _broken(game: Reading, place: Place, way: Way) -> Iterator[tuple[int, Refusa
             reason = Phrase("cannot-start", "{tile} cannot start a tribe", tile=tile)
             yield _LAST - 1, Refusal(reason, half.opening_clause)
     for rule in way.requirements:
-        if not _covers(kind, place, _by_half(game, rule)):
+        if not _covering([place], CellsByHalf(layout, _cells(game, layout, rule))):
             reason = phrased(
                 cast(str, rule.reason), rule.name, tile=tile, first=place.first, second=place.second
             )

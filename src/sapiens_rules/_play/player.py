@@ -3,19 +3,22 @@
 from __future__ import annotations
 
 from collections.abc import Iterable, Mapping
-from operator import attrgetter
+from functools import reduce
+from operator import or_
 from types import MappingProxyType
 from typing import Any
 
 from attrs import define, fields
 
 from .._model.board import Board
-from .._model.cells import Cell, Cells, around, cells_of, each_cell, require_cell
+from .._model.cells import STRIDE, Cell, Cells, around, cells_of, each_cell, require_cell
 from .._model.tiles import Placement, Tile
-from .halves import CellsByHalf, TileKinds
+from .halves import CellsByHalf, Layout, TileKinds
 from .watching import note
 
+_new = object.__new__
 _NO_CELLS = Cells()
+_NO_TABLE = Layout({}, 0).nowhere
 
 
 @define(eq=False, repr=False, weakref_slot=False, match_args=False, getstate_setstate=False)
@@ -37,10 +40,11 @@ class Player:
     _living: int = 0
     _abandoned_cells: Cells = _NO_CELLS
     _token_cells: Cells = _NO_CELLS
-    _other_tokens: CellsByHalf | None = None  # made when it is first read
-    _touched: int = 0  # next to a living half that is not neutral
-    _matching: tuple[int, ...] = ()  # by half: next to a living half that it matches
-    _torn: tuple[int, ...] = ()  # by half: those of `_matching` that are also next to one that it does not
+    _occupied: Cells = _NO_CELLS
+    _connecting: CellsByHalf = _NO_TABLE
+    _clashing: CellsByHalf = _NO_TABLE
+    _off_ground: CellsByHalf = _NO_TABLE
+    _other_tokens: CellsByHalf = _NO_TABLE
 
     @property
     def board(self) -> Board:
@@ -117,7 +121,7 @@ class Player:
     @property
     def occupied(self) -> Cells:
         """The cells with a tile or a piece."""
-        return cells_of(self._living | self._abandoned_cells._bits | sum(self._pieces.values()))
+        return self._occupied
 
     @property
     def empty(self) -> Cells:
@@ -151,48 +155,59 @@ class Player:
         found = [(c, half) for placed in self._tiles for half, c in placed.halves if c._bit & ring]
         return MappingProxyType(dict(sorted(found)))
 
-    # These three change the player that they are called on, which must be the caller's own copy.
+    # These change the player that they are called on, which must be the caller's own copy.
 
-    def _lay(self, kinds: TileKinds, placed: Placement) -> None:
+    def _lay(self, placed: Placement) -> None:
         """Add a living tile."""
-        kind = kinds[placed.tile]
+        tile, first, second = placed
         self._tiles += (placed,)
-        self._living |= placed.first._bit | placed.second._bit
-        matching, torn = list(self._matching), self._torn
-        for half, cell in (kind.first, placed.first), (kind.second, placed.second):
-            if half.neutral:
-                continue
-            ring = around(cell._bit) & ~self._living
-            if shared := ring & self._touched:
-                changed = list(torn)
-                for index in kinds.matching[half.index]:
-                    changed[index] |= shared & ~matching[index]
-                for index in kinds.clashing[half.index]:
-                    if both := shared & matching[index]:
-                        changed[index] |= both
-                torn = tuple(changed)
-            for index in kinds.matching[half.index]:
-                matching[index] |= ring
-            self._touched |= ring
-        self._matching, self._torn = tuple(matching), torn
+        self._living |= first._bit | second._bit
+        self._occupied = cells_of(self._occupied._bits | self._living)
+        layout, connecting, clashing = self._connecting._layout, self._connecting._bits, self._clashing._bits
+        for half, cell in (tile.first, first), (tile.second, second):
+            if half in layout.matching:  # which a neutral one is not
+                connecting |= layout.matching[half] << cell._index >> STRIDE
+                clashing |= layout.clashing[half] << cell._index >> STRIDE
+        self._connecting, self._clashing = CellsByHalf(layout, connecting), CellsByHalf(layout, clashing)
 
-    def _set_tiles(
-        self, kinds: TileKinds, living: Iterable[Placement], abandoned: tuple[Placement, ...]
-    ) -> None:
+    def _set_tiles(self, living: Iterable[Placement], abandoned: tuple[Placement, ...]) -> None:
         """Put all the tiles on the board anew."""
-        self._abandoned = abandoned
-        self._abandoned_cells = Cells([cell for placed in abandoned for cell in placed[1:]])
-        self._tiles, self._living, self._touched = (), 0, 0
-        self._matching = self._torn = (0,) * len(kinds.halves)
+        self._abandoned, self._tiles, self._living = abandoned, (), 0
+        self._abandoned_cells = cells_of(reduce(or_, [a._bit | b._bit for _, a, b in abandoned], 0))
+        self._connecting = self._clashing = self._off_ground._layout.nowhere
+        self._set_pieces(self._pieces)
         for placed in living:
-            self._lay(kinds, placed)
+            self._lay(placed)
+
+    def _set_pieces(self, pieces: dict[str, int]) -> None:
+        self._pieces = pieces
+        self._occupied = cells_of(self._living | self._abandoned_cells._bits | sum(pieces.values()))
 
     def _set_unclaimed(self, unclaimed: dict[str, Cell]) -> None:
-        self._unclaimed, self._other_tokens = unclaimed, None
-        self._token_cells = cells_of(sum([cell._bit for cell in unclaimed.values()]))
+        layout, cells, others = self._off_ground._layout, 0, 0
+        for scene, cell in unclaimed.items():
+            cells |= cell._bit
+            others |= layout.unmatched.get(scene, 0) << cell._index
+        self._unclaimed, self._token_cells = unclaimed, cells_of(cells)
+        self._other_tokens = CellsByHalf(layout, others)
+
+    def _set_board(self, kinds: TileKinds, board: Board) -> None:
+        """The tiles and the tokens must be set after it."""
+        layout, cells = kinds.layout(board.height), board.cells._bits
+        outside = [(name, cells ^ board._ground[half.lies_on]) for name, half in kinds.halves.items()]
+        self._board, self._off_ground = board, CellsByHalf(layout, layout.table(outside))
 
     def _copy(self) -> Player:
-        return Player(*_each_field(self))
+        """Written out for speed, as a game's is."""
+        copy = _new(Player)
+        copy._board, copy._hand, copy._food = self._board, self._hand, self._food
+        copy._shelter, copy._tiles, copy._abandoned = self._shelter, self._tiles, self._abandoned
+        copy._unclaimed, copy._held, copy._used = self._unclaimed, self._held, self._used
+        copy._counters, copy._pieces, copy._living = self._counters, self._pieces, self._living
+        copy._abandoned_cells, copy._token_cells = self._abandoned_cells, self._token_cells
+        copy._occupied, copy._connecting, copy._clashing = self._occupied, self._connecting, self._clashing
+        copy._off_ground, copy._other_tokens = self._off_ground, self._other_tokens
+        return copy
 
     def _key(self) -> tuple[Any, ...]:
         return (
@@ -211,7 +226,7 @@ class Player:
         return f"<Player with {self._food} food, {self._shelter} shelter and {len(self._tiles)} living tiles>"
 
     def __getstate__(self) -> tuple[None, dict[str, Any]]:
-        return None, {f.name: getattr(self, f.name) for f in fields(Player) if f.name != "_other_tokens"}
+        return None, {f.name: getattr(self, f.name) for f in fields(Player) if f.default is not _NO_TABLE}
 
     def __setstate__(self, state: tuple[None, dict[str, Any]]) -> None:
         """A pickle of 0.1.0 has other bit sets, so those that a lone player's readers need are made anew."""
@@ -219,6 +234,4 @@ class Player:
             setattr(self, field.name, state[1].get(field.name, field.default))
         self._abandoned_cells = Cells([cell for placed in self._abandoned for cell in placed[1:]])
         self._set_unclaimed(self._unclaimed)
-
-
-_each_field = attrgetter(*(field.name for field in fields(Player)))
+        self._set_pieces(self._pieces)

@@ -3,10 +3,9 @@
 from __future__ import annotations
 
 from collections.abc import Collection, Mapping
-from operator import attrgetter, or_
 from typing import Any, NamedTuple, Self, TypeVar
 
-from attrs import define, fields
+from attrs import define
 
 from .._model.actions import Action
 from .._model.cells import Cells
@@ -15,11 +14,12 @@ from .._model.events import Event
 from .._model.plain import Plain
 from .._model.tiles import PLAIN, POOL, Holder, Tile
 from .._model.words import Phase
-from .halves import CellsByHalf, HalfKind
+from .halves import HalfKind
 from .player import Player
 from .rules import OVER, Memo, Rules, Step, Way
 
 T = TypeVar("T")
+_new = object.__new__
 
 
 class Question(NamedTuple):
@@ -62,7 +62,17 @@ class Reading:
     _way: Way | bool | None = None
 
     def _copy(self) -> Self:
-        return type(self)(*_inherited(self))
+        """Copies are a tenth of the cost of play, and any general way to make one takes twice as long."""
+        copy = _new(type(self))
+        copy._rules, copy._players, copy._pool = self._rules, self._players, self._pool
+        copy._deck, copy._dealt, copy._removed = self._deck, self._dealt, self._removed
+        copy._discards, copy._die, copy._kept = self._discards, self._die, self._kept
+        copy._round, copy._turn, copy._upcoming = self._round, self._turn, self._upcoming
+        copy._skips, copy._step, copy._token_used = self._skips, self._step, self._token_used
+        copy._passed, copy._waiting, copy._questions = self._passed, self._waiting, self._questions
+        copy._seat, copy._cause, copy._log = self._seat, self._cause, self._log
+        copy._legal = copy._way = None
+        return copy
 
     def _key(self) -> tuple[Any, ...]:
         return (
@@ -222,30 +232,22 @@ class Reading:
     @property
     def connecting(self) -> Mapping[str, Cells]:
         """By half, where on the acting seat's board it would touch a living half that it matches."""
-        return CellsByHalf(self._rules.halves, self._players[self._seat]._matching)
+        return self._players[self._seat]._connecting
 
     @property
     def clashing(self) -> Mapping[str, Cells]:
         """By half, where on the acting seat's board it would touch a living half that it does not match."""
-        player, kinds = self._players[self._seat], self._rules.tiles
-        cells = list(map(or_, map(player._touched.__xor__, player._matching), player._torn))
-        for index in kinds.neutral:
-            cells[index] = 0
-        return CellsByHalf(kinds.halves, cells)
+        return self._players[self._seat]._clashing
 
     @property
     def off_ground(self) -> Mapping[str, Cells]:
         """By half, the cells of the acting seat's board whose terrain is not among its `lies_on`."""
-        kinds = self._rules.tiles
-        return CellsByHalf(kinds.halves, self._players[self._seat]._board._outside[kinds.grounds])
+        return self._players[self._seat]._off_ground
 
     @property
     def other_tokens(self) -> Mapping[str, Cells]:
         """By half, the acting seat's unclaimed tokens that it does not match, if it claims tokens at all."""
-        player, kinds = self._players[self._seat], self._rules.tiles
-        if player._other_tokens is None:
-            player._other_tokens = kinds.unmatched(player._unclaimed)
-        return player._other_tokens
+        return self._players[self._seat]._other_tokens
 
     @property
     def scores(self) -> tuple[int, ...]:
@@ -286,9 +288,7 @@ class Reading:
 
     def recall(self, memory: Memo[T], *, seat: int | None = None) -> T:
         """The value kept in a `Memory`, or its default."""
-        key, default = self._slot(memory, seat)
-        value: T = self._kept.get(key, default)  # type: ignore[assignment]
-        return value
+        return self._kept.get(*self._slot(memory, seat))  # type: ignore[return-value]
 
     def _slot(self, memory: Memo[Any], seat: int | None) -> tuple[tuple[str, int | None], Plain]:
         found = self._rules.memories.get(getattr(memory, "name", ""))
@@ -307,9 +307,6 @@ class Reading:
         if isinstance(seat, int) and 0 <= seat < len(self._players):
             return int(seat)
         raise PluginError(f"{quote(seat)} is not a seat; this game has seats 0 to {len(self._players) - 1}")
-
-
-_inherited = attrgetter(*(field.name for field in fields(Reading)[:-2]))
 
 
 def known(kind: str, name: str, table: Mapping[str, T]) -> T:

@@ -7,6 +7,7 @@ from .._model.actions import Action, Choice, parts
 from .._model.errors import IllegalActionError, listed
 from .._model.phrases import Phrase, phrased
 from .._model.tiles import Seat
+from .blame import blamed
 from .game import Game
 from .offers import Offer
 from .placements import Refusal, first_way, placement_refusal, refuse, unvetoed, veto
@@ -108,7 +109,7 @@ def _usual_refusal(game: Game, action: Action) -> Refusal:
     if not is_offered(game, kind) or (kind.choices and choice[0] not in choices_of(game, kind)):
         return _not_offered(game, kind, choice)
     if isinstance(action, actions.Place):
-        ways = [way for way in rules.ways.values() if way.when(game)]
+        ways = [way for way in rules.ways.values() if blamed(way.author, way.when)(game)]
         if not ways:
             return _not_offered(game, kind, choice)
         return placement_refusal(game, action, first_way(game)[0] or ways[-1]) or _unexplained(kind.clause)

@@ -24,6 +24,7 @@ Function = Callable[..., Any]
 
 # After a plugin's last step come these three of the core's own.
 NEXT, SCORE, OVER = "next", "score", "over"
+_CORE = Author("the core")
 
 
 class Memo(Protocol[T_co]):
@@ -63,10 +64,13 @@ class Step:
     clause: str
     phase: Phase
     following: Step | None
+    author: Author = _CORE
     when: Function | None = None
     usual: tuple[Usual, ...] = ()
     extras: tuple[Offer, ...] = ()
     verbs: tuple[str, ...] = ()  # every verb that its definition names
+    may_pass: bool = False
+    may_skip: bool = False
     ends_with: tuple[str, ...] = ()
     run: Function | None = None
     announces: type[Event] | None = None
@@ -83,7 +87,7 @@ class CellRule:
     cells: Function
     reason: str | Function
     rank: int  # of several that refuse a placement, the lowest is cited
-    halves: tuple[HalfKind, ...] = ()  # those that a restriction holds for
+    halves: tuple[str, ...] = ()  # those that a restriction holds for
     unless: Function | None = None
     is_plain: bool = True  # whether it holds for every half, with no `unless`
 
@@ -94,6 +98,7 @@ class Way:
 
     name: str
     clause: str
+    author: Author
     when: Function
     starts: bool
     restrictions: tuple[CellRule, ...]

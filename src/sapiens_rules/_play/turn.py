@@ -30,26 +30,20 @@ def legal_actions(game: Game) -> tuple[Action, ...]:
     return game._legal
 
 
-def advance(game: Game, action: Action) -> Game:
+def advance(before: Game, action: Any, log: tuple[()] | None = None) -> Game:
     """The game after one of its legal actions."""
-    return _advance(game, game._copy(), action)
+    game, (verb, handler) = before._copy(), _HANDLERS[type(action)]
+    step, game._log = game._step, log
+    if (verb or action.name) in step.ends_with and not (game._waiting or game._questions):
+        game._step = step.following or step
+    return settle(handler(game, action, before))
 
 
 def advance_logged(game: Game, action: Action) -> tuple[Game, tuple[events.Event, ...]]:
     """The same, with the events that tell what happened."""
-    after = game._copy()
-    after._log = ()
-    after = _advance(game, after, action)
+    after = advance(game, action, ())
     log, after._log = after._log, None
     return after, log or ()
-
-
-def _advance(before: Game, game: Game, action: Any) -> Game:
-    verb, handler = _HANDLERS[type(action)]
-    step = game._step
-    if (verb or action.name) in step.ends_with and not (game._waiting or game._questions):
-        game._step = step.following or step
-    return settle(handler(game, action, before))
 
 
 def settle(game: Game) -> Game:
@@ -61,14 +55,21 @@ def settle(game: Game) -> Game:
             if legal := unvetoed(game, game._rules.decisions[name].actions(game, payload)):
                 break
             game._questions, game._seat = game._questions[1:], game._turn
-        elif game._waiting:
+            continue
+        if game._waiting:
             if legal := _bonus_actions(game):
                 break
             game = _lapse(game, declined=False)
-        elif step.following is None:
+            continue
+        if step.following is None:
             legal = ()
             break
-        elif step.when is not None and not step.when(game):
+        try:
+            applies = step.when is None or step.when(game)
+        except Exception as error:
+            step.author.blame(error)
+            raise
+        if not applies:
             game._step = step.following
         elif not step.verbs:
             game._step = step.following
@@ -76,7 +77,7 @@ def settle(game: Game) -> Game:
                 game = game._tell(step.announces, game._turn, step.clause)
             if step.run is not None:
                 game = step.run(game)
-        elif "pass" in step.verbs:  # it always has an action, so the listing can wait until it is wanted
+        elif step.may_pass:  # it always has an action, so the listing can wait until it is wanted
             return game
         elif legal := _offered(game, step):
             break
@@ -93,32 +94,35 @@ def settle(game: Game) -> Game:
 def _offered(game: Game, step: Step) -> tuple[Action, ...]:
     """A step's usual actions, then its extra ones, and then `skip` if it offers that."""
     usual: tuple[Action, ...] = ()
-    placements: tuple[Action, ...] = ()
+    legal: tuple[Action, ...] = ()
     for kind in step.usual:
         try:
             if kind.when is not None and not kind.when(game):
                 continue
             if kind.choices is not None:
-                usual += (*map(kind.action, dict.fromkeys(kind.choices(game))),)
-            elif kind.verb != "place":
-                usual += (kind.action(None),)
+                if choices := kind.choices(game):
+                    usual += (*map(kind.action, dict.fromkeys(choices)),)
+                continue
         except Exception as error:
             kind.author.blame(error)
             raise
         if kind.verb == "place":
-            way, placements = first_way(game)
+            way, legal = first_way(game)
             game._way = way or False
-    legal = placements + (unvetoed(game, usual) if usual and game._rules.vetoes else usual)
-    may_skip = "skip" in step.verbs
+        else:
+            usual += (kind.action(None),)
+    if usual:
+        legal += unvetoed(game, usual) if game._rules.vetoes else usual
+    may_skip = step.may_skip
     if step.extras and (legal or usual or may_skip or not step.usual):
-        extras = _extra_actions(game, step.extras)
         may_skip = may_skip or bool(usual and not legal)  # vetoes must not make an extra action compulsory
-        legal += extras
+        legal += _extra_actions(game, step.extras)
     return legal + _skip_action(game) if legal and may_skip else legal
 
 
 def _bonus_actions(game: Game) -> tuple[Action, ...]:
-    rules, legal = game._rules, tuple[Action, ...]()
+    rules = game._rules
+    legal: tuple[Action, ...] = ()
     for scene in dict.fromkeys(choices_of(game, rules.usual["bonus"])):
         legal += rules.bonuses[scene].actions(game)
     if rules.vetoes:
@@ -266,15 +270,12 @@ def _discard(game: Game, action: actions.Discard, before: Game) -> Game:
 
 
 def _plugin_action(game: Game, action: actions.PluginAction, before: Game) -> Game:
-    if not game._questions:
-        extra = game._rules.extras[action.name]
-        game = extra.run(game, *extra.arguments(action.choice))
-    else:
-        decision = game._rules.decisions[action.name]
-        payload, game._questions = game._questions[0].payload, game._questions[1:]
-        game = decision.run(game, payload, *decision.arguments(action.choice))
-    game._seat = game._turn
-    return game
+    payload = [question.payload for question in game._questions[:1]]
+    offer = (game._rules.decisions if payload else game._rules.extras)[action.name]
+    game._questions = game._questions[1:]
+    after: Game = offer.run(game, *payload, *offer.arguments(action.choice))
+    after._seat = after._turn
+    return after
 
 
 _HANDLERS: dict[type, tuple[str, Callable[[Game, Any, Game], Game]]] = {
