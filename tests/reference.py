@@ -3,6 +3,17 @@
 from functools import cache
 
 STEAK_FOOD = {0: 0, 1: 1, 2: 3, 3: 5, 4: 7}
+READINGS = {
+    "bonus_per": "half",
+    "picking_on_caves": "any",
+    "restart_matches": False,
+    "token_rescues": False,
+    "picking_token_food": False,
+    "first_round_tokens": True,
+    "bear_counts_abandoned": False,
+    "mountain_anywhere": False,
+    "mountain_drop_refilled": True,
+}
 
 
 @cache
@@ -66,16 +77,16 @@ class Player:
 
 class Game:
     def __init__(self, position, options):
-        self.options = dict(options)
+        self.options = READINGS | dict(options)
         self.players = [Player(table) for table in position["players"]]
         self.pool = list(position.get("pool", []))
         self.stack = list(position.get("stack", []))
-        self.over = False
+        self.over, self.round = False, position.get("round", 1)
         self.begin_turn(position.get("turn", 0))
 
     def begin_turn(self, seat):
         self.seat, self.me, self.step = seat, self.players[seat], "place"
-        self.waiting, self.just_taken = [], None
+        self.waiting, self.just_taken, self.drops = [], None, 0
         self.token_used = self.plains_open = self.passed = False
 
     def placement_fault(self, tile, first, second, way):
@@ -84,7 +95,8 @@ class Game:
         if tile not in me.hand or second not in neighbours(first) or "?" in (me.kind(first), me.kind(second)):
             return "P1"
         if "mountain" in halves(tile):
-            if me.kind(first) not in "PF" or me.kind(second) not in "#C":
+            ground = "#CPF" if self.options["mountain_anywhere"] else "#C"
+            if me.kind(first) not in "PF" or me.kind(second) not in ground:
                 return "M4"
         elif me.kind(first) not in "PFC" or me.kind(second) not in "PFC":
             return "P1"
@@ -99,8 +111,20 @@ class Game:
             return "P5"
         if any(other not in (half, "mountain") for half, cell in scenes for other in me.touching(cell)):
             return "P6"
+        if way == "extend" and not any(me.connected(half, cell) for half, cell in lying):
+            return "P7"
+        for half, cell in scenes:
+            token = me.unclaimed.get(cell)
+            if (
+                self.options["picking_on_caves"] == "token"
+                and (half, me.kind(cell)) == ("picking", "C")
+                and token != half
+            ):
+                return "R2"
+            if self.options["restart_matches"] and token not in (half, None):
+                return "R3"
         if way == "extend":
-            return None if any(me.connected(half, cell) for half, cell in lying) else "P7"
+            return None
         if "mountain" in halves(tile):
             return "M6"
         caves = [cell for cell in (first, second) if me.kind(cell) == "C"]
@@ -162,8 +186,12 @@ class Game:
         others.remove(self.just_taken)
         return others
 
+    def tokens(self):
+        is_too_early = self.round == 1 and not self.options["first_round_tokens"]
+        return set() if self.token_used or is_too_early else {f"token {scene}" for scene in self.me.held}
+
     def legal(self):
-        tokens = set() if self.token_used else {f"token {scene}" for scene in self.me.held}
+        tokens = self.tokens()
         if self.over:
             return set()
         if self.just_taken:
@@ -176,11 +204,14 @@ class Game:
             return {f"{self.step} {tile}" for tile in self.pool}
         if places := {f"place {text}" for text in self.placements(self.way())}:
             return places | tokens if self.me.living else places  # K1
+        if self.me.living and self.options["token_rescues"]:
+            return tokens | {"abandon"}
         return {"abandon"} if self.me.living and not self.token_used else {"pass"}  # A1, T5
 
     def place(self, tile, first, second, way, feast=False):
         me, lying = self.me, list(zip(halves(tile), (first, second), strict=True))
         connected = [(half, cell) for half, cell in lying if me.connected(half, cell)]
+        edges = [half for half, cell in connected for other in me.touching(cell) if other == half]
         me.hand.remove(tile)
         me.living.update({cell: half for half, cell in lying})
         if not feast:  # V2
@@ -199,7 +230,7 @@ class Game:
             me.food = max(0, me.food - 1)
             self.players[marker(tile)].food += 1
         if not feast or self.options["feast_bonuses"]:  # V4
-            self.waiting += [half for half, _ in connected]
+            self.waiting += edges if self.options["bonus_per"] == "edge" else [half for half, _ in connected]
 
     def bonus(self, scene, *choice):
         me = self.me
@@ -221,6 +252,8 @@ class Game:
                 other = self.players[int(seat[1:])]
                 other.bears ^= {cell}
                 me.shelter += 0 if other is me else len(other.touching(cell))
+                if other is not me and self.options["bear_counts_abandoned"]:
+                    me.shelter += sum(beside in other.abandoned for beside in neighbours(cell))
             case "water", give, name, get:
                 for pile, out, into in (me.hand, give, get), (self.piles()[name], get, give):
                     pile.remove(out)
@@ -237,6 +270,7 @@ class Game:
             self.me.steaks += 1
         elif scene == "picking" and self.step == "place":  # K4
             self.plains_open = True
+            self.me.food += self.options["picking_token_food"]
         elif scene in ("picking", "camp"):
             self.bonus(scene)
         else:  # K2
@@ -268,6 +302,7 @@ class Game:
             case "drop", tile:
                 me.hand.remove(tile)
                 self.just_taken = None
+                self.drops += not self.options["mountain_drop_refilled"]
             case "discard", tile:
                 self.pool.remove(tile)
                 self.step = "end"
@@ -278,9 +313,9 @@ class Game:
         if self.just_taken or self.bonus_actions():
             return
         self.waiting = []
-        if self.step == "token" and (self.token_used or not self.me.held):
+        if self.step == "token" and not self.tokens():
             self.step = "take"
-        if self.step == "take" and (len(self.me.hand) >= 4 or not self.pool):
+        if self.step == "take" and (len(self.me.hand) + self.drops >= 4 or not self.pool):
             self.step = "discard"
         discards = self.passed or self.options["pool_discard"] == "always" or len(self.players) == 2
         if self.step == "discard" and not (discards and self.pool):
@@ -290,6 +325,7 @@ class Game:
                 self.pool.append(self.stack.pop(0))
             self.over = self.me is self.players[-1] and not self.pool  # E1
             if not self.over:
+                self.round += self.me is self.players[-1]
                 self.begin_turn((self.seat + 1) % len(self.players))
 
     def winners(self):

@@ -14,8 +14,20 @@ from sapiens_rules.testing import position
 
 ROOT = Path(__file__).parents[1]
 EXAMPLES = ROOT / "docs" / "examples"
+HOUSE_RULES = sorted(file.stem for file in EXAMPLES.glob("*.py") if "@hookimpl" in file.read_text("utf-8"))
 SAMPLES = ROOT / "tests" / "formats" / "samples"
 PROMOS = ("double-tiles", "mountain-tiles")
+EVERY_READING = {
+    "bonus_per": "edge",
+    "picking_on_caves": "token",
+    "restart_matches": True,
+    "token_rescues": True,
+    "picking_token_food": True,
+    "first_round_tokens": False,
+    "bear_counts_abandoned": True,
+    "mountain_anywhere": True,
+    "mountain_drop_refilled": False,
+}
 FULL_WIDTH = {code: code + 0xFEE0 for code in b"abcdefghijklmnopqrstuvwxyz0123456789/="}
 
 # Ways in which a file's text may come back from an editor.

@@ -6,10 +6,12 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 import reference
+from sapiens_rules._api.ruleset import tables
 from sapiens_rules.actions import Place
 from sapiens_rules.testing import strategies
 from sapiens_rules.testing._near_misses import candidates, unlisted
-from support import PROMOS, examples, load
+from sapiens_rules.testing._positions import random_position
+from support import EVERY_READING, PROMOS, examples, load
 
 RULES = strategies.rulesets(optional=PROMOS)
 SEEDS = st.integers(0, 2**32)
@@ -29,7 +31,7 @@ def assert_same(state, plain, rng):
     assert [facts(reference.Player(table)) for table in position["players"]] == list(
         map(facts, plain.players)
     )
-    if state.phase == "place":
+    if state.phase == "place" and "readings" not in state.rules.plugins:
         way = plain.way()
         for _, action in zip(range(30), candidates(state, rng), strict=False):
             if isinstance(action, Place) and unlisted(state, action):
@@ -67,3 +69,16 @@ def test_a_board_of_the_largest_size_does_not_wrap_round():
     tiles = ["camp/hunt z2 z3", "camp/hunt a25 a24", "camp/hunt y26 x26", "camp/hunt b1 c1"]
     position = {"players": [{**player, "tiles": tiles}, player], "pool": ["camp/hunt"] * 3}
     play_both(load(*PROMOS).from_position(position), seed=0)
+
+
+@settings(max_examples=examples(60))
+@given(strategies.rulesets("readings", optional=PROMOS), SEEDS)
+def test_the_readings_in_any_mix(rules, seed):
+    rng = Random(seed)
+    play_both(rules.from_position(random_position(tables(rules), rng, rng.choice([2, 3]), 7)), seed)
+
+
+def test_all_the_readings_at_once():
+    rules = load(*PROMOS, "readings", **EVERY_READING)
+    for seed in range(4):
+        play_both(rules.new_game(2, seed), seed)

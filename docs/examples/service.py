@@ -31,7 +31,7 @@ class Games:
 
     @contextmanager
     def transaction(self) -> Iterator[sqlite3.Connection]:
-        with closing(sqlite3.connect(self.path)) as db, db:
+        with closing(sqlite3.connect(self.path, timeout=60)) as db, db:
             db.execute("BEGIN IMMEDIATE")  # of two moves sent at once, the second sees the first
             yield db
 
@@ -55,9 +55,9 @@ class Games:
                     return 409, {"error": "it is not your move"}
                 action = Action.from_json(move) if move.startswith(b"{") else move.decode(errors="replace")
                 state, events = state.step(action)
-                told = [json.loads(event.to_json()) for event in events]
+                told = [event.to_dict() for event in state.view(seat).seen(events)]
                 db.execute("UPDATE games SET save = ? WHERE id = ?", [state.to_json(), game])
-        return 200, {"view": json.loads(state.view(seat).to_json()), "events": told}
+        return 200, {"view": state.view(seat).to_dict(), "events": told}
 
 
 def serve(games: Games, port: int) -> ThreadingHTTPServer:
@@ -74,7 +74,7 @@ def serve(games: Games, port: int) -> ThreadingHTTPServer:
                 status, reply = self.answer()
             except IllegalActionError as error:
                 status, reply = 409, {"error": error.reason, "clause": error.clause}
-            except (SapiensError, ValueError, KeyError, TypeError) as error:
+            except (SapiensError, ValueError, KeyError, TypeError, RecursionError) as error:
                 status, reply = 400, {"error": f"bad request: {error}"}
             self.send_response(status)
             self.send_header("Content-Type", "application/json")
@@ -86,7 +86,10 @@ def serve(games: Games, port: int) -> ThreadingHTTPServer:
         def log_message(self, *_: Any) -> None:
             """A path holds a secret key, so none is logged."""
 
-    return ThreadingHTTPServer(("127.0.0.1", port), Handler)
+    class Server(ThreadingHTTPServer):
+        request_queue_size = 256  # with the usual 5, a burst of clients has some of them reset
+
+    return Server(("127.0.0.1", port), Handler)
 
 
 if __name__ == "__main__":

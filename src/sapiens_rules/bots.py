@@ -79,6 +79,17 @@ def _room(state: State, seat: int) -> float:
     return 0.8 * math.sqrt(len(acting_as(game_of(state), seat).placements()))
 
 
+def _meddling(before: State, after: State, seat: int) -> float:
+    """A small cost for touching a partner's hand or board, whose harm may show only later."""
+    partners = [(before.players[s], after.players[s]) for s in _team(before, seat) if s != seat]
+    return 0.5 * any((old.hand, old.empty) != (new.hand, new.empty) for old, new in partners)
+
+
+def _worth(state: State, action: Action, seat: int) -> float:
+    after = state.apply(action)
+    return _prospects(after, seat) - _meddling(state, after, seat)
+
+
 def _is_worth_using(state: State, token: UseToken, seat: int) -> bool:
     """Whether a token gains anything: at once, by its bonus, or by a better placement."""
     after = state.apply(token)
@@ -108,7 +119,7 @@ def greedy_bot(view: View, rng: Random) -> Action:
     if len(actions) == 1:
         return actions[0]
     state, seat = _sample(view, rng), view.seat or 0
-    ranked = sorted(actions, key=lambda a: (_prospects(state.apply(a), seat), rng.random()), reverse=True)
+    ranked = sorted(actions, key=lambda a: (_worth(state, a, seat), rng.random()), reverse=True)
     useful = (a for a in ranked if not isinstance(a, UseToken) or _is_worth_using(state, a, seat))
     return next(useful, ranked[0])
 
@@ -135,7 +146,7 @@ class SearchBot:
         if len(actions) == 1:
             return actions[0]
         seat, first = view.seat or 0, _sample(view, rng)
-        ranked = sorted(actions, key=lambda action: (-_prospects(first.apply(action), seat), rng.random()))
+        ranked = sorted(actions, key=lambda action: (-_worth(first, action, seat), rng.random()))
         totals = dict.fromkeys(ranked[:16], 0.0)
         share = self.budget / math.ceil(math.log2(len(totals)))
         while len(totals) > 1:

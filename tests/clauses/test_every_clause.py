@@ -3,7 +3,8 @@ import re
 import pytest
 
 from sapiens_rules import NotationError
-from support import PROMOS, ROOT, load
+from sapiens_rules._api.ruleset import tables
+from support import EVERY_READING, PROMOS, ROOT, load
 
 
 def test_every_clause_has_a_test_named_after_it():
@@ -11,7 +12,33 @@ def test_every_clause_has_a_test_named_after_it():
     tested = {
         name.upper() for file in files for name in re.findall(r"^def test_([a-z]\d)_", file.read_text(), re.M)
     }
-    assert tested == set(load(*PROMOS).clauses)
+    assert tested == set(load(*PROMOS, "readings").clauses)
+
+
+def excused(heading):
+    """The clauses for which the manual gives a reason, in the table under a heading."""
+    section = (ROOT / "docs" / "checked.md").read_text("utf-8").partition(f"## {heading}\n")[2]
+    return set(re.findall(r"^\| ([A-Z]\d) \| \w.{20}", section.partition("\n#")[0], re.M))
+
+
+def test_every_clause_has_an_invariant_in_its_own_plugin_or_a_reason():
+    rules = load(*PROMOS, "readings", **EVERY_READING)
+    registry, owners = tables(rules).registry, {"D": "double-tiles", "M": "mountain-tiles", "R": "readings"}
+    covered = {
+        clause
+        for entry in registry
+        for clause in getattr(entry.definition, "covers", ())
+        if entry.plugin == owners.get(clause[0], "base")
+    }
+    assert {clause for clause in rules.clauses if "." not in clause} - covered == excused(
+        "Clauses with no invariant"
+    )
+
+
+def test_every_clause_of_play_is_carried_by_a_definition_or_has_a_reason(cli):
+    carried = set(re.findall(r"(\w+) is carried by", cli("plugins", "--preset=standard").out))
+    wanted = {clause for clause in load().clauses if clause[0] in "TPVBKAE"}
+    assert wanted - carried == excused("Clauses that no definition carries")
 
 
 def test_a_clause_has_its_whole_text_whichever_plugin_gave_it():

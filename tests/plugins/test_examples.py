@@ -16,9 +16,8 @@ import trade_scene
 import wild_half
 from sapiens_rules import Record, State, View
 from sapiens_rules.testing import check_ruleset, play, position, refusal
-from support import PROMOS, earning, legal, load, points, random_record, texts, told
+from support import EXAMPLES, HOUSE_RULES, PROMOS, earning, legal, load, points, random_record, texts, told
 
-EXAMPLES = camp_two, trade_scene, wild_half, big_hands, leftovers, shy_tiles, redraw, dice_hunt, solo
 READY = {"tiles": ["camp/hunt b2 c2"], "hand": ["hunt/fire"]}
 
 
@@ -101,16 +100,33 @@ def test_a_solo_game_lasts_12_turns():
     assert random_record(load(solo)).actions == random_record(load()).actions
 
 
-@pytest.mark.parametrize("example", EXAMPLES, ids=lambda example: example.__name__)
-def test_each_passes_the_kit(example):
-    assert check_ruleset(load(example), games=4).games == 4
+@pytest.mark.parametrize("name", HOUSE_RULES)
+def test_each_passes_the_kit_saves_draws_and_plays_in_demo(name, cli):
+    rules = load(EXAMPLES / f"{name}.py")
+    assert check_ruleset(rules, games=4).games == 4
+    record = random_record(rules, min(rules.player_counts), moves=30)
+    assert Record.from_text(record.to_text(), rules) == record
+    assert State.from_json(record.state.to_json(), rules) == record.state
+    assert ElementTree.fromstring(record.state.to_svg()).get("aria-label")
+    ran = cli("demo", "--seed=1", "--plugin", EXAMPLES / f"{name}.py")
+    assert (ran.status, ran.out.splitlines()[-1][:9]) == (0, "Game over")
 
 
-@pytest.mark.parametrize("preset", ["standard", "tabletop"])
-def test_all_work_together_with_both_promos(preset):
-    rules = load(*PROMOS, *EXAMPLES, preset=preset)
+@pytest.mark.parametrize(
+    ("preset", "rivals"),
+    [
+        ("standard", {"cooperative", "solo"}),
+        ("tabletop", {"teams", "solo"}),
+        ("standard", {"teams", "cooperative"}),
+    ],
+)
+def test_all_work_together_with_both_promos(preset, rivals):
+    """Only one rule can say who plays and who wins."""
+    rules = load(
+        *PROMOS, *(EXAMPLES / f"{name}.py" for name in HOUSE_RULES if name not in rivals), preset=preset
+    )
     assert check_ruleset(rules, games=8).reached["redraw"]
-    record = random_record(rules, players=3, seed=1)
+    record = random_record(rules, players=4, seed=1)
     assert Record.from_text(record.to_text(), rules) == record == pickle.loads(pickle.dumps(record))
     for state in record.states[::9]:
         assert State.from_json(state.to_json(), rules) == state

@@ -80,8 +80,8 @@ BROKEN = {
     ),
     "forgets the abandoned": (
         after(events.Abandoned, lambda game, event: setattr(game.me, "_abandoned_cells", Cells()) or game),
-        "saves-round-trip",
-        "has other legal actions",
+        "placements-listed",
+        "listed",
     ),
     "lists an action that it refuses": (
         {

@@ -1,14 +1,41 @@
 """The test kit catches faults, names their cause, and gives a short way to see them again."""
 
 import pytest
-from hypothesis import settings
+from hypothesis import Phase, given, settings
 from hypothesis.stateful import run_state_machine_as_test
 
+import dice_hunt
+import redraw
+import scout
+import secret_goals
+import shy_tiles
 from broken_plugins import BROKEN
-from sapiens_rules import PluginError, Ruleset, SetupError
-from sapiens_rules.plugin import Counter, Invariant, Memory, Piece, SetAside, SetupStep
-from sapiens_rules.testing import RulesFault, check_moves, check_ruleset, machine_for, play, position
-from support import failure, load, plugin
+from sapiens_rules import PluginError, Ruleset, SetupError, actions, events
+from sapiens_rules.plugin import (
+    Bonus,
+    Counter,
+    Invariant,
+    Memory,
+    Piece,
+    Reaction,
+    Replace,
+    Restriction,
+    Score,
+    SetAside,
+    SetupStep,
+    Veto,
+    Wrap,
+)
+from sapiens_rules.testing import (
+    RulesFault,
+    check_moves,
+    check_ruleset,
+    machine_for,
+    play,
+    position,
+    strategies,
+)
+from support import PROMOS, failure, load, plugin
 
 
 def broken(name, **more):
@@ -93,3 +120,101 @@ def test_a_check_is_seeded():
 
 def test_sound_moves_give_their_state():
     assert check_moves(position(), ["pass", "pass"]) == play(position(), "pass", "pass")
+
+
+def thief():
+    return plugin("thief", scene_bonuses=[Replace(Bonus("camp", lambda game: game.lose(food=3)))])
+
+
+def test_a_set_aside_excuses_only_its_own_plugin():
+    for order in (redraw, thief()), (thief(), redraw):
+        fault = fault_of(Ruleset.load(*order))
+        assert (fault.invariant, "set aside by redraw" in str(fault)) == ("food-falls-only-by-fights", True)
+    blank = plugin("blank", invariants=[SetAside("food-falls-only-by-fights")])
+    assert check_ruleset(Ruleset.load(thief(), blank), games=4).never_needed == ()
+
+
+def test_an_added_score_does_not_switch_off_the_check_of_the_base_score():
+    higher = Wrap(Score, "lower-total", lambda old: old.but(value=lambda g, s: g.players[s].food))
+    assert fault_of(Ruleset.load(secret_goals, plugin(scoring=[higher]))).invariant == "score-is-lower-total"
+
+
+def test_the_report_names_what_was_set_aside_or_allowed_for():
+    idle = plugin("idle", state=[Counter("a")], invariants=[SetAside("shelter-never-falls")])
+    report = check_ruleset(Ruleset.load(redraw, scout, idle), games=6)
+    assert report.set_aside == {"food-falls-only-by-fights": ("redraw",), "shelter-never-falls": ("idle",)}
+    assert (report.never_needed, 'Requirement "connected"' in report.allowed_for) == (
+        ("shelter-never-falls",),
+        True,
+    )
+    assert "shelter-never-falls, which was never needed" in str(report)
+
+
+def wasted_roll(game):
+    return game.gain(food=game.roll()[1])
+
+
+SLIPS = {
+    'no Counter named "staek"': [
+        {"scene_bonuses": [Replace(Bonus("camp", lambda g: g.gain(food=g.me.counter("staek"))))]}
+    ],
+    'no Piece named "baer"': [{"placement": [Restriction("a", lambda g: g.me.cells_with("baer"))]}],
+    "throws the game away": [{"scene_bonuses": [Replace(Bonus("camp", wasted_roll))]}],
+    "erases the Wrap": [
+        {"scene_bonuses": [Wrap(Bonus, "camp", lambda old: old)]},
+        {"scene_bonuses": [Replace(Bonus("camp", lambda game: game))]},
+    ],
+    'Restriction "a" of plugin "p0" never made': [
+        {"placement": [Restriction("a", lambda g: g.me.board.rock)]}
+    ],
+    'Veto "a" of plugin "p0" never made': [{"actions": [Veto("a", actions.Take, lambda game, take: None)]}],
+    'Score "a" of plugin "p0" never made': [{"scoring": [Score("a", lambda game, seat: 0)]}],
+}
+
+
+@pytest.mark.parametrize("words", SLIPS)
+def test_a_slip_is_warned_of(words):
+    rules = Ruleset.load(*(plugin(f"p{number}", **hooks) for number, hooks in enumerate(SLIPS[words])))
+    assert words in " ".join(check_ruleset(rules, games=3).warnings)
+
+
+def test_sound_rules_get_no_warning():
+    assert check_ruleset(load(*PROMOS, shy_tiles, dice_hunt, secret_goals), games=6).warnings == ()
+
+
+def test_a_reaction_that_fires_only_in_the_deal_is_not_called_dead():
+    def gift(game, event):
+        return game.gain(food=1) if (game.round, event.seat) == (1, 0) else game
+
+    rules = Ruleset.load(plugin(reactions=[Reaction("gift", events.TurnStarted, gift, text="A gift.")]))
+    assert check_ruleset(rules, games=2, positions=False).reached["house.gift"] == 2
+
+
+def test_a_game_that_never_ends_is_not_told_to_say_so():
+    assert "SetAside" not in str(fault_of(broken("offers an action for ever")))
+
+
+def test_a_users_property_shrinks_to_a_few_cells_and_is_drawn():
+    failing = []
+
+    @settings(phases=[Phase.generate, Phase.shrink])
+    @given(strategies.states(load()))
+    def few_steaks(state):
+        failing.append(state)
+        assert state.players[0].counter("steak") < 2
+
+    report = failure(AssertionError, few_steaks)
+    assert [len(player.board.cells) for player in failing[-1].players] == [1, 1]
+    assert ("steak 2" in report, len(report) < 2000) == (True, True)
+
+
+def test_the_machine_plays_its_games_to_the_end():
+    ends = []
+
+    class Machine(machine_for(load())):
+        def teardown(self):
+            super().teardown()
+            ends.append(self.state.is_over)
+
+    run_state_machine_as_test(Machine, settings=settings(max_examples=3, stateful_step_count=5))
+    assert set(ends) == {True}

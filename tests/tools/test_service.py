@@ -3,6 +3,7 @@
 import json
 import subprocess
 import sys
+from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager
 from http.client import HTTPConnection
 
@@ -57,3 +58,12 @@ def test_a_game_survives_a_restart_and_each_seat_gets_its_view(tmp_path):
         assert [reply["view"]["seat"] for _, reply in before] == [0, 1, 2, None]
         assert "stack" not in before[0][1]["view"]["position"]
         assert play(call, paths, moves=1000)["winners"]
+
+
+def test_every_client_gets_an_answer(tmp_path):
+    with service(tmp_path / "games.db") as call, ThreadPoolExecutor(48) as clients:
+        path = f"/games/{call('/games', json.dumps({'players': 2}))[1]['seats'][0]}"
+        assert [call(at, start + "[" * 5000)[0] for at in ("/games", path) for start in ("", '{"a":')] == [
+            400
+        ] * 4
+        assert {status for status, _ in clients.map(call, [path] * 96)} == {200}

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Hashable, Iterable, Sequence
-from typing import Self, TypeVar
+from typing import Any, Self, TypeVar
 
 from .._loading.assembly import loaded_rules
 from .._model.actions import Action
@@ -173,6 +173,10 @@ class StateOrView(Sendable):
 
     def _repr_svg_(self) -> str:
         return self.to_svg()
+
+    def _repr_pretty_(self, printer: Any, cycle: bool) -> None:
+        """For Hypothesis and IPython, which would otherwise print every field of the rules."""
+        printer.text(f"{self!r}\n{self}")
 
     def __str__(self) -> str:
         return self.to_text()

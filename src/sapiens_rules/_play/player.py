@@ -225,6 +225,9 @@ class Player:
     def __repr__(self) -> str:
         return f"<Player with {self._food} food, {self._shelter} shelter and {len(self._tiles)} living tiles>"
 
+    def _repr_pretty_(self, printer: Any, cycle: bool) -> None:
+        printer.text(repr(self))
+
     def __getstate__(self) -> tuple[None, dict[str, Any]]:
         return None, {f.name: getattr(self, f.name) for f in fields(Player) if f.default is not _NO_TABLE}
 

@@ -1,0 +1,116 @@
+"""Each reading against its default. tests/test_reference.py tries their mixes."""
+
+import pytest
+
+from sapiens_rules.testing import check_ruleset, play, position, refusal
+from support import EVERY_READING, PROMOS, earning, legal, load, points, random_record
+
+READY = {"tiles": ["camp/hunt b2 c2"], "hand": ["hunt/fire"]}
+
+
+def both(option, *plugins):
+    """The rules at the default, and with the other value."""
+    return load(*plugins, "readings"), load(*plugins, "readings", **{option: EVERY_READING[option]})
+
+
+def test_r1_a_bonus_for_each_edge_and_the_food_once():
+    keys = {"tiles": ["camp/hunt b2 c2", "camp/hunt e3 d3"], "hand": ["hunt/fire"], "pool": ["fire/water"]}
+    usual, other = (play(position(rules, **keys), "place hunt/fire c3 c4") for rules in both("bonus_per"))
+    assert (usual.waiting, other.waiting) == (("hunt",), ("hunt", "hunt"))
+    assert points(usual) == points(other) == (3, 0)
+
+
+def test_r2_picking_lies_only_on_the_cave_with_its_token():
+    keys = {"tiles": ["camp/hunt b3 c3"], "hand": ["picking/hunt"], "held": ["picking"]}
+    move = "place picking/hunt c5 c4"
+    usual, other = (position(r, **keys) for r in both("picking_on_caves"))
+    assert [refusal(state, move) for state in (usual, other, play(other, "token picking"))] == [
+        None,
+        "R2",
+        "R2",
+    ]
+    assert not refusal(position(other.rules, hand=["picking/hunt"], unclaimed={"c5": "picking"}), move)
+
+
+def test_r3_a_player_with_no_opening_may_have_to_pass():
+    tokens = {"c1": "fire", "a2": "water", "f3": "ritual", "c5": "feast"}
+    usual, other = (
+        position(rules, hand=["camp/hunt"], unclaimed=tokens) for rules in both("restart_matches")
+    )
+    assert (len(legal(usual, "place")), legal(other)) == (8, ["pass"])
+    assert refusal(other, "place camp/hunt c5 c4") == "R3"
+
+
+def test_r4_a_token_may_come_before_abandoning_and_nobody_passes_after_it():
+    keys = {
+        "tiles": ["camp/hunt b2 c2"],
+        "hand": ["fire/water"],
+        "held": ["camp", "water"],
+        "pool": ["camp/fire"],
+    }
+    usual, other = (position(rules, **keys) for rules in both("token_rescues"))
+    assert (legal(usual), legal(other)) == (["abandon"], ["abandon", "token camp", "token water"])
+    assert legal(play(other, "token camp")) == ["abandon"]
+    assert legal(play(other, "token water", "bonus water fire/water pool camp/fire"), "place")
+
+
+def test_r5_the_picking_token_feeds_before_placing_and_only_once_after():
+    for rules, food in zip(both("picking_token_food"), (0, 1), strict=True):
+        assert points(play(position(rules, **READY, held=["picking"]), "token picking")) == (food, 0)
+        assert points(play(earning("camp", rules, held=["picking"]), "skip", "token picking")) == (5, 0)
+
+
+def test_r6_no_token_in_round_1():
+    usual, other = both("first_round_tokens")
+    starts = [position(r, **READY, held=["camp"], round=n) for r, n in ((usual, 1), (other, 1), (other, 2))]
+    assert [refusal(state, "token camp") for state in starts] == [None, "R6", None]
+
+
+def test_r7_a_bear_counts_the_abandoned_but_must_touch_the_living():
+    rival = [{"abandoned": ["camp/hunt b2 c2", "camp/fire b3 b4"]}]
+    earned = [
+        points(play(earning("fire", r, others=rival), "bonus fire p1 c3"))
+        for r in both("bear_counts_abandoned")
+    ]
+    assert earned == [(4, 0), (4, 2)]
+    strict = load("readings", bear_counts_abandoned=True, bear_must_touch=True)
+    assert not legal(earning("fire", strict, others=rival), "bonus fire")
+
+
+def test_r8_a_mountain_half_may_lie_in_the_valley_and_earns_nothing():
+    keys = {"tiles": ["camp/hunt b2 c2"], "hand": ["hunt/mountain"], "pool": ["fire/water"]}
+    usual, other = (position(rules, **keys) for rules in both("mountain_anywhere", "mountain-tiles"))
+    after = play(other, move := "place hunt/mountain c3 d3")
+    assert (refusal(usual, move), points(after), after.waiting) == ("M4", (3, 0), ("hunt",))
+
+
+def test_r9_each_drop_stops_the_refill_one_tile_sooner():
+    keys = {**READY, "hand": ["hunt/fire"] * 4, "pool": ["camp/mountain", "fire/water", "camp/fire"]}
+    moves = "place hunt/fire d2 e2", "skip", "take camp/mountain", "drop hunt/fire"
+    phases = [
+        play(position(r, **keys), *moves).phase for r in both("mountain_drop_refilled", "mountain-tiles")
+    ]
+    assert phases == ["refill", "discard"]
+
+
+@pytest.mark.parametrize("promos", [(), PROMOS])
+def test_the_defaults_change_nothing(promos):
+    usual, other = (random_record(rules, 3, seed=1) for rules in (load(*promos), load(*promos, "readings")))
+    assert (usual.actions, usual.events) == (other.actions, other.events)
+
+
+@pytest.mark.parametrize("option", EVERY_READING)
+def test_each_reading_passes_the_kit(option):
+    assert check_ruleset(both(option, *PROMOS)[1], games=4).set_aside == {}
+
+
+@pytest.mark.parametrize(
+    "plugins", [("readings",), ("readings", *PROMOS), (*PROMOS, "readings")], ids="+".join
+)
+def test_all_pass_together_in_any_order(plugins):
+    assert check_ruleset(load(*plugins, preset="tabletop", **EVERY_READING), games=6).set_aside == {}
+
+
+def test_the_rule_in_force_tells_of_the_reading():
+    rule = both("bonus_per")[1].rule("V4")
+    assert (rule.changed_by, "once for each living half" in rule.text) == (("option bonus_per",), True)

@@ -1,0 +1,124 @@
+"""Secrets are kept in views, pictures, events, refusals, previews and PettingZoo."""
+
+import pickle
+from random import Random
+
+import numpy as np
+import pytest
+
+import hidden_hands
+import secret_goals
+from sapiens_rules import Record, Ruleset, State, View, actions, events
+from sapiens_rules.bots import greedy_bot
+from sapiens_rules.pettingzoo import raw_env
+from sapiens_rules.plugin import Memory, Reaction, Replace, Setting, Veto
+from sapiens_rules.testing import RulesFault, check_ruleset, play, position
+from support import earning, legal, load, plugin, random_record, texts
+
+RULES = load(hidden_hands, secret_goals)
+READY = {"tiles": ["camp/hunt b2 c2"], "hand": ["hunt/fire"], "pool": ["camp/water"]}
+
+
+def twins():
+    """Two states that differ only in what p1 keeps from p0."""
+    for hand, stack, goal in (
+        ("ritual/fight", "picking/feast", "fire"),
+        ("picking/feast", "ritual/fight", "camp"),
+    ):
+        other = {"hand": [f"{hand}!p0"], "data": {"goal": goal}, "tiles": ["camp/hunt b2 c2"]}
+        yield position(RULES, **READY, data={"goal": "hunt"}, stack=[stack], others=[other], held=["water"])
+
+
+def observed(state):
+    game = raw_env(2, RULES)
+    game.reset()
+    game.game = state
+    return game.observe("player_0")["observation"].tobytes()
+
+
+SHOWINGS = {
+    "the view": lambda state: state.view(0),
+    "a spectator's view": lambda state: state.view(None).to_json(),
+    "JSON": lambda state: state.view(0).to_json(),
+    "a pickle": lambda state: pickle.dumps(state.view(0)),
+    "text": lambda state: str(state.view(0)),
+    "the picture": lambda state: state.view(0).to_svg(),
+    "scores": lambda state: (state.view(0).scores, state.view(0).score_parts(1), state.view(0).key),
+    "choices": lambda state: play(state, "token water").view(0).choices(),
+    "a sample": lambda state: state.view(0).sample(1),
+    "a preview": lambda state: state.view(0).preview("place hunt/fire d2 e2"),
+    "a refusal": lambda state: str(
+        play(state, "token water").why_illegal("bonus water hunt/fire p1 ritual/fight")
+    ),
+    "a bot": lambda state: greedy_bot(state.view(0), Random(0)),
+    "PettingZoo": observed,
+}
+
+
+@pytest.mark.parametrize("name", SHOWINGS)
+def test_nothing_that_a_seat_is_shown_depends_on_anothers_secret(name):
+    one, other = map(SHOWINGS[name], twins())
+    assert one == other
+
+
+def test_a_seat_sees_its_own_secrets_and_markers_on_hidden_tiles():
+    state, _ = twins()
+    assert texts(state.view(0).players[1].hand) == ["hidden/hidden!p0"]
+    assert texts(state.view(1).players[1].hand) == ["ritual/fight!p0"]
+    assert [state.view(0).recall(secret_goals.GOAL, seat=seat) for seat in (0, 1)] == ["hunt", ""]
+    assert (state.view(0).score_parts(0), len(state.view(0).unseen)) == ({"lower-total": 0, "goal": 1}, 2)
+    assert not np.array_equal(observed(state), observed(play(state, "token water")))
+
+
+def test_all_is_shown_at_the_end():
+    end = random_record(RULES).state
+    assert end.view(None).players == end.players
+    assert end.view(None).recall(secret_goals.GOAL, seat=1) == end.recall(secret_goals.GOAL, seat=1) != ""
+
+
+def test_a_sample_guesses_the_secrets_afresh():
+    view = RULES.new_game(2, 0).view(0)
+    samples = [view.sample(seed) for seed in range(30)]
+    assert all(sample.view(0) == view for sample in samples)
+    assert len({sample.players[1].hand for sample in samples}) == 30
+    assert len({sample.recall(secret_goals.GOAL, seat=1) for sample in samples}) > 5
+
+
+def test_each_seat_has_its_own_version_of_an_event():
+    note = Memory("note", 0, per_seat=True, secret=True)
+    draw = Reaction("draw", events.Placed, lambda game, event: game.deal(1, game.seat).keep(note, 7))
+    rules = Ruleset.load(hidden_hands, plugin(state=[note], reactions=[draw]))
+    after, told = position(rules, **READY, stack=["ritual/fight"]).step("place hunt/fire d2 e2")
+    assert after.view(0).seen(told) == told
+    for seat in 1, None:
+        said = " ".join(event.to_json() for event in after.view(seat).seen(told))
+        assert ("ritual" in said, "note" in said, "hidden/hidden" in said) == (False, False, True)
+
+
+def test_water_and_fight_reach_only_the_pool():
+    keys = {"hand": ["camp/fire"], "others": [{"hand": ["ritual/fight"]}]}
+    assert legal(earning("water", RULES, **keys), "bonus") == ["bonus water camp/fire pool ritual/fire"]
+    assert legal(earning("fight", RULES, **keys), "bonus") == ["bonus fight pool ritual/fire"]
+
+
+def test_views_with_secrets_read_back_and_only_they_need_version_2():
+    record = random_record(RULES, 3, moves=40)
+    for state in record.states:
+        assert all(View.from_json(state.view(s).to_json(), RULES) == state.view(s) for s in (0, 1, None))
+    assert State.from_json(record.state.to_json(), RULES) == record.state
+    assert [rules.new_game().view(0).to_dict()["version"] for rules in (load(), RULES)] == [1, 2]
+    assert "version = 1" in Record.start(load().new_game()).to_text()
+
+
+def test_the_kit_finds_a_rule_that_gives_a_secret_away():
+    def peeking(game, take):
+        return "no" if take.tile.first == game.recall(secret_goals.GOAL, seat=game.opponents[0]) else None
+
+    leaks = [secret_goals, plugin(actions=[Veto("a", actions.Take, peeking)])]
+    for plugins in (
+        leaks,
+        [plugin(setup=[Replace(Setting("hidden_hands", True))])],
+    ):  # water lists others' tiles
+        with pytest.raises(RulesFault) as caught:
+            check_ruleset(Ruleset.load(*plugins))
+        assert caught.value.invariant == "secrets-kept"

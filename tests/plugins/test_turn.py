@@ -1,0 +1,181 @@
+"""The turn, the order of seats and the placement clauses are definitions that a plugin can change."""
+
+import pytest
+
+from house_rules import READY, TURN, house
+from sapiens_rules import PluginError, Record, State, actions, events
+from sapiens_rules.plugin import (
+    Cells,
+    ExtraAction,
+    Memory,
+    Phase,
+    Reaction,
+    Remove,
+    Replace,
+    Restriction,
+    Reward,
+    Setting,
+    SetupStep,
+    Tiles,
+    TurnOrder,
+    TurnStep,
+    UsualAction,
+    Veto,
+    Way,
+    Wrap,
+)
+from sapiens_rules.testing import check_ruleset, play, position, refusal
+from support import failure, legal, load, points, random_record, told
+
+FIRST = Memory("first", 0)
+
+
+def turns(record):
+    started = [e.seat for told in record.events for e in told if isinstance(e, events.TurnStarted)]
+    return [record.states[0].turn, *started]
+
+
+def order(seats, **more):
+    return house(turn=[Replace(TurnOrder("seat-order", seats))], **more)
+
+
+def test_a_snake():
+    rules = order(lambda game: range(len(game.players))[:: 1 if game.round % 2 else -1])
+    assert turns(random_record(rules, 3, moves=60))[:7] == [0, 1, 2, 2, 1, 0, 0]
+    assert check_ruleset(rules, games=3).allowed_for == ('TurnOrder "seat-order"',)
+
+
+def test_a_random_first_player():
+    rules = order(
+        lambda game: [(game.recall(FIRST) + n) % len(game.players) for n in range(len(game.players))],
+        state=[FIRST],
+        setup=[SetupStep("first", lambda draft: draft.keep(FIRST, draft.below(len(draft.seats))))],
+    )
+    assert {rules.new_game(3, seed).current_player for seed in range(12)} == {0, 1, 2}
+    assert check_ruleset(rules, games=3).games == 3
+
+
+def test_a_skipped_turn_is_saved_and_missed():
+    rules = house(reactions=[Reaction("a", events.Placed, lambda game, e: game.skip_turn(seat=1))])
+    state = play(position(rules, **READY, stack=["fire/water"] * 9, others=[{}, {}]), TURN[0])
+    state = play(State.from_json(state.to_json(), rules), *TURN[1:2], *TURN[3:])
+    assert (state.turn, state.round) == (2, 1)
+
+
+def test_no_discard_is_a_remove():
+    rules = house(turn=[Remove(TurnStep, "discard")])
+    assert play(position(rules, **READY), *TURN[:2], TURN[3]).turn == 1
+
+
+def test_a_new_step_with_an_action_of_its_own():
+    rules = house(
+        turn=[TurnStep("rest", ("nap", "skip"), before="refill", ends_with=("nap",), text="Rest.")],
+        actions=[ExtraAction("nap", lambda game: game.gain(shelter=1), phases=())],
+    )
+    resting = play(position(rules, **READY), *TURN[:2])
+    assert (legal(resting), play(resting, "nap").phase) == (["nap", "skip"], "refill")
+    assert Record.from_text(Record.start(resting).then("nap").to_text(), rules).state == play(resting, "nap")
+    assert check_ruleset(rules, games=3).reached["nap"]
+
+
+def test_an_extra_action_is_offered_though_every_take_is_vetoed():
+    draw = ExtraAction("draw", lambda game: game.deal(1, game.seat), lambda game: game.stack, (Phase.REFILL,))
+    rules = house(actions=[draw, Veto("no", actions.Take, lambda game, take: "no")])
+    assert legal(play(position(rules, **READY, stack=["fire/water"]), *TURN[:2])) == ["draw", "skip"]
+
+
+def test_a_usual_action_can_be_offered_more_widely():
+    rules = house(turn=[Wrap(UsualAction, "abandon", lambda old: old.but(when=lambda game: game.me.tiles))])
+    assert "abandon" in legal(position(rules, **READY))
+    assert check_ruleset(rules, games=3).games == 3
+
+
+LIFTS = {
+    "ground": ({}, "place hunt/fire d2 d1", "P1"),
+    "free-cells": ({"pieces": {"e2": "bear"}}, TURN[0], "P2"),
+    "clear-of-abandoned": ({"abandoned": ["camp/fire e3 e4"]}, TURN[0], "P4"),
+    "tokens-match": (
+        {"tiles": ["camp/hunt b3 c3"], "unclaimed": {"c5": "camp"}},
+        "place hunt/fire c4 c5",
+        "P5",
+    ),
+    "halves-match": ({}, "place hunt/fire c3 b3", "P6"),
+}
+
+
+@pytest.mark.parametrize("name", LIFTS)
+def test_each_restriction_can_be_lifted_under_a_condition(name):
+    keys, move, clause = LIFTS[name]
+    rich = Wrap(Restriction, name, lambda old: old.but(unless=lambda game, half, cell: game.me.food > 9))
+    rules = house(placement=[rich])
+    assert refusal(position(load(), **READY | keys, food=10), move) == clause
+    assert refusal(position(rules, **READY | keys), move)
+    after = play(position(rules, **READY | keys, food=10), move)
+    assert State.from_json(after.to_json(), rules) == after
+    assert check_ruleset(rules, games=4).allowed_for
+
+
+def test_a_restriction_may_give_cells_by_half():
+    forest = Restriction("a", lambda game: {"fire": game.me.board.forest, "camp": Cells()})
+    assert legal(position(house(placement=[forest]), **READY)) == ["place hunt/fire c3 c4"]
+
+
+def test_rewards_and_ways_are_definitions():
+    assert told(position(house(placement=[Remove(Reward, "food")]), **READY), TURN[0])[1:] == [
+        "p0 earns the hunt bonus (V4)"
+    ]
+    never = house(placement=[Wrap(Way, "restart", lambda old: old.but(when=lambda game: False))])
+    assert legal(position(never, hand=["camp/hunt"])) == ["pass"]
+
+
+def test_an_author_can_tell_a_placement_from_a_pass():
+    rules = house(
+        reactions=[Reaction("a", events.TurnEnded, lambda game, e: game.gain(food=game.passed + 0))]
+    )
+    assert points(play(position(rules, stack=["fire/water"]), "pass")) == (1, 0)
+    assert points(play(position(rules, **READY), *TURN[:2], *TURN[3:])) == (3, 0)
+
+
+def test_hands_may_depend_on_the_seat_and_tiles_on_the_players():
+    rules = house(
+        setup=[Replace(Setting("hand_size", lambda seat, players: 3 + seat))],
+        tile_types=[Tiles("more", {"camp/hunt": 10}, players=(3,))],
+    )
+    assert [len(player.hand) for player in rules.new_game(3, 0).players] == [3, 4, 5]
+    assert [len(rules.new_game(n, 0).stack) for n in (2, 3)] == [63 - 12, 73 - 17]
+    assert check_ruleset(rules, games=4).games == 4
+
+
+def test_eight_seats_have_eight_colours():
+    state = house(setup=[Replace(Setting("players", (8,)))]).from_position({"players": [{"board": "P1"}] * 8})
+    headings = [part.partition("</g>")[0] for part in state.to_svg().split('class="seat">')[1:]]
+    assert len({heading.partition('fill="')[2][:7] for heading in headings}) == 8
+
+
+@pytest.mark.parametrize(
+    ("hooks", "words"),
+    [
+        ({"turn": [TurnStep("a", ("plaec",))]}, 'did you mean "place"'),
+        ({"turn": [TurnStep("a", after="refil")]}, 'did you mean "refill"'),
+        ({"turn": [Replace(TurnOrder("seat-order", lambda game: [7]))]}, "must give seats from 0 to 1"),
+        ({"turn": [Replace(TurnOrder("seat-order", lambda game: []))]}, "must give seats from 0 to 1"),
+        ({"placement": [Restriction("a", lambda game: Cells(), ways=("opn",))]}, 'did you mean "open"'),
+    ],
+)
+def test_a_mistake_names_the_plugin_and_the_cure(hooks, words):
+    message = failure(PluginError, lambda: house(**hooks).new_game())
+    assert (words in message, 'plugin "house"' in message) == (True, True)
+
+
+@pytest.mark.parametrize(
+    "hooks",
+    [
+        {"turn": [Wrap(TurnStep, "start", lambda old: old.but(when=lambda game: 1 / 0))]},
+        {"turn": [Wrap(UsualAction, "token", lambda old: old.but(when=lambda game: 1 / 0))]},
+        {"placement": [Wrap(Way, "extend", lambda old: old.but(when=lambda game: 1 / 0))]},
+    ],
+)
+def test_an_error_in_a_condition_names_its_author(hooks):
+    assert 'of plugin "house"' in failure(
+        ZeroDivisionError, lambda: house(**hooks).new_game().legal_actions()
+    )

@@ -1,0 +1,104 @@
+"""Whatever a position can hold, a verb can change."""
+
+import pytest
+
+from house_rules import READY, house
+from sapiens_rules import Cell, Placement, PluginError, State, Tile, events
+from sapiens_rules.plugin import OUT, POOL, STACK, Decision, ExtraAction, Memory, Reaction, Word
+from sapiens_rules.testing import check_ruleset, play, position
+from support import failure, legal, points, texts
+
+LYING = Placement(Tile("camp", "hunt"), Cell("b2"), Cell("c2"))
+NEW = Placement(Tile("hunt", "fire"), Cell("d4"), Cell("e4"))
+KEYS = {
+    **READY,
+    "stack": ["camp/fire", "camp/water", "fire/water"],
+    "unclaimed": {"c5": "fire", "a1": "hunt"},
+}
+
+
+def doing(effect, **keys):
+    """The state after an effect, which must also read back from its save."""
+    rules = house(actions=[ExtraAction("do", effect)])
+    after = play(position(rules, **KEYS | keys), "do")
+    again = State.from_json(after.to_json(), rules)
+    assert (again, again.legal_actions()) == (after, after.legal_actions())
+    return after
+
+
+def test_the_stack_and_the_removed_tiles():
+    assert texts(doing(lambda game: game.put_away(2)).removed) == ["camp/fire", "camp/water"]
+    assert texts(doing(lambda game: game.put_away(2).put_away(-1)).stack) == ["camp/water", "fire/water"]
+    assert texts(doing(lambda game: game.move(game.pool[0], POOL, STACK, top=True)).stack)[0] == "fire/water"
+    orders = {doing(lambda game: game.shuffle(), die={"seed": seed}).stack for seed in range(40)}
+    assert len(orders) == 6
+
+
+def test_tiles_come_off_a_board_and_go_on_one():
+    lifted = doing(lambda game: game.lift(LYING, OUT))
+    assert (lifted.players[0].tiles, lifted.discarded) == ((), (LYING.tile,))
+    assert doing(lambda game: game.lay(NEW, 0)).players[0].tiles == (LYING, NEW)
+    assert doing(lambda game: game.lay(NEW, 0, abandoned=True, seat=1)).players[1].abandoned == (NEW,)
+
+
+def test_tokens_move_anywhere():
+    swapped = doing(lambda game: game.move_token("fire", Cell("a1"))).players[0]
+    assert dict(swapped.unclaimed) == {Cell("a1"): "fire", Cell("c5"): "hunt"}
+    me = doing(lambda game: game.move_token("fire", "out").move_token("camp", "used")).players[0]
+    assert (list(me.unclaimed.values()), me.used) == (["hunt"], ("camp",))
+
+
+def test_using_a_token_is_a_verb():
+    after = doing(lambda game: game.use_token("camp"), held=["camp", "water"])
+    assert (points(after), after.players[0].used, legal(after, "token")) == ((0, 3), ("camp",), [])
+
+
+def test_bonuses_and_the_turn():
+    assert doing(lambda game: game.earn("camp").earn("hunt").lapse("camp")).waiting == ("hunt",)
+    later = doing(lambda game: game.set_turn(step="discard", round=7))
+    assert (later.phase, later.round) == ("discard", 7)
+    assert doing(lambda game: game.reorder([1, 1, 0])).upcoming == (1, 1, 0)
+
+
+def test_a_new_board_takes_the_tokens_and_the_placements():
+    after = doing(lambda game: game.set_board("W C9/1 F2\n# F1 P1"), tiles=[])
+    assert dict(after.players[0].unclaimed) == {Cell("a1"): "hunt", Cell("b1"): "fire"}
+    assert legal(after, "place") == ["place hunt/fire b2 b1", "place hunt/fire c1 b1"]
+
+
+@pytest.mark.parametrize(
+    ("effect", "words"),
+    [
+        (lambda game: game.lift(NEW), "not among p0's tiles"),
+        (lambda game: game.lay(NEW._replace(first=Cell("c2"), second=Cell("d2")), 0), "in the way"),
+        (lambda game: game.move_token("fire", Cell("d4")), "an empty cave or waterfall"),
+        (lambda game: game.use_token("camp"), "does not hold it"),
+        (lambda game: game.set_board("P1"), "while a tile or a piece is on it"),
+        (lambda game: game.lapse("camp"), "does not wait"),
+        (lambda game: game.set_turn(step="refil"), 'did you mean "refill"'),
+        (lambda game: game.set_turn(round=0), "a round is a whole number"),
+        (lambda game: game.reorder([2]), "2 is not a seat"),
+    ],
+)
+def test_a_verb_refuses_what_cannot_be(effect, words):
+    assert words in failure(PluginError, doing, effect)
+
+
+def test_players_can_choose_their_token_layout_before_the_first_turn():
+    asked = Memory("asked", False)
+
+    def ask_all(game, event):
+        if game.recall(asked) or game.round > 1 or any(player.occupied for player in game.players):
+            return game
+        for seat in range(len(game.players)):
+            game = game.ask("lay", seat=seat)
+        return game.keep(asked, True)
+
+    def layouts(game, payload):
+        return [(scene, cell) for scene in game.me.unclaimed.values() for cell in game.me.unclaimed]
+
+    lay = Decision("lay", lambda game, _, *choice: game.move_token(*choice), layouts, (Word.SCENE, Word.CELL))
+    rules = house(state=[asked], reactions=[Reaction("ask", events.TurnStarted, ask_all), lay])
+    after = play(rules.new_game(2, 0), "lay camp a1", "lay hunt a1")
+    assert [player.unclaimed[Cell("a1")] for player in after.players] == ["camp", "hunt"]
+    assert check_ruleset(rules, games=3).reached["lay"]

@@ -1,0 +1,95 @@
+"""`differences`, `find` and `diff`. That every example and reading is found in time is a benchmark."""
+
+import json
+
+import pytest
+
+from sapiens_rules import Ruleset, SetupError, events
+from sapiens_rules.plugin import Reaction
+from sapiens_rules.testing import differences, find, play
+from support import EXAMPLES, PROMOS, SAMPLES, failure, load, plugin
+
+
+def size(found):
+    return max(len(player["board"].split()) for player in found.position["players"]), len(found.moves)
+
+
+def example(name):
+    return load(EXAMPLES / f"{name}.py")
+
+
+def test_a_ruleset_against_itself_says_how_much_was_searched():
+    found = differences(load(*PROMOS), load(*PROMOS[::-1]), states=600)
+    assert (found, str(found)[:37]) == ([], "No difference was found in 600 states")
+
+
+@pytest.mark.parametrize(
+    ("name", "kind"),
+    [
+        ("camp_two", "points"),
+        ("shy_tiles", "legal actions"),
+        ("extra_turn", "who acts next"),
+        ("cooperative", "result"),
+    ],
+)
+def test_each_kind_is_found_small_and_with_a_test_that_tells_the_rules_apart(name, kind):
+    found = next(d for d in differences(load(), example(name), states=1000) if d.kind == kind)
+    cells, moves = size(found)
+    assert (cells <= 16, moves <= 3) == (True, True)
+    test = str(found).partition("as `rules`:\n\n")[2]
+    exec(test, {"rules": example(name)})
+    with pytest.raises(AssertionError):
+        exec(test, {"rules": load()})
+
+
+def test_a_difference_in_setup():
+    first = differences(load(), example("big_hands"), states=50)[0]
+    assert (first.kind, "p1's food: none against 1" in str(first)) == ("setup", True)
+
+
+def test_a_prize_that_is_paid_every_time_is_plain():
+    prize = Reaction(
+        "prize", events.Placed, lambda game, e: game.gain(shelter=5), text="The first to 9 tiles wins 5."
+    )
+    found = differences(load(), Ruleset.load(plugin(reactions=[prize])), states=300)[0]
+    assert (size(found), found.clauses) == ((2, 1), ("house.prize",))
+    assert "p0 gains 5 shelter (house.prize)" in str(found)
+
+
+def test_the_command(cli):
+    assert cli("diff", "--states=100")[::2] == (0, "")
+    assert cli("diff", "--states=100", "--json").out == "[]\n"
+    ran = cli("diff", "--states=1000", "--baseline-preset=tabletop", "--option=cash_from=2", "--json")
+    first = json.loads(ran.out)[0]
+    state = play(load(preset="tabletop").from_position(first["position"]), *first["moves"])
+    assert (ran.status, state.is_legal("bonus hunt 1"), first["clauses"]) == (1, True, ["B4"])
+
+
+def test_find_gives_a_small_witness():
+    def two_steaks(state):
+        return state.players[0].counter("steak") >= 2
+
+    assert size(find(load(), two_steaks)) == (1, 0)
+    witness = find(load(), lambda state: sorted(state.waiting) == ["camp", "feast"])
+    assert size(witness)[0] <= 12
+    assert play(load().from_position(witness.position), *witness.moves) == witness.state
+
+
+def test_find_from_deals_gives_the_seed_of_one():
+    witness = find(load(), lambda state: state.players[0].held, from_deals=True, players=2, states=3000)
+    assert (len(witness.moves), load().new_game(2, witness.seed).to_position()) == (1, witness.position)
+
+
+def test_find_says_how_hard_it_looked_and_never_that_it_is_impossible(caplog):
+    assert find(load(), lambda state: len(state.pool) > 5, states=500) is None
+    assert ("in 500 states" in caplog.text, "impossible" in caplog.text) == (True, False)
+    assert "a function of a state" in failure(SetupError, find, load(), True)
+    assert "whole number of states" in failure(SetupError, differences, load(), load(), states=0)
+
+
+def test_explain_as_json(cli):
+    listing = json.loads(cli("explain", SAMPLES / "position-1.toml", "--json").out)
+    legal = json.loads(cli("explain", SAMPLES / "position-1.toml", listing["legal"][0], "--json").out)
+    ran = cli("explain", SAMPLES / "position-1.toml", "pass", "--json")
+    assert (legal["is_legal"], legal["events"][0]["type"]) == (True, "placed")
+    assert (ran.status, json.loads(ran.out)["clause"]) == (1, "T5")
