@@ -1,9 +1,10 @@
-"""`nox` runs what CI does. `nox -s bench`, `deep`, `mutmut` and `assets` run only when named."""
+"""`nox` runs what CI does. `bench`, `deep`, `kit-mutants`, `mutmut` and `assets` run only when named."""
 
 import json
 import shutil
 import sys
 import tempfile
+from itertools import chain
 from pathlib import Path
 
 import nox
@@ -15,25 +16,47 @@ nox.options.download_python = "never"
 PROJECT = nox.project.load_toml("pyproject.toml")
 PACKAGES = PROJECT["tool"]["hatch"]["build"]["targets"]["wheel"]["packages"]
 PYTHONS = [f"3.{minor}" for minor in range(11, max(16, sys.version_info.minor + 1))]
-MEASURED = "*/sapiens_rules/_engine/*,*/sapiens_base/*,*/sapiens_double_tiles/*,*/sapiens_mountain_tiles/*"
+MEASURED = "*/_play/*,*/_loading/*,*/sapiens_base/*,*/sapiens_*_tiles/*,*/sapiens_readings/*"
 
 
-def install(session, *groups, extras="testing,lab,pettingzoo"):
-    """Build the wheel, and install it with some extras and dependency groups."""
+def install(session, *groups, extras="testing,lab,pettingzoo", pins=()):
+    """Build the wheel, and install it with some extras, dependency groups and pinned versions."""
     # session.create_tmp() would move the tests' temporary folders into the checkout too.
     with tempfile.TemporaryDirectory() as folder:
         session.run("python", "-m", "pip", "wheel", "--no-deps", "--wheel-dir", folder, ".", silent=True)
         (wheel,) = Path(folder).glob("*.whl")
         session.install("--force-reinstall", "--no-deps", wheel)
-        session.install(
-            f"{wheel}[{extras}]" if extras else wheel, *nox.project.dependency_groups(PROJECT, *groups)
-        )
+        wanted = f"{wheel}[{extras}]" if extras else wheel
+        session.install(wanted, *nox.project.dependency_groups(PROJECT, *groups), *pins)
+
+
+def run_tests(session):
+    session.run("pytest", "--numprocesses=auto", "--maxprocesses=4", *session.posargs)
 
 
 @nox.session(python=PYTHONS)
 def tests(session):
     install(session, "test")
-    session.run("pytest", "--numprocesses=auto", "--maxprocesses=4", *session.posargs)
+    run_tests(session)
+
+
+@nox.session(python=PYTHONS[0])
+def lowest(session):
+    """The tests on the lowest version of each declared dependency, and on the NumPy of their day."""
+    project = PROJECT["project"]
+    declared = chain(project["dependencies"], *project["optional-dependencies"].values())
+    install(session, "test", pins=[*(need.replace(">=", "==") for need in declared), "numpy==1.26.*"])
+    run_tests(session)
+
+
+@nox.session(
+    venv_backend="micromamba|mamba|conda", venv_params=["--override-channels", "--channel=conda-forge"]
+)
+def newest(session):
+    """The tests on the newest Python that conda-forge has."""
+    session.run("python", "--version")
+    install(session, "test")
+    run_tests(session)
 
 
 @nox.session
@@ -57,8 +80,10 @@ def import_linter(session):
 
 @nox.session
 def docs(session):
-    install(session, "test")
-    session.run("pytest", "-m", "docs", *session.posargs)
+    """Build the manual into site/, and run its examples."""
+    install(session, "test", "docs")
+    session.run("mkdocs", "build", "--strict", "--config-file=docs/mkdocs.yml")
+    session.run("pytest", "-m", "docs", "--numprocesses=auto", "--maxprocesses=4", *session.posargs)
 
 
 @nox.session
@@ -71,8 +96,16 @@ def coverage(session):
 
 @nox.session
 def packaging(session):
+    """Fresh installs, a zipapp and a PyInstaller build."""
     install(session, "test", "packaging", extras="testing")
     session.run("pytest", "-m", "packaging", "tests/test_packaging.py", *session.posargs)
+
+
+@nox.session
+def javascript(session):
+    """A game in Pyodide, and TypeScript from the schemas. It needs Node.js and npm."""
+    install(session, "test", extras="testing")
+    session.run("pytest", "-m", "javascript", "tests/apps/test_javascript.py", *session.posargs)
 
 
 @nox.session
@@ -80,12 +113,13 @@ def browser(session):
     install(session, "test", "browser", extras="testing")
     if not shutil.which("chromium"):
         session.run("playwright", "install", "chromium")
-    session.run("pytest", "-m", "browser", "tests/tools/test_browser.py", *session.posargs)
+    pages = "tests/tools/test_browser.py", "tests/apps/test_web_app.py"
+    session.run("pytest", "-m", "browser", *pages, *session.posargs)
 
 
 @nox.session(default=False)
 def bench(session):
-    install(session, "bench", extras="lab")
+    install(session, "bench")
     session.run("python", "tests/benchmarks/bench.py", *session.posargs)
 
 
@@ -95,6 +129,13 @@ def deep(session):
     session.run("python", "tests/deep.py", *session.posargs)
     properties = "tests/test_properties.py", "tests/test_reference.py", "tests/formats/test_spoiling.py"
     session.run("pytest", "--numprocesses=auto", *properties, env={"DEEP": "1"})
+
+
+@nox.session(name="kit-mutants", default=False)
+def kit_mutants(session):
+    """The share of silent faults that the test kit catches alone."""
+    install(session, extras="testing")
+    session.run("python", "tests/benchmarks/kit_mutants.py", *session.posargs)
 
 
 @nox.session(default=False)

@@ -1,5 +1,6 @@
 import io
 import os
+import shutil
 from typing import NamedTuple
 
 import pytest
@@ -58,3 +59,14 @@ def cli(tmp_path, monkeypatch, capsys):
         return Ran(main([str(argument) for argument in arguments]), *capsys.readouterr())
 
     return run
+
+
+@pytest.fixture
+def page():
+    """A page in Chromium: the system's if there is one, or else Playwright's."""
+    from playwright.sync_api import sync_playwright
+
+    with sync_playwright() as playwright:
+        browser = playwright.chromium.launch(executable_path=shutil.which("chromium"))
+        yield browser.new_page()
+        browser.close()

@@ -62,7 +62,7 @@ def test_a_git_url_installs(tmp_path):
 def test_a_new_plugin_installs_passes_its_tests_and_plays(wheel, tmp_path):
     run = environment(tmp_path, wheel)
     run("sapiens-rules", "new-plugin", "rich-forest")
-    run("pip", "install", "-e", "./rich-forest[test]", "mypy")
+    run("pip", "install", "-e", "./rich-forest[test]", "mypy", "fastapi", "uvicorn")
     (tmp_path / "pytest.ini").write_text("[pytest]\naddopts = --flag-of-a-surrounding-project\n")
     assert "2 passed" in run("pytest", "rich-forest")
     assert "rich-forest 0.1.0\n  replaces Bonus: picking" in run("sapiens-rules", "plugins")
@@ -75,6 +75,35 @@ def test_a_new_plugin_installs_passes_its_tests_and_plays(wheel, tmp_path):
         (EXAMPLES / "camp_two.py").read_text().replace("shelter=2", "shelter='2'")
     )
     assert "incompatible type" in run("mypy", "--strict", "wrong.py", status=1)
+
+
+APP = """
+import pickle
+from sapiens_rules import Narrator, Record, Ruleset
+rules = Ruleset.load("double-tiles", "mountain-tiles", "readings")
+record = Record.start(rules.new_game(seed=1))
+while not record.is_over:
+    record = record.then(record.state.legal_actions()[0])
+assert pickle.loads(pickle.dumps(record)) == Record.from_text(record.to_text())
+print(ascii([Narrator(rules, "ja").say(record.state), rules.clause("M4"), len(record.to_html())]))
+"""
+
+
+@pytest.mark.parametrize("kind", ["zipapp", "pyinstaller"])
+def test_a_bundled_app_plays_a_game(kind, wheel, tmp_path):
+    (tmp_path / "app").mkdir()
+    (tmp_path / "app" / "__main__.py").write_text(APP)
+    expected = subprocess.check_output([sys.executable, "-c", APP], text=True)
+    if kind == "zipapp":
+        run = environment(tmp_path, "--target=app", wheel)
+        run("python", "-m", "zipapp", "app", "--output=app.pyz")
+        command = [sys.executable, "-S", tmp_path / "app.pyz"]
+    else:
+        environment(tmp_path, wheel, "pyinstaller")("pyinstaller", "--name=app", "app/__main__.py")
+        command = [tmp_path / "dist" / "app" / "app"]
+    for folder in "app", "env":
+        shutil.rmtree(tmp_path / folder)
+    assert subprocess.check_output(command, text=True) == expected
 
 
 def test_the_readmes_demo_command(tmp_path):

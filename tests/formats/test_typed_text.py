@@ -216,7 +216,7 @@ def test_a_rules_file_names_its_box_and_serves_every_command(cli):
     Path("family.toml").write_text('components = "box.toml"\n' + FAMILY)
     rules = Ruleset.read("family.toml")
     assert pickle.loads(pickle.dumps(rules)) == rules != load("double-tiles", "readings", preset="tabletop")
-    for command in "demo", "check --games=1", "simulate --games=1", "compare --games=1 --bots=random":
+    for command in "demo", "check --games=6", "simulate --games=1", "compare --games=1 --bots=random":
         assert (
             "cash_from=3, bonus_per=edge, own components" in cli(*command.split(), "--rules=family.toml").out
         )

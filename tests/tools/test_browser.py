@@ -1,6 +1,4 @@
-"""The page and the picture in Chromium: the system's if there is one, or else Playwright's."""
-
-import shutil
+"""The page and the picture in Chromium."""
 
 import pytest
 
@@ -9,16 +7,6 @@ from support import PROMOS, load, random_record
 
 pytestmark = pytest.mark.browser
 NAMES = '</script><img src=x onerror="window.hit=1">', "Blue"
-
-
-@pytest.fixture
-def page():
-    from playwright.sync_api import sync_playwright
-
-    with sync_playwright() as playwright:
-        browser = playwright.chromium.launch(executable_path=shutil.which("chromium"))
-        yield browser.new_page()
-        browser.close()
 
 
 def test_the_page_steps_by_keys_buttons_and_slider(page, cli, tmp_path):
@@ -60,3 +48,11 @@ def test_a_click_reaches_a_cell_under_a_tile(page):
     page.set_content(f'<div onclick="window.clicked = event.target.dataset.cell">{state.to_svg()}</div>')
     page.click(f"#p0-{cell}")
     assert page.evaluate("window.clicked") == str(cell)
+
+
+def test_the_page_fits_a_phone(page):
+    page.set_viewport_size({"width": 360, "height": 740})
+    page.set_content(random_record(load(), players=4, moves=20).to_html())
+    boxes = [page.locator(f"#p{seat}-j7").bounding_box() for seat in range(4)]
+    assert all(box["width"] > 25 and box["x"] + box["width"] <= 360 for box in boxes)
+    assert page.evaluate("document.documentElement.scrollWidth") <= 360

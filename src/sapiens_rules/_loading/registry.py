@@ -102,7 +102,7 @@ class Registry:
         light = copy.copy(self)
         settings = self[d.Setting]
         no_path = settings["components"]._replace(definition=d.Setting("components", ""))
-        light._entries = self._entries | {
+        light._entries = self._entries | {  # noqa: SLF001 (it is a Registry too)
             d.Invariant: {},
             d.SetupInvariant: {},
             d.Setting: settings | {"components": no_path},

@@ -13,6 +13,7 @@ from .._loading.registry import Change
 from .._model.phrases import Phrase, phrased
 
 _MARK = re.compile(r"\[(?:stated|ruling|printed)\] ")
+_EMPHASIS = re.compile(r"\*([^\W\d]+)\*")
 
 
 @frozen
@@ -30,7 +31,7 @@ class Rule:
 
 
 def plain_text(text: str) -> str:
-    return _MARK.sub("", text)
+    return _EMPHASIS.sub(r"\1", _MARK.sub("", text))
 
 
 def rule_in_force(rules: LoadedRules, clause: str) -> Rule:

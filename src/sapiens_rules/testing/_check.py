@@ -22,6 +22,7 @@ from ._positions import random_position, varied_action
 from ._referee import Breach, Referee
 from ._rulebook import Rulebook
 from ._slips import Slips
+from ._walks import seatings
 
 
 @frozen(getstate_setstate=False)
@@ -78,10 +79,10 @@ def check_ruleset(rules: Ruleset, *, games: int = 40, seed: int = 0, positions: 
     """
     if not isinstance(games, int) or games < 1:
         raise SetupError(f"a check needs a ruleset and at least 1 game, not {quote(games)}")
-    book, rng = Rulebook(rules), Random(f"check {seed}")
+    book, rng, counts = Rulebook(rules), Random(f"check {seed}"), seatings(rules)
     slips, reached, tried, decisions = Slips(book.tables), Counter[str](), Counter[object](), 0
     for number in range(games):
-        players = rules.player_counts[(number + seed) // 2 % len(rules.player_counts)]
+        players = counts[(number + seed) // 2 % len(counts)]
         referee, game_seed = Referee(book, costly_every=5), rng.getrandbits(32)
         with watching() as noted:
             _play(referee, players, game_seed, not positions or number % 5 in (0, 3), reached, tried)

@@ -6,7 +6,7 @@ from collections.abc import Iterator, Sequence
 from functools import partial
 from typing import NamedTuple
 
-from .._api.ruleset import Ruleset, tables
+from .._api.ruleset import Ruleset
 from .._model.errors import SapiensError
 from .._model.events import Gained
 from .._play.turn import MOST_DECISIONS
@@ -15,7 +15,7 @@ from ._program import Program, ProgramError
 from ._shrinking import Example, shrink
 from ._sides import Moment, RulesSide, Side
 from ._telling import Difference, Differences, described, odd_actions, setup_difference
-from ._walks import Position, Walker, starts_a_turn
+from ._walks import Position, Walker, seatings, starts_a_turn
 
 _KINDS = ("legal actions", "points", "who acts next", "result", "things")
 _MOST_OF_A_KIND = 4
@@ -41,7 +41,7 @@ def differences(rules: Ruleset, other: Ruleset, *, states: int = 12_000, seed: i
         states: How many states to compare.
         seed: The same seed makes the same search.
     """
-    counts = [count for count in tables(rules).player_counts if count in tables(other).player_counts]
+    counts = [count for count in seatings(rules) if count in seatings(other)]
     search = _Search([rules, other], RulesSide(rules, other), RulesSide(other, rules), Walker(seed, states))
     found = [*setup_difference(rules, other, counts), *(search.run(counts, states) if counts else ())]
     return Differences(found, search.seen, search.games)
@@ -49,7 +49,7 @@ def differences(rules: Ruleset, other: Ruleset, *, states: int = 12_000, seed: i
 
 def against_program(rules: Ruleset, program: Program, states: int, seed: int) -> Differences:
     search = _Search([rules], RulesSide(rules, rules), program, Walker(seed, states))
-    return Differences(search.run(rules.player_counts, states), search.seen, search.games)
+    return Differences(search.run(seatings(rules), states), search.seen, search.games)
 
 
 def _keys(ours: Moment, theirs: Moment) -> list[_Key]:

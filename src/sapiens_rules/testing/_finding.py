@@ -10,13 +10,13 @@ from typing import Any
 
 from attrs import frozen
 
-from .._api.ruleset import Ruleset, tables
+from .._api.ruleset import Ruleset
 from .._api.state import State
 from .._model.errors import SapiensError, WrongTypeError, quote
 from .._play.turn import MOST_DECISIONS
 from ._faults import as_code
 from ._shrinking import Example, shrink
-from ._walks import Walker, starts_a_turn
+from ._walks import Walker, seatings, starts_a_turn
 
 
 @frozen(repr=False)
@@ -70,9 +70,9 @@ def find(
     """
     if not callable(predicate):
         raise WrongTypeError(f"a predicate is a function of a state, not {quote(predicate)}")
-    counts = tables(rules).player_counts if players is None else [len(rules.new_game(players, 0).players)]
+    counts = seatings(rules) if players is None else [len(rules.new_game(players, 0).players)]
     search = _Search(rules, predicate, Walker(seed, states), states)
-    found = search.among_deals(list(counts)) if from_deals else search.among_positions(list(counts))
+    found = search.among_deals(counts) if from_deals else search.among_positions(counts)
     if found is None:
         origin = "deals" if from_deals else "deals and random positions"
         logging.getLogger("sapiens_rules").warning(

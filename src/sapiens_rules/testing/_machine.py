@@ -19,6 +19,7 @@ from ._faults import as_code, fault_report
 from ._positions import varied_action
 from ._referee import Breach, Referee
 from ._rulebook import Rulebook
+from ._walks import seatings
 
 _PICKS = st.integers(0, 999)
 
@@ -30,7 +31,7 @@ def machine_for(rules: Ruleset) -> type[stateful.RuleBasedStateMachine]:
     A subclass may read `self.state`.
     """
     book = Rulebook(rules)
-    deals = st.tuples(st.sampled_from(rules.player_counts), st.integers(0, 2**32))
+    deals = st.tuples(st.sampled_from(seatings(rules)), st.integers(0, 2**32))
 
     class GameMachine(stateful.RuleBasedStateMachine):
         _referee: Referee | None = None

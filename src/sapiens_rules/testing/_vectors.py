@@ -9,13 +9,13 @@ from .._api.common import game_of
 from .._api.ruleset import Ruleset, tables
 from .._formats.protocol import answer, request
 from .._play.turn import MOST_DECISIONS
-from ._walks import Walker, starts_a_turn
+from ._walks import Walker, seatings, starts_a_turn
 
 
 def vectors(rules: Ruleset, count: int, seed: int) -> Iterator[dict[str, Any]]:
     """Requests of the line protocol, each with its answer as `expected`."""
     walker = Walker(seed, count)
-    for _, position in walker.starts([rules], rules.player_counts):
+    for _, position in walker.starts([rules], seatings(rules)):
         state, moves = rules.from_position(position), tuple[str, ...]()
         for _ in range(MOST_DECISIONS):
             # Only some states are taken, so that a few cases come from many games.

@@ -47,3 +47,10 @@ def starts_a_turn(before: State, after: State) -> bool:
         after.turn,
         after.upcoming,
     )
+
+
+def seatings(rules: Ruleset) -> list[int]:
+    """The numbers of players to try, without those that the user's own box has too few boards for."""
+    box = tables(rules).own_box
+    most = min(len(box.left), len(box.right)) if box else max(rules.player_counts)
+    return [players for players in rules.player_counts if players <= most] or list(rules.player_counts)
