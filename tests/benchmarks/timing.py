@@ -1,7 +1,7 @@
 """How the benchmark times and reports.
 
-The sides of a ratio take turns, in short slices, so that a slow spell of the machine falls on both. A figure is
-the median of the slices' own ratios, and its spread is the middle half of them.
+The sides of a ratio take turns, in short slices, so that a slow spell of the machine falls on both. A figure
+is the median of the slices' own ratios, and its spread is the middle half of them.
 """
 
 import os
@@ -19,7 +19,7 @@ FIRST_RELEASE = "d03bcac"
 
 
 def slices(*sides, rounds=41):
-    """What each function returns in each round, after one round to warm up. Every other round is backwards."""
+    """What each function returns in each round, after one to warm up. Every other round goes backwards."""
     results = [[] for _ in sides]
     for number in range(rounds + 1):
         for side, kept in list(zip(sides, results, strict=True))[:: 1 if number % 2 else -1]:
@@ -47,7 +47,8 @@ def worker(commit=None):
         paths = []
         if commit:
             archive = subprocess.check_output(["git", "archive", commit, "src", "plugins"], cwd=ROOT)
-            tarfile.open(fileobj=BytesIO(archive)).extractall(folder, filter="data")
+            with tarfile.open(fileobj=BytesIO(archive)) as files:
+                files.extractall(folder, filter="data")
             paths = [Path(folder, "src"), *Path(folder, "plugins").iterdir()]
         environment = {**os.environ, "PYTHONPATH": os.pathsep.join(map(str, paths))}
         command = [sys.executable, Path(__file__).with_name("workloads.py")]

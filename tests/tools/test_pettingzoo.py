@@ -4,6 +4,7 @@ import pickle
 from random import Random
 
 import numpy as np
+import pettingzoo
 import pytest
 from pettingzoo.test import api_test, seed_test
 
@@ -12,7 +13,7 @@ import redraw
 import solo
 import trade_scene
 from sapiens_rules import IllegalActionError, NotationError, PluginError, Ruleset, SetupError, Tile
-from sapiens_rules.pettingzoo import env
+from sapiens_rules.pettingzoo import env, raw_env
 from sapiens_rules.plugin import ExtraAction, Word
 from support import PROMOS, failure, load, plugin
 
@@ -160,3 +161,18 @@ def test_actions_that_cannot_be_numbered_get_a_clear_error(takes, choice, words)
         )
     )
     assert words in failure(PluginError, lambda: next(playing(env(2, rules), seed=0)))
+
+
+def test_it_has_the_usual_ways_in():
+    assert type(raw_env(players=3)) is type(env().unwrapped)
+    if hasattr(pettingzoo, "make"):  # older versions have no registry
+        assert pettingzoo.make("aec", "sapiens-v0", players=3).possible_agents[-1] == "player_2"
+
+
+def test_an_observation_is_the_callers_own_to_change():
+    game = env()
+    game.reset(seed=1)
+    first = game.observe("player_0")["observation"]
+    kept = first.copy()
+    first[:] = 9
+    assert (game.observe("player_0")["observation"] == kept).all()

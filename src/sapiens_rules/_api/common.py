@@ -55,7 +55,7 @@ class StateOrView(Sendable):
     @property
     def is_over(self) -> bool:
         """Whether the game has ended."""
-        return self._game.is_over
+        return self._game._step.following is None
 
     @property
     def current_player(self) -> int | None:

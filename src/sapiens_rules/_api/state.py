@@ -57,7 +57,7 @@ class State(StateOrView):
 
     def legal_actions(self) -> tuple[Action, ...]:
         """Every legal action once, in a fixed order. It is empty only when the game is over."""
-        return legal_actions(self._game)
+        return self._game._legal or legal_actions(self._game)
 
     def apply(self, action: Action | str) -> State:
         """The state after an `action` or its notation. An illegal one raises `IllegalActionError`.
@@ -67,7 +67,7 @@ class State(StateOrView):
         (<State of 2 players, round 1, p0 at token>, <State of 2 players, round 1, p0 at place>)
         """
         game = self._game
-        for legal in legal_actions(game):
+        for legal in game._legal or legal_actions(game):
             if legal is action:  # the usual case, and far quicker than comparing by value
                 break
         else:

@@ -70,8 +70,10 @@ class Layout:
         self.unmatched = {name: layers(claiming - {*half.matches}) for name, half in halves.items()}
         # By half, the cells around one on a2, in the layers of the halves that it matches or clashes with.
         ring, solid = around(1 << STRIDE), [name for name, half in halves.items() if not half.neutral]
-        self.matching = {name: ring * layers(halves[name].matches) for name in solid}
-        self.clashing = {name: ring * layers({*solid} - {*halves[name].matches}) for name in solid}
+        self.matching, self.clashing = dict.fromkeys(halves, 0), dict.fromkeys(halves, 0)
+        for name in solid:
+            self.matching[name] = ring * layers(halves[name].matches)
+            self.clashing[name] = ring * layers({*solid} - {*halves[name].matches})
         self.nowhere = CellsByHalf(self, 0)
 
     def table(self, cells: Iterable[tuple[str, int]]) -> int:

@@ -98,7 +98,7 @@ class Handling(Counting):
             raise PluginError(
                 f"cannot put a {piece} on p{seat}'s {cell}: it is no empty plains, forest or cave"
             )
-        player._set_pieces({**player._pieces, piece: player._pieces.get(piece, 0) | cell._bit})
+        player._pieces = {**player._pieces, piece: player._pieces.get(piece, 0) | cell._bit}
         return game._tell(events.PiecePut, self._seat, piece, seat, cell, self._cause)
 
     def remove(self, piece: str, seat: int, cell: Cell) -> Self:
@@ -107,7 +107,7 @@ class Handling(Counting):
         player = game._edit(seat)
         if cell not in player.cells_with(piece):
             raise PluginError(f"cannot remove a {piece} from p{seat}'s {cell}: there is none")
-        player._set_pieces(with_value(player._pieces, piece, player._pieces[piece] ^ cell._bit, 0))
+        player._pieces = with_value(player._pieces, piece, player._pieces[piece] ^ cell._bit, 0)
         return game._tell(events.PieceRemoved, self._seat, piece, seat, cell, self._cause)
 
     def win_token(self, scene: str, *, seat: int | None = None) -> Self:

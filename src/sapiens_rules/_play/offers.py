@@ -41,7 +41,8 @@ class ActionTable(dict[K, V]):
         action = self.make(key)
         if self.allowance.left > 0:
             self.allowance.left -= 1
-            self[key] = action
+            choice: Any = getattr(action, "choice", None)
+            self[choice if choice == key else key] = action  # so that one tuple is kept, and not two
         return action
 
 

@@ -139,3 +139,9 @@ def without_hand_order(game: Game) -> Game:
 def value_of(game: Game) -> tuple[Any, ...]:
     """What makes two games equal."""
     return game._key()
+
+
+def has_same_board(one: Player, other: Player) -> bool:
+    """Whether two players have the same board, with the same things on it."""
+    mine, theirs = ((p._board, p._tiles, p._abandoned, p._unclaimed, p._pieces) for p in (one, other))
+    return mine == theirs

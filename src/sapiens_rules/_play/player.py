@@ -3,8 +3,6 @@
 from __future__ import annotations
 
 from collections.abc import Iterable, Mapping
-from functools import reduce
-from operator import or_
 from types import MappingProxyType
 from typing import Any
 
@@ -39,10 +37,7 @@ class Player:
     # The rest follow from the above. The integers are bit sets (see cells.py).
     _living: int = 0
     _abandoned_cells: Cells = _NO_CELLS
-    _token_cells: Cells = _NO_CELLS
-    _occupied: Cells = _NO_CELLS
     _connecting: CellsByHalf = _NO_TABLE
-    _clashing: CellsByHalf = _NO_TABLE
     _off_ground: CellsByHalf = _NO_TABLE
     _other_tokens: CellsByHalf = _NO_TABLE
 
@@ -116,12 +111,12 @@ class Player:
     @property
     def token_cells(self) -> Cells:
         """The cells with an unclaimed token."""
-        return self._token_cells
+        return cells_of(sum([cell._bit for cell in self._unclaimed.values()]))
 
     @property
     def occupied(self) -> Cells:
         """The cells with a tile or a piece."""
-        return self._occupied
+        return cells_of(sum(self._pieces.values(), self._living | self._abandoned_cells._bits))
 
     @property
     def empty(self) -> Cells:
@@ -157,39 +152,35 @@ class Player:
 
     # These change the player that they are called on, which must be the caller's own copy.
 
+    def _clashing(self) -> CellsByHalf:
+        """It is read once a turn, so keeping it would cost a state more memory than it saves time."""
+        layout, bits = self._connecting._layout, 0
+        rings = layout.clashing
+        for tile, first, second in self._tiles:
+            bits |= rings[tile.first] << first._index | rings[tile.second] << second._index
+        return CellsByHalf(layout, bits >> STRIDE)
+
     def _lay(self, placed: Placement) -> None:
         """Add a living tile."""
-        tile, first, second = placed
+        (tile, first, second), layout = placed, self._connecting._layout
         self._tiles += (placed,)
         self._living |= first._bit | second._bit
-        self._occupied = cells_of(self._occupied._bits | self._living)
-        layout, connecting, clashing = self._connecting._layout, self._connecting._bits, self._clashing._bits
-        for half, cell in (tile.first, first), (tile.second, second):
-            if half in layout.matching:  # which a neutral one is not
-                connecting |= layout.matching[half] << cell._index >> STRIDE
-                clashing |= layout.clashing[half] << cell._index >> STRIDE
-        self._connecting, self._clashing = CellsByHalf(layout, connecting), CellsByHalf(layout, clashing)
+        rings = layout.matching[tile.first] << first._index | layout.matching[tile.second] << second._index
+        self._connecting = CellsByHalf(layout, self._connecting._bits | rings >> STRIDE)
 
     def _set_tiles(self, living: Iterable[Placement], abandoned: tuple[Placement, ...]) -> None:
         """Put all the tiles on the board anew."""
         self._abandoned, self._tiles, self._living = abandoned, (), 0
-        self._abandoned_cells = cells_of(reduce(or_, [a._bit | b._bit for _, a, b in abandoned], 0))
-        self._connecting = self._clashing = self._off_ground._layout.nowhere
-        self._set_pieces(self._pieces)
+        self._abandoned_cells = cells_of(sum([first._bit | second._bit for _, first, second in abandoned]))
+        self._connecting = self._off_ground._layout.nowhere
         for placed in living:
             self._lay(placed)
 
-    def _set_pieces(self, pieces: dict[str, int]) -> None:
-        self._pieces = pieces
-        self._occupied = cells_of(self._living | self._abandoned_cells._bits | sum(pieces.values()))
-
     def _set_unclaimed(self, unclaimed: dict[str, Cell]) -> None:
-        layout, cells, others = self._off_ground._layout, 0, 0
+        layout, others = self._off_ground._layout, 0
         for scene, cell in unclaimed.items():
-            cells |= cell._bit
             others |= layout.unmatched.get(scene, 0) << cell._index
-        self._unclaimed, self._token_cells = unclaimed, cells_of(cells)
-        self._other_tokens = CellsByHalf(layout, others)
+        self._unclaimed, self._other_tokens = unclaimed, CellsByHalf(layout, others)
 
     def _set_board(self, kinds: TileKinds, board: Board) -> None:
         """The tiles and the tokens must be set after it."""
@@ -204,8 +195,7 @@ class Player:
         copy._shelter, copy._tiles, copy._abandoned = self._shelter, self._tiles, self._abandoned
         copy._unclaimed, copy._held, copy._used = self._unclaimed, self._held, self._used
         copy._counters, copy._pieces, copy._living = self._counters, self._pieces, self._living
-        copy._abandoned_cells, copy._token_cells = self._abandoned_cells, self._token_cells
-        copy._occupied, copy._connecting, copy._clashing = self._occupied, self._connecting, self._clashing
+        copy._abandoned_cells, copy._connecting = self._abandoned_cells, self._connecting
         copy._off_ground, copy._other_tokens = self._off_ground, self._other_tokens
         return copy
 
@@ -232,9 +222,7 @@ class Player:
         return None, {f.name: getattr(self, f.name) for f in fields(Player) if f.default is not _NO_TABLE}
 
     def __setstate__(self, state: tuple[None, dict[str, Any]]) -> None:
-        """A pickle of 0.1.0 has other bit sets, so those that a lone player's readers need are made anew."""
+        """A pickle of 0.1.0 has other bit sets, so the one that a lone player's readers lack is made anew."""
         for field in fields(Player):
             setattr(self, field.name, state[1].get(field.name, field.default))
         self._abandoned_cells = Cells([cell for placed in self._abandoned for cell in placed[1:]])
-        self._set_unclaimed(self._unclaimed)
-        self._set_pieces(self._pieces)

@@ -16,7 +16,7 @@ from .._model.tiles import PLAIN, POOL, Holder, Tile
 from .._model.words import Phase
 from .halves import HalfKind
 from .player import Player
-from .rules import OVER, Memo, Rules, Step, Way
+from .rules import Memo, Rules, Step, Way
 
 T = TypeVar("T")
 _new = object.__new__
@@ -192,7 +192,7 @@ class Reading:
     @property
     def is_over(self) -> bool:
         """Whether the game has ended."""
-        return self._step.name == OVER
+        return self._step.following is None
 
     @property
     def options(self) -> Mapping[str, Any]:
@@ -237,7 +237,7 @@ class Reading:
     @property
     def clashing(self) -> Mapping[str, Cells]:
         """By half, where on the acting seat's board it would touch a living half that it does not match."""
-        return self._players[self._seat]._clashing
+        return self._players[self._seat]._clashing()
 
     @property
     def off_ground(self) -> Mapping[str, Cells]:

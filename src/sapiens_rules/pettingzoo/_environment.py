@@ -169,8 +169,10 @@ class SapiensEnv(AECEnv[str, Observation, int]):
 
 
 def _reward(game: State, seat: int) -> float:
-    if game.is_over and len(game.players) == 1:
+    if not game.is_over:
+        return 0.0
+    if len(game.players) == 1:
         return float(game.scores[0])
-    if not game.is_over or (len(game.winners) == len(game.players) and len(game.teams) > 1):
+    if len(game.winners) == len(game.players) and len(game.teams) > 1:
         return 0.0
     return 1.0 if seat in game.winners else -1.0

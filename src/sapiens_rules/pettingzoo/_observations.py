@@ -14,7 +14,7 @@ from .._model.errors import PluginError
 from .._model.tiles import HIDDEN, Tile
 from .._model.words import Phase
 from .._play.game import Game
-from .._play.parts import acting_as
+from .._play.parts import acting_as, has_same_board
 from .._play.player import Player
 from ._numbering import Numbering, seats_from
 
@@ -38,7 +38,8 @@ class _Sparse:
         self.size += len(values)
 
     def flags(self, indices: Sequence[int], count: int) -> None:
-        self.ones += [self.size + index for index in indices]
+        for index in indices:
+            self.ones.append(self.size + index)
         self.size += count
 
 
@@ -58,31 +59,32 @@ class Observer:
         ]
         self.planes = {plane: index for index, plane in enumerate(planes)}
         self._printed: Cache[Board, Vector] = Cache(64, 8_000_000)
+        self._last: dict[int, tuple[Player, Vector]] = {}
+        self._counted: tuple[tuple[Tile, ...], Vector] | None = None
 
     def vector(self, game: Game, observer: int) -> Vector:
         """Of a game with secrets, it must be given the observer's view. It never reads the stack's order."""
         seats, sparse, scores = seats_from(observer, len(game.players)), _Sparse(), game.scores
         for seat in seats:
-            self._board(sparse, game.players[seat])
-        for seat in seats:
             self._seat(sparse, game, seat, seats, scores[seat])
         self._table(sparse, game, seats)
-        halves = self.halves
-        unseen = [
-            halves[tile.first] * len(halves) + halves[tile.second] for tile in game.stack + game.removed
-        ]
-        vector = np.zeros(sparse.size + len(halves) ** 2, np.float32)
-        for at, seat in enumerate(seats):
-            printed = self._printed_on(game.players[seat].board)
-            vector[at * len(printed) : (at + 1) * len(printed)] = printed
+        vector = np.zeros(sparse.size, np.float32)
         vector[sparse.ones] = 1
         values = sparse.values
         is_small = min(values) >= -LARGEST and max(values) <= LARGEST
         vector[sparse.places] = (
             values if is_small else [max(-LARGEST, min(LARGEST, value)) for value in values]
         )
-        vector[sparse.size :] = np.bincount(np.array(unseen, np.intp), minlength=len(halves) ** 2)
-        return vector
+        boards = [self._on_board(seat, game.players[seat]) for seat in seats]
+        return np.concatenate([*boards, vector, self._count(game.stack + game.removed)])
+
+    def _count(self, unseen: tuple[Tile, ...]) -> Vector:
+        """How many there are of each pair of halves. That changes once a turn, so the last count is kept."""
+        if self._counted is None or self._counted[0] != unseen:
+            halves, size = self.halves, len(self.halves)
+            pairs = np.array([halves[tile.first] * size + halves[tile.second] for tile in unseen], np.intp)
+            self._counted = unseen, np.bincount(pairs, minlength=size**2).astype(np.float32)
+        return self._counted[1]
 
     def _printed_on(self, board: Board) -> Vector:
         """The planes of a board that never change."""
@@ -95,7 +97,11 @@ class Observer:
             grid[cell.row, cell.column, food : food + 3] = board[cell][1:]
         return self._printed.put(board, grid.ravel(), grid.nbytes)
 
-    def _board(self, sparse: _Sparse, player: Player) -> None:
+    def _on_board(self, seat: int, player: Player) -> Vector:
+        """A seat's planes. Most moves change no board, so the last planes of each seat are kept."""
+        last = self._last.get(seat)
+        if last and has_same_board(last[0], player):
+            return last[1]
         height, width, plane = self.numbering.height, self.numbering.width, self.planes
         if player.board.height > height or player.board.width > width:
             raise PluginError(
@@ -105,10 +111,10 @@ class Observer:
         marks += [(cell, plane["abandoned", ""]) for cell in player.abandoned_cells]
         marks += [(cell, plane["token", scene]) for cell, scene in player.unclaimed.items()]
         marks += [(cell, plane["piece", piece]) for cell, piece in player.pieces.items()]
-        depth = len(plane)
-        sparse.flags(
-            [(cell.row * width + cell.column) * depth + at for cell, at in marks], height * width * depth
-        )
+        planes = self._printed_on(player.board).copy()
+        planes[[(cell.row * width + cell.column) * len(plane) + at for cell, at in marks]] = 1
+        self._last[seat] = player, planes
+        return planes
 
     def _tiles(self, sparse: _Sparse, tiles: Sequence[Tile], slots: int, seats: Sequence[int]) -> None:
         halves, ones = self.halves, []
