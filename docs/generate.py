@@ -6,11 +6,16 @@ from pathlib import Path
 from random import Random
 
 from sapiens_rules import Record, Ruleset
+from sapiens_rules._api.ruleset import tables
 from sapiens_rules._formats.schemas import NAMES, schema
 from sapiens_rules.bots import greedy_bot
+from sapiens_rules.plugin import Invariant, Option, SetupInvariant
+from sapiens_rules.testing._invariants import COSTLY
+from sapiens_rules.testing._rulebook import Rulebook
 
 DOCS = Path(__file__).parent
 MARK = "<!-- The rest is copied from each plugin's rules.md by `nox -s assets`. Edit it there. -->\n"
+LIST_MARK = "<!-- The rest is written from the invariants themselves by `nox -s assets`. -->\n"
 
 
 def rules_page() -> str:
@@ -19,6 +24,35 @@ def rules_page() -> str:
     return "\n".join(
         [head + MARK, *(files(name).joinpath("rules.md").read_text("utf-8") for name in packages)]
     )
+
+
+def invariants_page() -> str:
+    readings = tables(Ruleset.load("readings")).registry[Option].items()
+    options = {
+        name: entry.definition.choices[-1] if entry.definition.choices else not entry.definition.default
+        for name, entry in readings
+        if entry.plugin == "readings"
+    }
+    book = Rulebook(Ruleset.load("double-tiles", "mountain-tiles", "readings", options=options))
+    own = {
+        e.definition.name: e
+        for kind in (Invariant, SetupInvariant)
+        for e in book.tables.registry[kind].values()
+    }
+    lines = [(DOCS / "invariants.md").read_text("utf-8").partition(LIST_MARK)[0] + LIST_MARK.strip()]
+    for plugin in "", *book.rules.plugins:
+        lines += [
+            "",
+            f"## {plugin or 'Of any ruleset'}",
+            "",
+            "| invariant | holds that | clauses |",
+            "|---|---|---|",
+        ]
+        for name, text in book.texts.items():
+            if (own[name].plugin if name in own else "") == plugin:
+                clauses = ", ".join(own[name].definition.covers) if name in own else ""
+                lines.append(f"| `{name}`{' *' * (name in COSTLY)} | {' '.join(text.split())} | {clauses} |")
+    return "\n".join(lines) + "\n"
 
 
 def picture() -> str:
@@ -33,7 +67,8 @@ def generated() -> dict[Path, str]:
     schemas = {
         f / f"{name}.json": json.dumps(schema(name), indent=1) + "\n" for name in NAMES for f in folders
     }
-    return {DOCS / "rules.md": rules_page(), DOCS / "images" / "table.svg": picture(), **schemas}
+    pages = {DOCS / "rules.md": rules_page(), DOCS / "invariants.md": invariants_page()}
+    return {**pages, DOCS / "images" / "table.svg": picture(), **schemas}
 
 
 if __name__ == "__main__":

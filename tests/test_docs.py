@@ -5,6 +5,7 @@ name. In a `console` block each command is run, and must print what follows it, 
 """
 
 import doctest
+import inspect
 import os
 import re
 import runpy
@@ -16,11 +17,10 @@ from pathlib import Path
 
 import pytest
 
-from sapiens_rules import Board, events, plugin
+from sapiens_rules import plugin
 from sapiens_rules._cli import _COMMANDS
-from sapiens_rules._interface.hooks import HOOK_NAMES
-from sapiens_rules.testing import check_ruleset
-from support import EXAMPLES, PROMOS, ROOT, load
+from sapiens_rules._interface.hooks import HOOK_NAMES, Hooks
+from support import EVERY_READING, EXAMPLES, PROMOS, ROOT, load
 
 PAGES = [ROOT / "README.md", *sorted(ROOT.glob("docs/*.md")), *sorted(ROOT.glob("plugins/*/README.md"))]
 BLOCK = re.compile(r'^```(\w+)(?: title="(.+?)")?\n(.*?)^```$', re.M | re.S)
@@ -94,6 +94,8 @@ def test_the_generated_files_are_fresh():
 def test_each_hook_has_a_section_with_an_example(hook):
     section = text_of("docs/hooks.md").partition(f"\n### {hook}\n")[2].partition("\n##")[0]
     assert f"@hookimpl\ndef {hook}(" in section
+    signature = str(inspect.signature(getattr(Hooks, hook))).replace("'", "").removesuffix(" | None")
+    assert f"`{hook}{re.sub('self,? ?', '', signature)}`" in section
 
 
 def undocumented(page, names):
@@ -101,27 +103,18 @@ def undocumented(page, names):
     return sorted(name for name in names if not re.search(rf"(?<![\w-]){re.escape(name)}(?![\w-])", code))
 
 
-def test_the_hook_reference_names_all_that_a_plugin_can_use_or_replace():
-    members = [
-        name
-        for kind in (plugin.Game, plugin.Draft, plugin.Player, Board)
-        for name in dir(kind)
-        if name[0] != "_"
-    ]
-    kinds = [getattr(plugin, name) for name in plugin.__all__]
-    fields = [field for kind in kinds if hasattr(kind, "but") for field in kind._fields]
+def test_the_pages_on_plugins_name_all_that_one_can_define_replace_or_do():
+    kinds = [name for name in plugin.__all__ if hasattr(getattr(plugin, name), "but")]
     changes = load(*PROMOS)._rules.registry.changes
-    defined = [change.name for change in changes if change.kind not in ("Option", "Invariant")]
-    assert (
-        undocumented(
-            "docs/hooks.md", {*plugin.__all__, *events.__all__, *members, *fields, *defined} - {"Event"}
-        )
-        == []
-    )
+    defined = [c.name for c in changes if c.kind not in ("Option", "Invariant", "SetupInvariant")]
+    assert undocumented("docs/hooks.md", [*kinds, *defined]) == []
+    methods = inspect.getmembers(plugin.Game, inspect.isfunction)
+    verbs = [n for n, f in methods if n[0] != "_" and re.search("Self|Game", f.__annotations__["return"])]
+    assert (len(verbs) > 20, undocumented("docs/effects.md", verbs)) == (True, [])
 
 
 def test_the_other_references_are_whole():
-    assert undocumented("docs/verification.md", check_ruleset(load(*PROMOS), games=1).invariants) == []
+    assert undocumented("docs/readings.md", EVERY_READING) == []
     assert undocumented("docs/command-line.md", _COMMANDS) == []
     assert undocumented("docs/rules.md", load().options) == []
     manual = "".join(page.read_text("utf-8") for page in PAGES)

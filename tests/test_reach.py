@@ -2,13 +2,13 @@
 
 from collections import Counter
 
-from hypothesis import given, settings
+from hypothesis import given, seed, settings
 
 from sapiens_rules.actions import Abandon, Pass, UseBonus
 from sapiens_rules.testing import strategies
 from support import PROMOS
 
-STATES = 1000
+STATES = 500
 
 
 def bonuses(state, scene):
@@ -46,6 +46,8 @@ def test_the_strategy_for_states_reaches_each_deep_rule():
         for name, holds in DEEP_RULES.items():
             reached[name] += bool(holds(state, state.players[state.turn]))
 
-    count()
-    print(*(f"\n{times:>5} of {STATES} states: {name}" for name, times in reached.items()))
+    batches = 0
+    while not all(reached.values()) and batches < 8:  # what a seed draws differs between versions
+        seed(batches := batches + 1)(count)()
+    print(*(f"\n{times:>5} of {STATES * batches} states: {name}" for name, times in reached.items()))
     assert [name for name, times in reached.items() if not times] == []

@@ -1,8 +1,9 @@
 """An unofficial rules library for the board game Sapiens.
 
->>> from sapiens_rules import Ruleset
->>> state = Ruleset.load().new_game(players=2, seed=1)
->>> state = state.apply(state.legal_actions()[0])
+Examples:
+    >>> from sapiens_rules import Ruleset
+    >>> state = Ruleset.load().new_game(players=2, seed=1)
+    >>> state = state.apply(state.legal_actions()[0])
 """
 
 from ._api.narrator import Narrator

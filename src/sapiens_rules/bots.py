@@ -62,8 +62,7 @@ def _team_standing(state: State, seat: int) -> float:
 
 
 def _prospects(state: State, seat: int) -> float:
-    """The team's standing once each waiting bonus is resolved in whichever way pays most, and its room to go
-    on."""
+    """The team's standing once each waiting bonus is resolved as pays most, and its room to go on."""
     for _ in range(_LONGEST_LINE):
         if not state.waiting or state.current_player != seat:
             break
@@ -108,8 +107,7 @@ def _is_worth_using(state: State, token: UseToken, seat: int) -> bool:
 
 
 def greedy_bot(view: View, rng: Random) -> Action:
-    """The action that pays its team most at once, counting the bonuses that it earns and the room that it
-    leaves.
+    """The action that pays its team most at once, with the bonuses and the room that it gives.
 
     Args:
         view: The view of the seat that must act.

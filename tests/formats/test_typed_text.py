@@ -133,7 +133,12 @@ def test_an_empty_cell_is_named_and_tabs_that_align_are_not():
         board_of("C7/3\t\tP1\tF2\nP3\tP2\t\tF1")
     assert "the cell b1 is empty" in failure(FormatError, board_of, "C7/3,,P1\nP3,P2,")
     with warnings.catch_warnings(action="error"):
-        for text in "C7/3\tP1\nP3\t\tF2", "C7/3, P1,\nP3, F2,", "\tC7/3\tP1\n\tP3\tF2":
+        for text in (
+            "C7/3\tP1\nP3\t\tF2",
+            "C7/3\tP1\nP3\t\t\t\t\tF2",
+            "C7/3, P1,\nP3, F2,",
+            "\tC7/3\tP1\n\tP3\tF2",
+        ):
             assert board_of(text) == ["C7/3", "P1", "P3", "F2"]
 
 

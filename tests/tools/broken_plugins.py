@@ -80,8 +80,8 @@ BROKEN = {
     ),
     "forgets the abandoned": (
         after(events.Abandoned, lambda game, event: setattr(game.me, "_abandoned_cells", Cells()) or game),
-        "placements-listed",
-        "listed",
+        "saves-round-trip",
+        "save",
     ),
     "lists an action that it refuses": (
         {

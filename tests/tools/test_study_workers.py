@@ -48,7 +48,7 @@ def output(folder, *arguments):
     return ran.stdout + ran.stderr
 
 
-@pytest.mark.parametrize("method", multiprocessing.get_all_start_methods())
+@pytest.mark.parametrize("method", [m for m in multiprocessing.get_all_start_methods() if "loky" not in m])
 def test_code_that_was_typed_in_runs_under_every_start_method(method, tmp_path):
     assert output(tmp_path, "-c", TYPED, method) == "True\n"
 

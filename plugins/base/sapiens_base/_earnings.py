@@ -15,8 +15,7 @@ def food(game: Game, placing: Placing) -> Game:
 
 
 def cave(game: Game, placing: Placing) -> Game:
-    """V3: a cave pays its upper value with its token, and its lower without, unless the half has its own
-    rule."""
+    """V3: a cave pays its upper value with its token, or else its lower. A half may have its own rule."""
     for half, cell in placing.on_caves:
         kind = game.halves[half]
         claims = kind.at_cave == "claim"

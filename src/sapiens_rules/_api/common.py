@@ -128,8 +128,7 @@ class StateOrView(Sendable):
 
     @property
     def key(self) -> Hashable:
-        """A value that is equal for positions that differ only in the order of a hand, for a search's
-        table."""
+        """A value for a search's table, equal for positions that differ only in the order of a hand."""
         return getattr(self, "seat", None), value_of(without_hand_order(self._game))
 
     def to_text(self, narrator: narrators.Narrator | None = None) -> str:

@@ -19,9 +19,10 @@ from . import common, ruleset
 class Narrator:
     """Says what the library gives as codes and values, in a language and with the players' names.
 
-    >>> rules = Ruleset.load()
-    >>> Narrator(rules, names=["Red", "Blue"]).say(rules.new_game(seed=1).why_illegal("pass"))
-    'Red must place a tile now, and so may not pass (T5)'
+    Examples:
+        >>> rules = Ruleset.load()
+        >>> Narrator(rules, names=["Red", "Blue"]).say(rules.new_game(seed=1).why_illegal("pass"))
+        'Red must place a tile now, and so may not pass (T5)'
 
     Args:
         rules: The ruleset, whose plugins may bring catalogues of their own.

@@ -43,10 +43,11 @@ _GROWING = Lock()
 class Record(Immutable):
     """A game from a starting state, move by move. It never changes. Begin one with `Record.start`.
 
-    >>> record = Record.start(Ruleset.load().new_game(seed=1), names=["Red", "Blue"])
-    >>> record = record.then(record.state.legal_actions()[0])
-    >>> Record.from_text(record.to_text()) == record
-    True
+    Examples:
+        >>> record = Record.start(Ruleset.load().new_game(seed=1), names=["Red", "Blue"])
+        >>> record = record.then(record.state.legal_actions()[0])
+        >>> Record.from_text(record.to_text()) == record
+        True
     """
 
     # A record is the first `_length` items of three lists. `then` shares those lists with the record that it

@@ -46,8 +46,9 @@ class Ruleset(Immutable):
     ) -> Ruleset:
         """Assemble the base game and then some plugins, in order.
 
-        >>> Ruleset.load("double-tiles", preset="tabletop", options={"cash_from": 2})
-        <Ruleset of base + double-tiles, preset tabletop, cash_from=2>
+        Examples:
+            >>> Ruleset.load("double-tiles", preset="tabletop", options={"cash_from": 2})
+            <Ruleset of base + double-tiles, preset tabletop, cash_from=2>
 
         Args:
             plugins: Each an installed name, a module, an object, or the `pathlib.Path` of a Python file.
@@ -60,8 +61,7 @@ class Ruleset(Immutable):
 
     @classmethod
     def read(cls, path: str | PathLike[str]) -> Ruleset:
-        """The rules that the TOML or JSON file at `path` names: installed plugins, a preset, options and
-        components."""
+        """The rules that the file at `path` names: installed plugins, a preset, options and components."""
         return cls(read_rule_file(path))
 
     @property
@@ -104,8 +104,9 @@ class Ruleset(Immutable):
     def rule(self, clause: str) -> Rule:
         """One `clause` as it is in force, with its title and with who has changed it.
 
-        >>> Ruleset.load(preset="tabletop").rule("B4").changed_by
-        ('option cash_from',)
+        Examples:
+            >>> Ruleset.load(preset="tabletop").rule("B4").changed_by
+            ('option cash_from',)
         """
         for name in clause, str(clause).upper():
             if isinstance(name, str) and name in self.clauses:
@@ -126,8 +127,9 @@ class Ruleset(Immutable):
     def new_game(self, players: int | None = None, seed: int | None = None) -> state.State:
         """Set up a game.
 
-        >>> Ruleset.load().new_game(players=3, seed=1)
-        <State of 3 players, round 1, p0 at place>
+        Examples:
+            >>> Ruleset.load().new_game(players=3, seed=1)
+            <State of 3 players, round 1, p0 at place>
 
         Args:
             players: How many, by default the fewest that the rules allow.
@@ -138,8 +140,7 @@ class Ruleset(Immutable):
         return state.State(dealer_for(rules).new_game(rules, count, seed))
 
     def from_position(self, position: Mapping[str, Any] | str | PathLike[str]) -> state.State:
-        """The state for a `position`, given as a mapping, or as the path or the text of a TOML or JSON
-        file."""
+        """The state for a `position`: a mapping, or the path or the text of a TOML or JSON file."""
         is_file = isinstance(position, str | PathLike)
         node = load_given(position, "position") if is_file else Node(position, "position")
         return state.State(read_position(self._rules, node))

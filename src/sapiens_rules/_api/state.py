@@ -32,8 +32,7 @@ from .common import StateOrView
 @final
 @frozen(eq=False, repr=False, getstate_setstate=False)
 class State(StateOrView):
-    """A whole game at one decision. It never changes, compares by value, and is safe to share between
-    threads.
+    """A whole game at one decision. It never changes, compares by value, and is safe between threads.
 
     It holds every secret, so show a player `state.view(seat)`.
     """
@@ -62,9 +61,10 @@ class State(StateOrView):
     def apply(self, action: Action | str) -> State:
         """The state after an `action` or its notation. An illegal one raises `IllegalActionError`.
 
-        >>> state = Ruleset.load().new_game(seed=1)
-        >>> state.apply(state.legal_actions()[0]), state
-        (<State of 2 players, round 1, p0 at token>, <State of 2 players, round 1, p0 at place>)
+        Examples:
+            >>> state = Ruleset.load().new_game(seed=1)
+            >>> state.apply(state.legal_actions()[0]), state
+            (<State of 2 players, round 1, p0 at token>, <State of 2 players, round 1, p0 at place>)
         """
         game = self._game
         for legal in game._legal or legal_actions(game):
@@ -162,8 +162,7 @@ class View(StateOrView):
 
     @property
     def unseen(self) -> tuple[Tile, ...]:
-        """The tiles of the stack, of hidden hands and removed at setup, all together and sorted by
-        notation."""
+        """The tiles of the stack, of hidden hands and removed at setup, together and sorted."""
         return tuple(sorted(self._game.stack + self._game.removed, key=str))
 
     def legal_actions(self) -> tuple[Action, ...]:
@@ -171,21 +170,20 @@ class View(StateOrView):
         return legal_actions(self._game) if self.seat == self._game.seat else ()
 
     def seen(self, events: Iterable[Event]) -> tuple[Event, ...]:
-        """This seat's own version of some `events`: hidden tiles are face down, and others' secrets left
-        out."""
+        """This seat's version of some `events`: hidden tiles are face down, and others' secrets left out."""
         return tuple(secrecy.seen(rules_of(self._game), events, self.seat))
 
     def sample(self, seed: int | None = None) -> State:
-        """A full state that fits this view, with the unseen tiles, the die and the secrets drawn from the
-        `seed`."""
+        """A whole state that fits this view, with all that is hidden drawn afresh from the `seed`."""
         return State(secrecy.sample(self._game, self.seat, seeded(seed).random))
 
     def choices(self) -> tuple[Choice, ...]:
         """Each of `legal_actions()`, in that order, as the picks that a person makes.
 
-        >>> choice = Ruleset.load().new_game(seed=1).view(0).choices()[0]
-        >>> [pick.kind for pick in choice.picks], choice.clause
-        (['tile', 'cell', 'cell'], 'V1')
+        Examples:
+            >>> choice = Ruleset.load().new_game(seed=1).view(0).choices()[0]
+            >>> [pick.kind for pick in choice.picks], choice.clause
+            (['tile', 'cell', 'cell'], 'V1')
         """
         return choices_in(self._game) if self.seat == self._game.seat else ()
 
@@ -193,6 +191,12 @@ class View(StateOrView):
         """What one's own `action` would do, up to anything hidden.
 
         An illegal one raises what `apply` would.
+
+        Examples:
+            >>> view = Ruleset.load().new_game(seed=1).view(0)
+            >>> preview = view.preview(view.legal_actions()[0])
+            >>> [type(event).__name__ for event in preview.events], preview.reveals
+            (['Placed', 'Gained', 'TokenWon'], False)
         """
         if self.seat != self._game.seat and not self.is_over:
             raise SetupError(f"only the view of p{self._game.seat}, who must act, can preview a move")

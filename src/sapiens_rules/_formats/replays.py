@@ -112,8 +112,7 @@ class Replay:
             return False
 
     def _is_due(self, move: Move) -> bool:
-        """Whether a move is of a kind that is offered now, so that it is wrong here and not meant for
-        later."""
+        """Whether a move is of a kind that is offered now, and so cannot be meant for later."""
         start = move.text.split()[:2]
         return start[:1] == ["bonus"] and start[-1] in self.game.waiting
 

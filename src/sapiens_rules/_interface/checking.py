@@ -40,8 +40,7 @@ class Changes:
         return not changed
 
     def cite(self, *clauses: str) -> bool:
-        """Whether a definition of another plugin cites one of these `clauses`, and so may add to its
-        events."""
+        """Whether another plugin's definition cites one of these `clauses`, and so may add events."""
         citing = [key for key, d in self._others.items() if d and d.clause in clauses and not d.text]
         for kind, name in citing:
             self._noted(kind, name)

@@ -119,7 +119,13 @@ class Replace(Declared):
 
 @declared
 class Wrap(Declared, Generic[D]):
-    """Replaces an earlier definition with one that is made from it."""
+    """Replaces an earlier definition with one that is made from it.
+
+    Examples:
+        >>> wrap = Wrap(Bonus, "camp", lambda old: old.but(effect=lambda game: old.effect(game).gain(food=1)))
+        >>> wrap.change(Bonus("camp", lambda game: game.gain(shelter=3))).name
+        'camp'
+    """
 
     kind: type[D]
     """Its class."""

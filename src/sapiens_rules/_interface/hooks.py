@@ -10,6 +10,7 @@ from .definitions import About, Definitions, Options
 PROJECT = "sapiens_rules"
 
 hookimpl = pluggy.HookimplMarker(PROJECT)
+"""Marks a function as a hook. Its `specname=` lets a plugin have several for one hook."""
 _hookspec = pluggy.HookspecMarker(PROJECT)
 
 

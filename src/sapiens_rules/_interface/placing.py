@@ -68,8 +68,7 @@ class Reward(Definition):
 
 @declared
 class Earning(Definition):
-    """Changes the food that a connected half earns from its cell, or the shelter that a half earns from a
-    cave."""
+    """Changes the food that a connected half earns from its cell, or the shelter from a cave."""
 
     points: Literal["food", "shelter"]
     """Which of the two it changes."""

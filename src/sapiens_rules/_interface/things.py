@@ -1,5 +1,4 @@
-"""The definitions of what a game is made of: options, scenes, tiles, terrain, setup and a plugin's own
-data."""
+"""The definitions of what a game is made of: options, scenes, tiles, terrain, setup and data."""
 
 from __future__ import annotations
 
@@ -61,8 +60,7 @@ class Half(Definition):
     neutral: bool = False
     """Whether it neither connects nor clashes."""
     bonuses: Callable[[Game, tuple[str, ...]], Iterable[str]] | None = None
-    """`bonuses(game, touched)` gives the scenes whose bonuses it earns when connected, in place of its
-    own."""
+    """`bonuses(game, touched)` gives the scenes whose bonuses it earns, in place of its own."""
     at_cave: Literal["claim", "lower", "nothing"] = "claim"
     """With `"lower"` or `"nothing"` it need not match a cave's token, loses that, and earns as it says."""
     opens: bool = True

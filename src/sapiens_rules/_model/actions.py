@@ -25,8 +25,11 @@ class Place(Action):
     """Place, open or restart: the tile's first half goes on `first`, and its second on `second`."""
 
     tile: Tile
+    """A tile of the hand, with its marker if it has one."""
     first: Cell
+    """The cell for the tile's first half."""
     second: Cell
+    """The cell for its second half."""
 
     def __str__(self) -> str:
         return f"place {self.tile} {self.first} {self.second}"
@@ -53,6 +56,7 @@ class UseToken(Action):
     """Use a held token."""
 
     scene: str
+    """The token's scene."""
 
     def __str__(self) -> str:
         return f"token {self.scene}"
@@ -63,7 +67,9 @@ class UseBonus(Action):
     """Resolve a waiting bonus with one of its choices."""
 
     scene: str
+    """The bonus's scene."""
     choice: Choice = ()
+    """The values that follow in its notation: tiles, cells, seats, numbers and words."""
 
     def __str__(self) -> str:
         return " ".join(map(str, ("bonus", self.scene, *self.choice)))
@@ -82,6 +88,7 @@ class Take(Action):
     """Take a tile from the pool."""
 
     tile: Tile
+    """A tile of the pool."""
 
     def __str__(self) -> str:
         return f"take {self.tile}"
@@ -92,6 +99,7 @@ class Discard(Action):
     """Discard a tile from the pool."""
 
     tile: Tile
+    """A tile of the pool."""
 
     def __str__(self) -> str:
         return f"discard {self.tile}"
@@ -102,7 +110,9 @@ class PluginAction(Action):
     """An action that a plugin adds, or the answer to a decision that one asks for."""
 
     name: str
+    """The name of its `ExtraAction` or `Decision`."""
     choice: Choice = ()
+    """The values that follow in its notation: tiles, cells, seats, numbers and words."""
 
     def __str__(self) -> str:
         return " ".join(map(str, (self.name, *self.choice)))

@@ -15,10 +15,15 @@ class Terrain(StrEnum):
     """What a cell is."""
 
     PLAINS = "plains"
+    """Written `P` and its food."""
     FOREST = "forest"
+    """Written `F` and its food."""
     CAVE = "cave"
+    """Written `C` and its two values, as in `C7/3`."""
     WATERFALL = "waterfall"
+    """Written `W`."""
     ROCK = "rock"
+    """Written `#`."""
 
 
 TILE_GROUND = (Terrain.PLAINS, Terrain.FOREST, Terrain.CAVE)
@@ -49,9 +54,13 @@ class Square(NamedTuple):
     """What is printed on a cell: food on plains and forest, an upper and a lower shelter value on a cave."""
 
     terrain: str
+    """A `Terrain`, or the name of a plugin's `Ground`."""
     food: int = 0
+    """The food that is printed on it."""
     upper: int = 0
+    """A cave's upper shelter value."""
     lower: int = 0
+    """A cave's lower shelter value."""
 
     def __str__(self) -> str:
         if self.terrain is Terrain.CAVE:
@@ -77,21 +86,30 @@ class _Ground(dict[tuple[str, ...], int]):
 
 @final
 class Board(Immutable):
-    """A player's board. `board[cell]` is a `Square`, and `cells`, `plains` and the like are `Cells`."""
+    """A player's board. `board[cell]` is a `Square`, with its `terrain`, `food`, `upper` and `lower`."""
 
     __slots__ = (
         *("_ground", "_hash", "_squares", "_token_places"),
         *("caves", "cells", "forest", "height", "plains", "rock", "rows", "waterfalls", "width"),
     )
     rows: tuple[tuple[Square, ...], ...]
+    """Each `Square`, by row and then by column."""
     width: int
+    """The number of columns."""
     height: int
+    """The number of rows."""
     cells: Cells
+    """Every cell."""
     plains: Cells
+    """The cells that are plains."""
     forest: Cells
+    """The cells that are forest."""
     caves: Cells
+    """The cells that are caves."""
     waterfalls: Cells
+    """The cells that are waterfalls."""
     rock: Cells
+    """The cells that are rock."""
     _squares: dict[Cell, Square]
     _ground: _Ground
     _token_places: tuple[Cell, ...]

@@ -56,8 +56,11 @@ def _empty_cell(lines: list[str], separator: str) -> Cell | None:
         return None
     if separator == "\t" and any(len({_starts(line, size) for line in lines}) == 1 for size in (2, 4, 8)):
         return None
+    is_ragged = len({len(row) for row in rows}) > 1  # which a spreadsheet's rows never are
+    if separator == "\t" and is_ragged and any("\t\t\t" in line.strip() for line in lines):
+        return None
     is_unbroken = all(row == list(range(row[0], row[0] + len(row))) for row in filled)
-    if is_unbroken and len({len(row) for row in rows}) > 1:  # only the indentation is uneven
+    if is_unbroken and is_ragged:  # only the indentation is uneven
         return None
     columns = sorted({at for row in filled for at in row})[:SIZE]
     gaps = (Cell.at(x, y) for y, row in enumerate(filled) for x, at in enumerate(columns) if at not in row)

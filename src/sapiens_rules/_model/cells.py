@@ -29,13 +29,20 @@ def around(bits: int) -> int:
 
 @final
 class Cell(Immutable):
-    """A place on a board, such as `Cell("c3")`. `column` and `row` count from 0 at the top left."""
+    """A place on a board. It does not know which board, so `cell.around() & board.cells` stays on one.
+
+    Examples:
+        >>> Cell("c3").column, list(Cell("a1").around())
+        (2, [Cell('b1'), Cell('a2')])
+    """
 
     # There is one object for each cell, so equality and hashing are those of `object`, which run in C.
     __slots__ = ("_bit", "_index", "column", "row")
     __match_args__ = ("column", "row")
     column: int
+    """From 0 at the left."""
     row: int
+    """From 0 at the top."""
     _index: int
     _bit: int
 

@@ -14,13 +14,18 @@ class SapiensError(Exception):
 
 
 class IllegalActionError(SapiensError):
-    """A well-formed action that the rules refuse in this position.
+    """A well-formed action that the rules refuse in this position."""
 
-    `clause` is the id of the rule that refuses it and `reason` says why. When a record is read, `move` counts
-    from 1 and `record` holds the sound moves before it. Elsewhere both are None.
-    """
-
+    reason: str
+    """Why, in English. A `Narrator` says it in other languages."""
+    clause: str
+    """The id of the rule that refuses it."""
+    action: str
+    """The action, in notation."""
+    move: int | None
+    """When a record is read, the number of the move from 1."""
     record: Any = None
+    """When a record is read, the `Record` of the sound moves before it."""
 
     def __init__(self, reason: str, clause: str, action: str = "", move: int | None = None) -> None:
         super().__init__(reason, clause, action, move)

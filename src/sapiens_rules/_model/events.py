@@ -11,11 +11,13 @@ from .tiles import Holder, Pile, Tile
 
 
 class Event(Message):
-    """The base of every event. `seat` is whom it concerns, and `cause` the id of the clause behind it."""
+    """The base of every event. Each has `seat` as its first field, and `cause` as its last."""
 
     __slots__ = ()
     seat: int
+    """The seat that it concerns."""
     cause: str
+    """The id of the clause behind it."""
 
     def __str__(self) -> str:
         return f"p{self.seat:d} {self._deed()} ({self.cause})"
@@ -32,10 +34,12 @@ def pile_name(pile: Pile) -> str:
 
 @frozen(getstate_setstate=False)
 class TurnStarted(Event):
-    """A seat's turn begins."""
+    """A seat's turn begins. Loading a position starts its turn too."""
 
     seat: int
+    """The seat that it concerns."""
     cause: str
+    """The id of the clause behind it."""
 
     def _deed(self) -> str:
         return "starts a turn"
@@ -43,14 +47,20 @@ class TurnStarted(Event):
 
 @frozen(getstate_setstate=False)
 class Placed(Event):
-    """A tile is placed. It still shows its marker here, and `connected` gives its connected halves."""
+    """A tile is placed. Reactions to it run after the food and the cave, and before bonuses are earned."""
 
     seat: int
+    """The seat that it concerns."""
     tile: Tile
+    """The tile, with any marker that it carried."""
     first: Cell
+    """The cell under the tile's first half."""
     second: Cell
+    """The cell under its second half."""
     connected: tuple[Cell, ...]
+    """The cells of its connected halves."""
     cause: str
+    """The id of the clause behind it."""
 
     def _deed(self) -> str:
         return f"places {self.tile} on {self.first} and {self.second}"
@@ -61,9 +71,13 @@ class Gained(Event):
     """Food or shelter changes by this much. A loss is negative."""
 
     seat: int
+    """The seat that it concerns."""
     food: int
+    """The change in food."""
     shelter: int
+    """The change in shelter."""
     cause: str
+    """The id of the clause behind it."""
 
     def _deed(self) -> str:
         amounts = (self.food, "food"), (self.shelter, "shelter")
@@ -75,8 +89,11 @@ class BonusEarned(Event):
     """A bonus begins to wait."""
 
     seat: int
+    """The seat that it concerns."""
     scene: str
+    """Its scene."""
     cause: str
+    """The id of the clause behind it."""
 
     def _deed(self) -> str:
         return f"earns the {self.scene} bonus"
@@ -87,8 +104,11 @@ class BonusUsed(Event):
     """A bonus is resolved. The events of its effect follow."""
 
     seat: int
+    """The seat that it concerns."""
     scene: str
+    """Its scene."""
     cause: str
+    """The id of the clause behind it."""
 
     def _deed(self) -> str:
         return f"uses the {self.scene} bonus"
@@ -99,9 +119,13 @@ class BonusLapsed(Event):
     """A waiting bonus is declined, or has no legal choice."""
 
     seat: int
+    """The seat that it concerns."""
     scene: str
+    """Its scene."""
     declined: bool
+    """Whether the player skipped it."""
     cause: str
+    """The id of the clause behind it."""
 
     def _deed(self) -> str:
         return f"{'declines' if self.declined else 'cannot use'} the {self.scene} bonus"
@@ -112,8 +136,11 @@ class TokenWon(Event):
     """A token becomes held."""
 
     seat: int
+    """The seat that it concerns."""
     scene: str
+    """Its scene."""
     cause: str
+    """The id of the clause behind it."""
 
     def _deed(self) -> str:
         return f"wins the {self.scene} token"
@@ -124,8 +151,11 @@ class TokenUsed(Event):
     """A held token is used. The events of its effect follow."""
 
     seat: int
+    """The seat that it concerns."""
     scene: str
+    """Its scene."""
     cause: str
+    """The id of the clause behind it."""
 
     def _deed(self) -> str:
         return f"uses the {self.scene} token"
@@ -136,8 +166,11 @@ class TokenLost(Event):
     """A token becomes used with no effect, as when a tile covers it without winning it."""
 
     seat: int
+    """The seat that it concerns."""
     scene: str
+    """Its scene."""
     cause: str
+    """The id of the clause behind it."""
 
     def _deed(self) -> str:
         return f"loses the {self.scene} token"
@@ -148,7 +181,9 @@ class Abandoned(Event):
     """A seat's living tiles become abandoned."""
 
     seat: int
+    """The seat that it concerns."""
     cause: str
+    """The id of the clause behind it."""
 
     def _deed(self) -> str:
         return "abandons the tribe"
@@ -159,7 +194,9 @@ class Passed(Event):
     """A seat passes."""
 
     seat: int
+    """The seat that it concerns."""
     cause: str
+    """The id of the clause behind it."""
 
     def _deed(self) -> str:
         return "passes"
@@ -170,8 +207,11 @@ class Taken(Event):
     """A tile is taken from the pool to refill the hand."""
 
     seat: int
+    """The seat that it concerns."""
     tile: Tile
+    """The tile."""
     cause: str
+    """The id of the clause behind it."""
 
     def _deed(self) -> str:
         return f"takes {self.tile}"
@@ -182,8 +222,11 @@ class Discarded(Event):
     """A pool tile is discarded at the end of a turn."""
 
     seat: int
+    """The seat that it concerns."""
     tile: Tile
+    """The tile."""
     cause: str
+    """The id of the clause behind it."""
 
     def _deed(self) -> str:
         return f"discards {self.tile}"
@@ -194,10 +237,15 @@ class TileMoved(Event):
     """A tile is dealt from the stack, or a plugin moves it."""
 
     seat: int
+    """The seat that was acting, which may not be one whose hand changes."""
     tile: Tile
+    """The tile."""
     source: Pile
+    """Where it was: a seat's hand by number, `"pool"`, `"stack"` or `"out"`."""
     target: Pile
+    """Where it goes."""
     cause: str
+    """The id of the clause behind it."""
 
     def _deed(self) -> str:
         return f"moves {self.tile} from {pile_name(self.source)} to {pile_name(self.target)}"
@@ -208,9 +256,13 @@ class Marked(Event):
     """A marker is put on a tile, which is given with it."""
 
     seat: int
+    """The seat that it concerns."""
     tile: Tile
+    """The tile."""
     holder: Holder
+    """The seat whose hand has it, or `"pool"`."""
     cause: str
+    """The id of the clause behind it."""
 
     def _deed(self) -> str:
         return f"marks {self.tile.unmarked} in {pile_name(self.holder)}"
@@ -221,9 +273,13 @@ class Unmarked(Event):
     """A plugin takes the marker off a tile, which is given with it."""
 
     seat: int
+    """The seat that it concerns."""
     tile: Tile
+    """The tile."""
     holder: Holder
+    """The seat whose hand has it, or `"pool"`."""
     cause: str
+    """The id of the clause behind it."""
 
     def _deed(self) -> str:
         return f"takes the marker off {self.tile} in {pile_name(self.holder)}"
@@ -231,13 +287,18 @@ class Unmarked(Event):
 
 @frozen(getstate_setstate=False)
 class PiecePut(Event):
-    """A piece is put on a cell of the seat `board`'s board."""
+    """A piece is put on a cell."""
 
     seat: int
+    """The seat that it concerns."""
     piece: str
+    """The piece's name."""
     board: int
+    """The seat whose board it is."""
     cell: Cell
+    """The cell."""
     cause: str
+    """The id of the clause behind it."""
 
     def _deed(self) -> str:
         return f"puts a {self.piece} on p{self.board:d}'s {self.cell}"
@@ -245,13 +306,18 @@ class PiecePut(Event):
 
 @frozen(getstate_setstate=False)
 class PieceRemoved(Event):
-    """A piece is taken off a cell of the seat `board`'s board."""
+    """A piece is taken off a cell."""
 
     seat: int
+    """The seat that it concerns."""
     piece: str
+    """The piece's name."""
     board: int
+    """The seat whose board it is."""
     cell: Cell
+    """The cell."""
     cause: str
+    """The id of the clause behind it."""
 
     def _deed(self) -> str:
         return f"removes the {self.piece} from p{self.board:d}'s {self.cell}"
@@ -262,9 +328,13 @@ class Counted(Event):
     """One of a seat's counters changes by this much."""
 
     seat: int
+    """The seat that it concerns."""
     counter: str
+    """The counter's name."""
     amount: int
+    """The change, which is negative for a loss."""
     cause: str
+    """The id of the clause behind it."""
 
     def _deed(self) -> str:
         return f"{'gets' if self.amount > 0 else 'spends'} {abs(self.amount)} {self.counter}"
@@ -275,9 +345,13 @@ class Kept(Event):
     """A plugin keeps a value in one of its memories."""
 
     seat: int
+    """The seat that it concerns."""
     memory: str
+    """The memory's name."""
     value: Plain
+    """Its new value."""
     cause: str
+    """The id of the clause behind it."""
 
     def _deed(self) -> str:
         return f"sets {self.memory} to {self.value!r}"
@@ -288,9 +362,13 @@ class Rolled(Event):
     """A die is rolled."""
 
     seat: int
+    """The seat that it concerns."""
     sides: int
+    """How many sides the die has."""
     value: int
+    """What it shows, from 1."""
     cause: str
+    """The id of the clause behind it."""
 
     def _deed(self) -> str:
         return f"rolls {self.value} on a die of {self.sides}"
@@ -301,8 +379,11 @@ class Asked(Event):
     """A seat is asked for a decision."""
 
     seat: int
+    """The seat that it concerns."""
     decision: str
+    """The decision's name."""
     cause: str
+    """The id of the clause behind it."""
 
     def _deed(self) -> str:
         return f"is asked to decide: {self.decision}"
@@ -313,8 +394,11 @@ class Changed(Event):
     """A plugin changes something that has no event of its own. Read the new state to see how."""
 
     seat: int
+    """The seat that it concerns."""
     what: str
+    """`"board"`, `"tokens"`, `"stack"`, `"order"` or `"turn"`."""
     cause: str
+    """The id of the clause behind it."""
 
     def _deed(self) -> str:
         return f"changes the {self.what}"
@@ -325,7 +409,9 @@ class TurnEnded(Event):
     """A seat's turn is over, and the pool is about to be dealt back up."""
 
     seat: int
+    """The seat that it concerns."""
     cause: str
+    """The id of the clause behind it."""
 
     def _deed(self) -> str:
         return "ends the turn"
@@ -336,7 +422,9 @@ class GameEnding(Event):
     """The last turn is over, and `seat` played it. Reactions to this are the last that can score."""
 
     seat: int
+    """The seat that it concerns."""
     cause: str
+    """The id of the clause behind it."""
 
     def _deed(self) -> str:
         return "has played the last turn"
@@ -347,9 +435,13 @@ class GameEnded(Event):
     """The game is over. It is the one event that nothing can react to."""
 
     seat: int
+    """The seat that it concerns."""
     scores: tuple[int, ...]
+    """Each seat's score."""
     winners: tuple[int, ...]
+    """The seats that won, who may be none."""
     cause: str
+    """The id of the clause behind it."""
 
     def __str__(self) -> str:
         winners = " and ".join(f"p{seat:d}" for seat in self.winners) or "nobody"

@@ -30,8 +30,9 @@ def _english(value: object, joiner: str | None) -> str:
 class Phrase(str):
     """An English sentence with a code and values. It goes wherever a plain sentence does.
 
-    >>> Phrase("too-poor", "{seat} has only {food} food", seat=Seat(1), food=2)
-    'p1 has only 2 food'
+    Examples:
+        >>> Phrase("too-poor", "{seat} has only {food} food", seat=Seat(1), food=2)
+        'p1 has only 2 food'
 
     Args:
         code: Names the sentence for programs and translators.

@@ -13,8 +13,11 @@ from .values import Immutable
 T = TypeVar("T")
 
 POOL: Final = "pool"
+"""The pool, as the place of a tile."""
 STACK: Final = "stack"
+"""The stack, as the place of a tile."""
 OUT: Final = "out"
+"""The discards, as the place of a tile."""
 PLAIN: Final = "plain"
 
 Holder: TypeAlias = int | Literal["pool"]
@@ -48,7 +51,9 @@ class Marker(NamedTuple):
     """A seat's marker on a tile. The kind `"plain"` is written `!p1`, and any other `!kind:p1`."""
 
     owner: int
+    """The seat that put it there."""
     kind: str = PLAIN
+    """The name of its `MarkerKind`."""
 
     def __str__(self) -> str:
         return f"!p{self.owner:d}" if self.kind == PLAIN else f"!{self.kind}:p{self.owner:d}"
@@ -62,9 +67,13 @@ class Tile(Immutable):
     __slots__ = ("__weakref__", "_unmarked", "first", "halves", "marker", "second")
     __match_args__ = ("first", "second", "marker")
     first: str
+    """The name of its first half."""
     second: str
+    """The name of its second half."""
     halves: tuple[str, str]
+    """Both names."""
     marker: Marker | None
+    """The marker on it, or None."""
     _unmarked: Tile | None
 
     def __new__(cls, first: str, second: str, marker: Marker | None = None) -> Tile:
@@ -82,7 +91,7 @@ class Tile(Immutable):
 
     @staticmethod
     def parse(text: str) -> Tile:
-        """Read `camp/hunt` or `camp/hunt!p1` as it is written. No ruleset checks or orders the halves."""
+        """Read a `text` such as `camp/hunt!p1` as it is written. No ruleset checks or orders the halves."""
         face, marked, mark = text.partition("!") if isinstance(text, str) else ("", "", "")
         halves = face.split("/")
         if len(halves) != 2 or not all(map(is_name, halves)):
@@ -138,8 +147,11 @@ class Placement(NamedTuple):
     """A tile on two cells: its first half on `first`, and its second on `second`."""
 
     tile: Tile
+    """The tile."""
     first: Cell
+    """The cell under its first half."""
     second: Cell
+    """The cell under its second half."""
 
     @property
     def halves(self) -> tuple[tuple[str, Cell], tuple[str, Cell]]:

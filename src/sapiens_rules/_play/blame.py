@@ -35,7 +35,8 @@ class Author(str):
             raise _named(PluginError(problem)) from None
 
     def wrong_result(self, wanted: Any, result: object) -> NoReturn:
-        self.fail(f"its function must return {getattr(wanted, '__name__', wanted)}, not {quote(result)}")
+        name = wanted.__name__ if isinstance(wanted, type) else wanted  # a union has no name worth giving
+        self.fail(f"its function must return {name}, not {quote(result)}")
 
 
 def _named(error: Exception) -> Exception:

@@ -23,6 +23,18 @@ class Game(Handling):
 
     Where a verb takes `seat=`, the default is the acting seat. Where one takes `cause=`, that is a clause for
     its event to cite in place of the rule's own.
+
+    Examples:
+        >>> from sapiens_rules.plugin import Bonus, Replace, hookimpl
+        >>> from sapiens_rules.testing import position
+        >>> class RichCamp:
+        ...     @hookimpl
+        ...     def sapiens_scene_bonuses(self):
+        ...         yield Replace(Bonus("camp", lambda game: game.gain(shelter=3).gain(food=game.round)))
+        >>> rules = Ruleset.load(RichCamp())
+        >>> start = position(rules, tiles=["camp/hunt b2 c2"], hand=["hunt/fire"], held=["camp"])
+        >>> start.apply("token camp").players[0]
+        <Player with 1 food, 3 shelter and 1 living tiles>
     """
 
     __slots__ = ()
@@ -102,8 +114,7 @@ class Game(Handling):
         return game._tell(events.BonusLapsed, self._turn, scene, False, self._cause)
 
     def use_token(self, scene: str) -> Game:
-        """Use the acting seat's held token of a `scene`, as the turn's token, whether or not one is
-        allowed."""
+        """Use the acting seat's held token of a `scene` as the turn's token, even if none is allowed."""
         return self._copy()._use_token(scene)
 
     def _use_token(self, scene: str) -> Game:
@@ -142,8 +153,7 @@ class Game(Handling):
         token_used: bool | None = None,
         passed: bool | None = None,
     ) -> Game:
-        """Change where the turn stands: the `step` that it goes on from, its `round`, `token_used` or
-        `passed`."""
+        """Change the turn: the `step` that it goes on from, its `round`, `token_used` or `passed`."""
         game = self._copy()
         if step is not None:
             game._step = known("TurnStep", step, self._rules.steps)

@@ -273,7 +273,7 @@ class Reading:
         return {name: part(self, self._whose(seat)) for name, part in self._rules.scores.items()}
 
     def tiles(self, holder: Holder) -> tuple[Tile, ...]:
-        """The tiles in the pool, or in a seat's hand."""
+        """The tiles of a `holder`: the pool, or a seat's hand."""
         return self._pool if holder == POOL else self._players[self._whose(holder)]._hand
 
     def markers_left(self, kind: str = PLAIN, *, seat: int | None = None) -> int:
@@ -287,7 +287,7 @@ class Reading:
         return left
 
     def recall(self, memory: Memo[T], *, seat: int | None = None) -> T:
-        """The value kept in a `Memory`, or its default."""
+        """The value that is kept in a `memory`, or its default."""
         return self._kept.get(*self._slot(memory, seat))  # type: ignore[return-value]
 
     def _slot(self, memory: Memo[Any], seat: int | None) -> tuple[tuple[str, int | None], Plain]:

@@ -1,5 +1,4 @@
-"""Plugins are found by their entry points, so a build needs every installed plugin's code, data and
-metadata."""
+"""Plugins are found by entry points, so a build needs each installed one's code, data and metadata."""
 
 from importlib.metadata import entry_points
 

@@ -116,8 +116,7 @@ def status_phrase(game: Game) -> Phrase:
 
 
 def prompt_phrase(rules: LoadedRules, game: Game) -> Phrase:
-    """What the game waits for, in the words of the definition that offers it if it has any, citing its
-    clause."""
+    """What the game waits for, with its clause, in the words of the definition that offers it."""
     if game.is_over:
         return status_phrase(game).citing(rules.winners_clause)
     legal, seat = legal_actions(game), Seat(game.seat)

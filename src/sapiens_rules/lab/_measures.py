@@ -49,8 +49,7 @@ class Tally:
         self.decisions = 0
 
     def add(self, told: Iterable[events.Event]) -> None:
-        """A bonus yields what its user gains in the action that resolves it, but for another plugin's
-        prizes."""
+        """A bonus yields what its user gains in resolving it, but for another plugin's prizes."""
         self.decisions += 1
         bonus = None
         for event in told:

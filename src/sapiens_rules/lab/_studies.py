@@ -36,6 +36,10 @@ def simulate(
 ) -> Study:
     """Play many games under one ruleset. Ctrl-C gives those that have finished.
 
+    Examples:
+        >>> simulate(Ruleset.load(), games=3, bots="random", workers=1).games
+        3
+
     Args:
         rules: The ruleset.
         games: How many games.

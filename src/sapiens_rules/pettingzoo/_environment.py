@@ -45,6 +45,14 @@ class SapiensEnv(AECEnv[str, Observation, int]):
     """The name and the render modes, as PettingZoo reads them."""
     game: State
     """The whole state, with every secret."""
+    possible_agents: list[str]
+    """`player_0` and so on, by seat."""
+    action_spaces: dict[str, spaces.Space[int]]
+    """Each agent's `action_space`."""
+    observation_spaces: dict[str, spaces.Space[Observation]]
+    """Each agent's `observation_space`."""
+    render_mode: str | None
+    """`"ansi"`, `"human"`, or None."""
     _numbering: Numbering
     _observer: Observer
     _legal: tuple[State, dict[int, Action]] | None

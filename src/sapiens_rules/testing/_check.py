@@ -71,6 +71,10 @@ def check_ruleset(rules: Ruleset, *, games: int = 40, seed: int = 0, positions: 
 
     It shows that a rule breaks nothing, and not that it does what you meant. For that, see `differences`.
 
+    Examples:
+        >>> check_ruleset(Ruleset.load(), games=2).warnings
+        ()
+
     Args:
         rules: The ruleset to check.
         games: How many games to play, over all its numbers of players.

@@ -31,9 +31,10 @@ class _Key(NamedTuple):
 def differences(rules: Ruleset, other: Ruleset, *, states: int = 12_000, seed: int = 0) -> Differences:
     """Where two rulesets part, with one small example for each kind of difference.
 
-    >>> found = differences(Ruleset.load(), Ruleset.load(options={"cash_from": 1}), states=2000)
-    >>> [(difference.kind, len(difference.moves)) for difference in found]
-    [('legal actions', 1)]
+    Examples:
+        >>> found = differences(Ruleset.load(), Ruleset.load(options={"cash_from": 1}), states=2000)
+        >>> [(difference.kind, len(difference.moves)) for difference in found]
+        [('legal actions', 1)]
 
     Args:
         rules: The baseline.

@@ -24,7 +24,8 @@ _CAVES = [f"C{upper}/{lower}" for upper in (4, 7, 9) for lower in (0, 1, 3)]
 @st.composite
 def board_of(draw: st.DrawFn, largest: int, letters: str = "") -> str:
     """One ground all over, and then other cells here and there. A small board can have any on every cell."""
-    width, height = draw(st.integers(1, largest)), draw(st.integers(1, largest))
+    sizes = st.sampled_from([*range(1, largest + 1), *range(4, largest + 1)])  # few tiles fit a narrow one
+    width, height = draw(sizes), draw(sizes)
     ground = draw(st.sampled_from(_GROUND))
     rows = [[ground] * width for _ in range(height)]
     words = st.sampled_from(
@@ -57,19 +58,17 @@ class _Drawer:
         )
         self.players = draw(st.sampled_from(rules.player_counts))
         # Few scenes make for many matches, and so for long tribes and chains of bonuses.
-        scenes = set(
-            draw(st.lists(st.sampled_from(rules.scenes), min_size=min(2, len(rules.scenes)), unique=True))
-        )
+        count = draw(st.sampled_from((2, 2, 3, 3, 4, len(rules.scenes))))
+        scenes = set(draw(st.permutations(rules.scenes))[:count])
         kinds = [Tile(a, b) for a, b in combinations(rules.scenes, 2) if {a, b} <= scenes]
         kinds += [tile for tile in rules.added_tiles if {*tile.halves} & {*rules.scenes} <= scenes]
         self.tiles = st.sampled_from(kinds)
         self.out: Counter[Marker] = Counter()
 
     def some(self, items: st.SearchStrategy[Any], most: int) -> list[Any]:
-        """As likely to be full as to be short."""
-        return self.draw(
-            st.lists(items, min_size=self.draw(st.sampled_from((0, most // 2, most))), max_size=most)
-        )
+        """More often full than short."""
+        least = self.draw(st.sampled_from((0, most // 2, most, most, most)))
+        return self.draw(st.lists(items, min_size=least, max_size=most))
 
     def position(self) -> dict[str, Any]:
         return {

@@ -57,8 +57,9 @@ def find(
 
     None never means that there is no such state.
 
-    >>> find(Ruleset.load(), lambda state: state.waiting == ("camp", "hunt")).moves
-    ('place camp/hunt ...',)
+    Examples:
+        >>> find(Ruleset.load(), lambda state: state.waiting == ("camp", "hunt")).moves
+        ('place camp/hunt ...',)
 
     Args:
         rules: The rules to play by.

@@ -127,17 +127,21 @@ def _lay(
     return laid
 
 
+def by_kind(legal: Sequence[Action]) -> dict[object, list[Action]]:
+    """The actions by their scene, their name or else their class."""
+    kinds: dict[object, list[Action]] = {}
+    for action in legal:
+        kind = getattr(action, "scene", None) or getattr(action, "name", type(action))
+        kinds.setdefault(kind, []).append(action)
+    return kinds
+
+
 def varied_action(legal: Sequence[Action], rng: Random, tried: Counter[object] | None = None) -> Action:
-    """First a kind of action and then one of that kind, so that a rare kind is not lost among many
-    placements.
+    """First a kind of action and then one of that kind, so that no rare kind is lost among placements.
 
     With `tried`, which it keeps up, it favours the numbers and words that have been chosen least.
     """
-    kinds: dict[object, list[Action]] = {}
-    for action in legal:
-        kinds.setdefault(getattr(action, "scene", None) or getattr(action, "name", type(action)), []).append(
-            action
-        )
+    kinds = by_kind(legal)
     weights = [0.4 if kind is Skip else 2 if kind is Place else 1 for kind in kinds]
     actions = rng.choices(list(kinds.values()), weights)[0]
     if tried is None:

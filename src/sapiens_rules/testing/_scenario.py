@@ -25,8 +25,9 @@ def position(
 ) -> State:
     """A state from a few keys of a position, by default under the base game.
 
-    >>> position(hand=["camp/hunt"]).players[0].hand
-    (Tile('camp', 'hunt'),)
+    Examples:
+        >>> position(hand=["camp/hunt"]).players[0].hand
+        (Tile('camp', 'hunt'),)
 
     Args:
         rules: The ruleset.

@@ -30,8 +30,7 @@ class Difference:
     """A position and moves after which two sides part. It prints as a picture, both outcomes, and a test."""
 
     kind: str
-    """`setup`, `legal actions`, `points`, `who acts next`, `result`, or `things` for hands, tokens and the
-    like."""
+    """`setup`, `legal actions`, `points`, `who acts next`, `result`, or `things` such as hands."""
     position: dict[str, Any] = field(repr=False)
     """A mapping for `from_position`. For a difference in setup, it is the second side's deal."""
     moves: tuple[str, ...]

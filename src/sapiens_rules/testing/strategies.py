@@ -5,6 +5,7 @@ Where a strategy takes `rules`, that is a ruleset, or a strategy for one such as
 
 from __future__ import annotations
 
+from collections.abc import Sequence
 from itertools import islice
 from random import Random
 from typing import Any
@@ -15,10 +16,11 @@ from .._api.ruleset import Ruleset, tables
 from .._api.state import State
 from .._interface.definitions import Option
 from .._loading.assembly import RULES_BYTES
-from .._model.actions import Action
+from .._model.actions import Abandon, Action
 from .._model.cache import Cache
 from ._drawing import board_of, position_of
 from ._near_misses import candidates, unlisted
+from ._positions import by_kind
 
 __all__ = ["boards", "illegal_actions", "legal_actions", "positions", "rulesets", "states"]
 
@@ -65,8 +67,7 @@ def positions(rules: Ruleset, largest: int = 12) -> st.SearchStrategy[dict[str, 
 
 @st.composite
 def states(draw: st.DrawFn, rules: _Rules, longest: int = 200) -> State:
-    """A state of some `rules` that up to `longest` moves reach, from one of `positions` or from a new
-    game."""
+    """A state of some `rules` that up to `longest` moves reach, from a position or a new game."""
     rules = rules if isinstance(rules, Ruleset) else draw(rules)
     # The position is drawn either way, so that a state from a deal can shrink to one from a position.
     state = rules.from_position(draw(positions(rules)))
@@ -74,15 +75,25 @@ def states(draw: st.DrawFn, rules: _Rules, longest: int = 200) -> State:
         state = rules.new_game(len(state.players), draw(st.integers(0, 2**32 - 1)))
     count = min(longest, draw(st.sampled_from((0, 1, 2, 3, 5, 8, 13, 21, 34, 55, 89, 144, 200, longest))))
     passed = [state]
-    for pick in draw(st.lists(st.integers(0, 255), min_size=count, max_size=longest)):
-        if legal := state.legal_actions():
-            passed.append(state := state.apply(legal[pick * (len(legal) // 256 + 1) % len(legal)]))
-    # Most rules apply while something waits, so those states are drawn far more often than play meets them.
-    waiting = [state for state in passed if state.waiting or state.question]
-    prefers_waiting = draw(st.booleans())
-    if waiting and prefers_waiting:
-        return draw(st.sampled_from(waiting))
+    for pick in draw(st.lists(st.integers(0, 4095), min_size=count, max_size=longest)):
+        if not state.is_over:
+            passed.append(state := state.apply(_picked(state.legal_actions(), pick)))
+    # Most rules apply while something waits or a tribe is stuck, so those states are drawn far more often
+    # than play meets them.
+    deep: dict[object, State] = {}
+    for state in passed:
+        if state.waiting or state.question or Abandon() in state.legal_actions()[:1]:
+            deep[state.waiting, state.phase] = state
+    if draw(st.integers(0, 3)) and deep:
+        return draw(st.sampled_from([*deep.values()]))
     return passed[-1 - draw(st.integers(0, min(len(passed) - 1, 8)))]
+
+
+def _picked(legal: Sequence[Action], pick: int) -> Action:
+    """First a kind of action and then one of that kind, as the kit's own games do."""
+    kinds = [*by_kind(legal).values()]
+    rest, kind = divmod(pick, len(kinds))
+    return kinds[kind][rest % len(kinds[kind])]
 
 
 def legal_actions(state: State) -> st.SearchStrategy[Action]:
@@ -94,8 +105,7 @@ def legal_actions(state: State) -> st.SearchStrategy[Action]:
 
 
 def illegal_actions(state: State) -> st.SearchStrategy[Action]:
-    """A well-formed action that is not legal in a `state`, and is often one cell, tile or seat from being
-    so."""
+    """A well-formed action that is illegal in a `state`, often by just one cell, tile or seat."""
 
     def first(seed: int) -> Action:
         return next(

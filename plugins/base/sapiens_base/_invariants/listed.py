@@ -170,13 +170,13 @@ INVARIANTS = (
         "actions-listed",
         actions_listed,
         ("T3", "T4", "T5", "T6", "K1", "A1", "A4"),
-        text="So are abandoning, passing, tokens, skipping, and the tiles to take and discard.",
+        text="Abandoning, passing, tokens, skipping, taking and discarding are listed exactly when allowed.",
     ),
     Invariant(
         "bonus-choices-listed",
         bonus_choices_listed,
         ("C4", "C5", "B0", "B3", "B4", "B5", "B6", "B7", "B8"),
-        text="So are the choices of each waiting bonus.",
+        text="Each waiting bonus lists exactly the choices that its clause allows.",
     ),
     Invariant(
         "extras-listed", extras_listed, text="An extra action is listed exactly when its definition says."
