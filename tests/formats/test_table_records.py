@@ -64,7 +64,7 @@ def test_a_whole_game_reads_back_with_no_stack_and_in_shorthand(seed):
             "+ ritual/fight\n",
             "",
             "wrong-result",
-            "move 5: 1 tiles come off the stack, and the record tells of 0",
+            "move 5: the stack gives 1, and the record tells of 0",
         ),
         ("+ ritual/fight\n", "+ ritual/fight fire/fight\n", "wrong-result", "move 5: it tells of 2 tiles"),
         ("c1 d1", "d1 c1", "illegal", 'move 6, "place camp/water d1 c1"'),
@@ -104,7 +104,7 @@ def test_play_keeps_score_and_asks_for_each_tile(cli):
         "fire/ritual",
     )
     ran = cli("play", "--resume", "table.toml", typed=typed)
-    assert ran.out.count("the tile that is drawn>") == 3
+    assert ran.out.count(" due)>") == 3
     assert "discard fire/water\n+ hunt/water ritual/fire\n" in Path("sapiens-game.toml").read_text()
 
 
@@ -123,3 +123,28 @@ def test_arranged_puts_unseen_tiles_on_top():
 def test_a_stack_and_its_size_cannot_both_be_given():
     text = TEXT.replace("stack_size", 'stack = ["camp/hunt"]\nstack_size')
     assert "leave out stack" in failure(FormatError, Record.from_text, text)
+
+
+def test_a_record_at_a_table_invents_no_draw():
+    record = Record.from_text(TEXT).undo(5)
+    for drawn in [], ["hunt/water"], ["hunt/water"] * 3:
+        assert "takes 2 off the stack" in failure(SetupError, record.then, "discard fire/water", drawn)
+    assert "a list of tiles" in failure(SetupError, record.then, "discard fire/water", "hunt/water")
+
+
+def test_explain_counts_the_written_moves_stops_before_a_fault_and_shows_no_stand_in(cli):
+    Path("game.toml").write_text(TEXT.replace("food 2", "food 9"), "utf-8")
+    verdict = json.loads(cli("explain", "--json", "--move=2", "game.toml", "discard fire/water").out)
+    assert [e["tile"] for e in verdict["events"] if e.get("source") == "stack"] == ["hidden/hidden"] * 2
+
+
+def test_a_claim_and_a_forfeit_may_give_a_name():
+    text = re.sub(r"(?m)^names = .*$", 'names = ["Red", "Red Two"]', TEXT)
+    named = text.replace("= p0 food", "= Red: food").replace("! p1", "! red two")
+    assert Record.from_text(named).to_text() == Record.from_text(text).to_text()
+
+
+def test_a_forfeit_can_be_withdrawn_and_a_facts_name_is_kept():
+    record = Record.from_text(TEXT).undo(0).noting(Round="final")
+    assert (record.forfeit, len(record.actions)) == (None, 8)
+    assert Record.from_text(record.to_text()).facts["Round"] == "final"

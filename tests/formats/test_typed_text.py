@@ -245,3 +245,11 @@ def test_a_bad_rules_file_is_refused_and_runs_no_code(text, words, tmp_path, mon
     Path("family.toml").write_text(text)
     message = failure((FormatError, SetupError), Ruleset.read, "family.toml")
     assert (message[:11], words in message, Path("ran").exists()) == ("family.toml", True, False)
+
+
+@pytest.mark.parametrize(
+    ("text", "cure"), [("cash_from = 1", "under [options]"), ("preset = tabletop", "quotes")]
+)
+def test_a_slip_in_a_rules_file_gets_its_cure(text, cure, tmp_path):
+    (tmp_path / "family.toml").write_text(text)
+    assert cure in failure(FormatError, Ruleset.read, tmp_path / "family.toml")

@@ -13,7 +13,7 @@ from sapiens_rules.bots import greedy_bot
 from sapiens_rules.pettingzoo import raw_env
 from sapiens_rules.plugin import Memory, Reaction, Replace, Setting, Veto
 from sapiens_rules.testing import RulesFault, check_ruleset, play, position
-from support import earning, legal, load, plugin, random_record, texts
+from support import earning, failure, legal, load, plugin, random_record, texts
 
 RULES = load(hidden_hands, secret_goals)
 READY = {"tiles": ["camp/hunt b2 c2"], "hand": ["hunt/fire"], "pool": ["camp/water"]}
@@ -122,3 +122,8 @@ def test_the_kit_finds_a_rule_that_gives_a_secret_away():
         with pytest.raises(RulesFault) as caught:
             check_ruleset(Ruleset.load(*plugins))
         assert caught.value.invariant == "secrets-kept"
+
+
+def test_seen_lets_no_whole_records_events_through():
+    record = random_record(load(), moves=3)
+    assert "the events of one move" in failure(TypeError, record.state.view(1).seen, record.events)

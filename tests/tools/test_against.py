@@ -96,3 +96,9 @@ def test_vectors_are_seeded_and_the_reference_passes_them(cli):
     expected = [json.loads(line)["expected"] for line in ran.out.splitlines()]
     assert [answer | {"legal": sorted(answer["legal"])} for answer in answers] == expected
     assert len(expected) == 150
+
+
+def test_a_program_whose_keys_are_all_misspelt_does_not_pass(cli):
+    Path("typo.py").write_text("import sys\nfor _ in sys.stdin: print('{\"legal_actions\": []}', flush=True)")
+    ran = cli("diff", "--states=5", "--against", f"{shlex.quote(sys.executable)} typo.py")
+    assert (ran.status, "nothing was compared" in ran.err) == (2, True)

@@ -107,7 +107,7 @@ class Record(Immutable):
 
     @property
     def events(self) -> tuple[tuple[Event, ...], ...]:
-        """For each move, its events. They hold every secret, so pass them through `view.seen`."""
+        """For each move, its events. They hold every secret, so pass each move's through `view.seen`."""
         return tuple(advance_logged(move.before, move.action)[1] for move in moves_of(self))
 
     @property
@@ -171,12 +171,13 @@ class Record(Immutable):
         """
         if self.forfeit:
             raise SetupError(f"{Seat(self.forfeit.seat)} has left the game, so no move can follow")
-        before = self.state
-        if drawn and self.at_table:
-            tiles = [parse_tile(rules_of(game_of(before)), str(tile)) for tile in drawn]
-            before = State(arranged(game_of(before), tiles, any_box=True))
-        elif drawn:
+        if isinstance(drawn, str):
+            raise WrongTypeError(f"drawn is a list of tiles, not {quote(drawn)}")
+        if drawn and not self.at_table:
             raise SetupError("only a record that was started with at_table=True is told what is drawn")
+        before = on_top(self.state, drawn)
+        if self.at_table and (due := draws_due(before, action)) != len(drawn):
+            raise SetupError(f'"{action}" takes {due} off the stack, and drawn= gives {len(drawn)}')
         after, length = before.apply(legal := before.resolve(action)), self._length
         with _GROWING:
             states, actions, played = self._states, self._actions, self._played
@@ -188,14 +189,17 @@ class Record(Immutable):
         return object.__new__(Record)._fill(states, actions, played, length + 1, self._margins)
 
     def undo(self, moves: int = 1) -> Record:
-        """The record without its last `moves`, and without the comments or the forfeit that follow them."""
+        """The record without its last `moves`, and without the comments or the forfeit that follow them.
+
+        With 0, it withdraws only a forfeit.
+        """
         if not isinstance(moves, int) or not 0 <= moves <= self._length:
             raise SetupError(f"cannot undo {quote(moves)} of the {self._length} moves in this record")
         kept, margins = self._length - moves, self._margins
         comments, claims = (
             {n: v for n, v in part.items() if n <= kept} for part in (margins.comments, margins.claims)
         )
-        return self._with(kept, comments=comments, claims=claims, forfeit=None if moves else margins.forfeit)
+        return self._with(kept, comments=comments, claims=claims, forfeit=None)
 
     def noting(self, comment: str = "", **facts: Fact) -> Record:
         """The record with a `comment` on its last move, or with more `facts`, such as `date=date.today()`."""
@@ -276,6 +280,17 @@ class Record(Immutable):
             draws,
             {k: dict(v) if isinstance(v, Mapping) else v for k, v in margins.items()},
         )
+
+
+def on_top(state: State, tiles: Sequence[Tile | str]) -> State:
+    """As `State.arranged`, for a real table, whose box may differ from ours."""
+    game = game_of(state)
+    parsed = [parse_tile(rules_of(game), str(tile)) for tile in tiles]
+    return State(arranged(game, parsed, any_box=True)) if parsed else state
+
+
+def draws_due(state: State, action: Action | str) -> int:
+    return len(drawn(state.step(action)[1]))
 
 
 def moves_of(record: Record) -> list[Played]:

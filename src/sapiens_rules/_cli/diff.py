@@ -50,6 +50,8 @@ def run(given: Namespace) -> int:
             for line in str(error), *getattr(error, "__notes__", ()), f"the request was: {error.request}":
                 complain(line)
             return BAD_INPUT
+        if program.unknown and not program.answered:
+            raise SetupError("nothing was compared, because no answer had a key of the protocol")
         if program.answered < program.asked:
             complain(
                 f"the program had something to say to {program.answered:,} of {program.asked:,} requests"

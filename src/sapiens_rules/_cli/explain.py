@@ -7,16 +7,19 @@ from argparse import ArgumentParser, Namespace
 from collections.abc import Iterator
 from typing import Any
 
+from attrs import evolve
+
 from .._api.common import game_of
+from .._api.record import Record
 from .._api.ruleset import tables
 from .._api.state import State
 from .._formats.protocol import answer
 from .._model import events
 from .._model.errors import printable
 from .._model.phrases import Phrase
-from .._model.tiles import STACK, Seat
+from .._model.tiles import STACK, Seat, face_down
 from .._render.voice import Voice
-from .game_files import add_file_arguments, open_at_move
+from .game_files import add_file_arguments, open_game
 from .terminal import FAULT, add_language_flag, clause_text, event_text, table_text, voice_in
 
 
@@ -29,12 +32,12 @@ def add_arguments(parser: ArgumentParser) -> None:
 
 def run(given: Namespace) -> int:
     """List the legal actions of a position, or judge one action."""
-    record = open_at_move(given)
+    record = open_game(given.file, given, stop=given.move)
     state, action = record.state, " ".join(given.action)
     voice = voice_in(state.rules, given.language, record.names)
     refusal = state.why_illegal(action) if given.action else None
     if given.json:
-        print(json.dumps(_verdict(state, action, voice), indent=2))
+        print(json.dumps(_verdict(record, action, voice), indent=2))
         return FAULT if refusal else 0
     print(table_text(state, voice), end="\n\n")
     if refusal:
@@ -45,20 +48,32 @@ def run(given: Namespace) -> int:
         print(printable(voice.say(verdict)), clause_text(state.rules, voice, refusal.clause), sep="\n\n")
         return FAULT
     if given.action:
-        print(*_earnings(state, action, voice), sep="\n")
+        print(*_earnings(record, action, voice), sep="\n")
     else:
         heading = Phrase("legal-actions", "Legal actions: {count}", count=len(state.legal_actions()))
         print(voice.say(heading), *state.legal_actions(), sep="\n  ")
     return 0
 
 
-def _verdict(state: State, action: str, voice: Voice) -> dict[str, Any]:
+def _step(record: Record, action: str) -> tuple[State, tuple[events.Event, ...]]:
+    """At a real table nobody knows what would be drawn, so those tiles are told face down."""
+    after, told = record.state.step(action)
+    return after, tuple(
+        evolve(event, tile=face_down(event.tile))
+        if record.at_table and isinstance(event, events.TileMoved) and event.source == STACK
+        else event
+        for event in told
+    )
+
+
+def _verdict(record: Record, action: str, voice: Voice) -> dict[str, Any]:
+    state = record.state
     if not action:
         return answer(game_of(state))
     if refusal := state.why_illegal(action):
         why = {"clause": refusal.clause, "code": refusal.code, "reason": voice.say(refusal.reason)}
         return {"action": refusal.action, "is_legal": False, **why}
-    after, told = state.step(action)
+    after, told = _step(record, action)
     happens = {"events": [event.to_dict() for event in told], "after": answer(game_of(after))}
     return {"action": str(state.resolve(action)), "is_legal": True, **happens}
 
@@ -69,8 +84,8 @@ def _is_routine(event: events.Event) -> bool:
     return isinstance(event, events.TurnStarted | events.TurnEnded) or (is_deal and "." not in event.cause)
 
 
-def _earnings(state: State, action: str, voice: Voice) -> Iterator[str]:
-    after, told = state.step(action)
+def _earnings(record: Record, action: str, voice: Voice) -> Iterator[str]:
+    state, (after, told) = record.state, _step(record, action)
     told = tuple(event for event in told if not _is_routine(event))
     yield voice.say(Phrase("is-legal", '"{action}" is legal:', action=str(state.resolve(action))))
     yield from (f"  {event_text(event, voice)}" for event in told)

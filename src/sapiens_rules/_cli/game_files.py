@@ -30,18 +30,12 @@ def add_file_arguments(parser: ArgumentParser) -> None:
     )
 
 
-def open_at_move(given: Namespace) -> Record:
-    record = open_game(given.file, given)
-    moves = len(record.actions)
-    if given.move is not None and not 0 <= given.move <= moves:
-        raise SetupError(f"--move must be from 0 to {moves}, the number of moves in {given.file}")
-    return record if given.move is None else record.undo(moves - given.move)
-
-
-def open_game(path: str, given: Namespace, only_record: bool = False) -> Record:
+def open_game(path: str, given: Namespace, only_record: bool = False, stop: int | None = None) -> Record:
     """A position or a save opens as a record with no moves."""
     node = load_either(*read_file(path))
     kind = "record" if only_record else kind_of(node)
+    if stop and kind != "record":
+        raise SetupError(f"--move must be from 0 to 0, the number of moves in {path}")
     if kind is None:
         state = State(read_position(tables(load_rules(given)), node))
         return Record.start(state, at_table="stack_size" in node.entries())
@@ -50,7 +44,7 @@ def open_game(path: str, given: Namespace, only_record: bool = False) -> Record:
         if kind == "save":
             record = Record.start(State(read_save(node, None, loose)))
         else:
-            record = from_replay(*read_record(node, None, loose))
+            record = from_replay(*read_record(node, None, loose, stop))
     except MissingPluginError as error:
         if "no plugin named" in str(error):
             error.add_note("if it is a file, give it with --plugin")

@@ -149,17 +149,18 @@ class Prompt:
         return []
 
 
-def ask_for_tile(voice: Voice) -> Tile | Command:
-    """The next tile that comes off a real table's stack."""
+def ask_for_tiles(voice: Voice, due: int) -> list[Tile] | Command:
+    """Some or all of the tiles that are still to come off a real table's stack."""
     while True:
-        match words := read_words(voice.say(Phrase("which-tile", "the tile that is drawn"))):
+        match words := read_words(voice.say(Phrase("which-tile", "tiles drawn ({due} due)", due=due))):
             case ("undo",):
                 return "undo"
             case ("quit" | "exit" | "q",):
                 return "quit"
+        halves = " ".join(words).replace(",", " ").replace("/", " ").split()
+        tiles = ["/".join(halves[at : at + 2]) for at in range(0, len(halves), 2)]
         try:
-            return read_tile(
-                voice.rules, Node("/".join(words) if len(words) == 2 else " ".join(words), "the tile"), 0
-            )
+            if len(tiles) <= due:
+                return [read_tile(voice.rules, Node(tile, "the tile"), 0) for tile in tiles]
         except FormatError as error:
             print(error)

@@ -5,8 +5,7 @@ from __future__ import annotations
 import sys
 from random import Random
 
-from .._api.record import Record, moves_of, outcome
-from .._formats.replays import drawn
+from .._api.record import Record, draws_due, moves_of, on_top, outcome
 from .._model.actions import Action
 from .._model.events import Event
 from .._model.phrases import Phrase, phrased
@@ -14,7 +13,7 @@ from .._model.tiles import Tile
 from .._play.turn import advance_logged
 from .._render.voice import Voice
 from ..bots import BOTS
-from .prompt import Command, Prompt, ask_for_tile, read_words
+from .prompt import Command, Prompt, ask_for_tiles, read_words
 from .saving import SaveFile
 from .screen import screen
 from .terminal import narrate, table_text, turn_heading
@@ -64,15 +63,12 @@ class Session:
     def _move(self, action: Action) -> Command | None:
         """At a real table, it asks for each tile that the move draws."""
         record, seat, tiles = self.record, self.record.state.current_player or 0, list[Tile]()
-        while True:
-            after = record.then(action, tiles)
-            last = moves_of(after)[-1]
-            told = advance_logged(last.before, last.action)[1]
-            if not record.at_table or len(drawn(told)) <= len(tiles):
-                break
-            if not isinstance(reply := ask_for_tile(self.voice), Tile):
+        while record.at_table and len(tiles) < (due := draws_due(on_top(record.state, tiles), action)):
+            if isinstance(reply := ask_for_tiles(self.voice, due - len(tiles)), str):
                 return reply
-            tiles.append(reply)
+            tiles += reply
+        last = moves_of(after := record.then(action, tiles))[-1]
+        told = advance_logged(last.before, last.action)[1]
         self._keep(after)
         self.unread = [[] if other == seat else [*news, *told] for other, news in enumerate(self.unread)]
         for line in narrate(after.state.view(self.reader).seen(told), after.state, self.voice):

@@ -10,7 +10,7 @@ from .._api.record import Record, last_picture, outcome
 from .._formats.files import write_file
 from .._model.errors import SetupError, printable, quote
 from .._render.text import LEGEND
-from .game_files import add_file_arguments, open_at_move
+from .game_files import add_file_arguments, open_game
 from .terminal import add_language_flag, table_text
 
 _WRITERS = {".html": Record.to_html, ".htm": Record.to_html, ".svg": last_picture}
@@ -29,7 +29,7 @@ def add_arguments(parser: ArgumentParser) -> None:
 
 def run(given: Namespace) -> int:
     """Draw a game as text, as a picture, or as a page."""
-    record = open_at_move(given)
+    record = open_game(given.file, given, stop=given.move)
     narrator = Narrator(record.state.rules, given.language, record.names)
     if given.output is None:
         voice = voice_of(narrator)

@@ -95,12 +95,12 @@ class _Reader:
             words = split(text[1:].replace(",", " "))
             return Draw(tuple(read_tile(self.rules, Node(word, node.place), 0) for word in words))
         if text[0] == "=":
-            return self._claim(node, split(text[1:].replace(",", " ")))
+            return self._claim(node, *self._whose(node, text[1:]))
         if text[0] == "!":
-            seat, _, deed = " ".join(text[1:].split()).partition(" ")
+            seat, deed = self._whose(node, text[1:])
             for reason, words_for_it in FORFEITS.items():
-                if deed == words_for_it:
-                    return Forfeit(self._seat(node, seat), reason)  # type: ignore[arg-type]
+                if deed == words_for_it.split():
+                    return Forfeit(seat, reason)  # type: ignore[arg-type]
             node.fail('write a forfeit as "! p0 resigns" or "! p0 times out"')
         return self.move(text)
 
@@ -116,18 +116,27 @@ class _Reader:
             return Move(text[seat.end() :], int(seat[1][1:]))
         return Move(text, None)
 
-    def _seat(self, node: Node, word: str) -> int:
-        seat = node.parse(parse_seat, word.removesuffix(":"))
+    def _whose(self, node: Node, text: str) -> tuple[int, list[str]]:
+        """The seat that a line starts with, by number or else by name, and the words that follow."""
+        text = text.strip()
+        name = max(
+            (name for name in self.named if text.startswith((f"{name} ", f"{name}:"))), key=len, default=""
+        )
+        if name and not _SEAT.match(text):
+            seat, rest = self.named[name], text[len(name) :]
+        else:
+            word, _, rest = " ".join(text.split()).partition(" ")
+            seat = int(node.parse(parse_seat, word.removesuffix(":")))
         if seat >= self.seats:
             node.fail(f"there is no {Seat(seat)} in this game")
-        return int(seat)
+        return seat, split(rest.removeprefix(":").replace(",", " "))
 
-    def _claim(self, node: Node, words: list[str]) -> Claim:
+    def _claim(self, node: Node, seat: int, words: list[str]) -> Claim:
         totals, known = {}, ["food", "shelter", "score", *self.rules.counters]
-        if len(words) < 3 or len(words) % 2 == 0:
+        if not words or len(words) % 2:
             node.fail('write a claim as "= p0 food 7 shelter 12"')
-        for name, number in zip(words[1::2], words[2::2], strict=True):
+        for name, number in zip(words[::2], words[1::2], strict=True):
             if name in totals or not re.fullmatch(r"-?[0-9]{1,15}", number):
                 node.fail(f'a claim gives one whole number for each total, as in "{known[0]} 7"')
             totals[Node(name, node.place).one_of("total", known)] = int(number)
-        return Claim(self._seat(node, words[0]), totals)
+        return Claim(seat, totals)

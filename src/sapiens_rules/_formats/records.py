@@ -97,7 +97,7 @@ def _move_lines(played: Sequence[Played], margins: Margins) -> Iterator[str]:
 
 
 def read_record(
-    node: Node, rules: LoadedRules | None, loose: Sequence[object] = ()
+    node: Node, rules: LoadedRules | None, loose: Sequence[object] = (), stop: int | None = None
 ) -> tuple[Replay, Margins, IllegalActionError | None]:
     """The record as far as it is sound, and the refusal that stopped it if there was one."""
     table = open_envelope(node, "record", ["position", "play"], {"rules": {}, "names": [], "facts": {}})
@@ -110,8 +110,8 @@ def read_record(
     replay = Replay(game, node.place, "stack_size" in table["position"].entries(), play["shorthand"].flag())
     refusal = None
     try:
-        replay.run(read_lines(rules, play["moves"], names, len(game.players)))
-        _check_result(replay, play)
+        if replay.run(read_lines(rules, play["moves"], names, len(game.players)), stop):
+            _check_result(replay, play)
     except IllegalActionError as error:
         refusal = error
     heading = getattr(node, "comments", ())

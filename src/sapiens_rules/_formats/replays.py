@@ -62,7 +62,8 @@ class Replay:
     def game(self) -> Game:
         return self.played[-1].after if self.played else self.start
 
-    def run(self, lines: Sequence[Line]) -> None:
+    def run(self, lines: Sequence[Line], stop: int | None = None) -> bool:
+        """Whether it went to the end, and did not `stop` after that many of the moves that are written."""
         for at, line in enumerate(lines):
             match line:
                 case Comment():
@@ -83,12 +84,17 @@ class Replay:
                     self.forfeit = line
                 case Move():
                     self._catch_up(line)
+                    if self._number == stop:
+                        return False
                     self._number += 1
                     self._draws = _draws_after(lines, at)
                     self._play(self._action(line))
         if not self.forfeit:
             self._catch_up(None)
         self._require_all_told()
+        if stop not in (None, self._number):
+            raise SetupError(f"--move must be from 0 to {self._number}, the number of moves in {self.place}")
+        return True
 
     def _catch_up(self, move: Move | None) -> None:
         """Take what the shorthand leaves out before a move, or before the end."""
@@ -156,7 +162,7 @@ class Replay:
         told, self._draws = self._draws[: len(tiles)], self._draws[len(tiles) :]
         if len(told) < len(tiles):
             raise self._wrong(
-                f"{len(tiles)} tiles come off the stack, and the record tells of {len(told)}; "
+                f"the stack gives {len(tiles)}, and the record tells of {len(told)} drawn; "
                 'give each after the move, on a line that starts with "+"'
             )
         if tuple(told) != tiles:

@@ -10,7 +10,7 @@ import attrs
 
 from .._loading.assembly import LoadedRules
 from .._model.box import Box
-from .._model.errors import quote
+from .._model.errors import quote, unknown
 from .._model.nodes import Node
 from .components import read_box
 from .envelopes import RULES_DEFAULTS, read_rules
@@ -20,7 +20,10 @@ from .toml import load_either
 
 def read_rule_file(path: object, loose: Sequence[object] = ()) -> LoadedRules:
     node = load_either(*read_file(path))
-    table = node.table((), {**RULES_DEFAULTS, "components": None})
+    keys = {**RULES_DEFAULTS, "components": None}
+    if stray := next((key for key in node.entries() if key not in keys), None):
+        node.fail(f"{unknown('key', stray, keys)}; an option goes under [options]")
+    table = node.table((), keys)
     given = table.pop("components")
     rules = read_rules(Node({key: item.value for key, item in table.items()}, node.place), None, loose)
     if isinstance(given.value, str):  # a file beside this one

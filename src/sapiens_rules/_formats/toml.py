@@ -17,7 +17,7 @@ from .._model.source import check_depth, cure, decode, too_deep
 from .files import read_file
 from .typed_toml import mend
 
-_BARE_KEY = re.compile(r"[A-Za-z0-9_-]+")
+_BARE_KEY = re.compile(r"[a-z0-9_-]+")  # a capital is kept only between quotes
 _WIDTH = 100
 
 
@@ -55,6 +55,8 @@ def _cure(text: str, error: Exception) -> str:
     line = lines[number - 1]
     if re.match(r"[ \t]*+\w++/\w++[ \t]*+=", line):
         return '; a tile needs quotes, as in "a/b" = 2'
+    if word := re.fullmatch(r"[ \t]*+[\w-]++[ \t]*+=[ \t]*+([a-z][\w./-]{0,60})[ \t]*+", line):
+        return f'; text needs quotes, as in "{printable(word[1])}"'
     if line[column:].rstrip() == "," or (
         line[column : column + 1] == "}" and line[:column].rstrip()[-1:] == ","
     ):

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from .._model import actions
 from .._model.actions import Action, Choice, parts
-from .._model.errors import IllegalActionError, listed
+from .._model.errors import IllegalActionError
 from .._model.phrases import Phrase, phrased
 from .._model.tiles import Seat
 from .blame import blamed
@@ -153,5 +153,7 @@ def _bad_choice(game: Game, offer: Offer, choice: Choice, *payload: object) -> R
     if reason := offer.explain and offer.explain(game, *payload, *offer.arguments(choice)):
         return Refusal(refuse(reason, offer.clause).reason, offer.clause)
     text = '"{words}" is not a choice for {name} here; legal: {legal}'
-    words, legal = " ".join(map(str, choice)), listed(unvetoed(game, offered), 6)
+    words, others = " ".join(map(str, choice)), tuple(map(str, unvetoed(game, offered)))
+    more = Phrase("and-more", "{some} and {count} more", some=others[:6], count=len(others) - 6)
+    legal = more if len(others) > 6 else others
     return Refusal(Phrase("not-a-choice", text, words=words, name=offer.name, legal=legal), offer.clause)

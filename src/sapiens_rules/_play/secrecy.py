@@ -7,7 +7,7 @@ from collections.abc import Callable, Iterable, Iterator, Sequence
 import attrs
 
 from .._model import events
-from .._model.errors import SetupError, listed
+from .._model.errors import SetupError, WrongTypeError, listed, quote
 from .._model.plain import LARGEST
 from .._model.tiles import HIDDEN, OUT, POOL, STACK, Tile, face_down
 from .counting import with_value
@@ -126,8 +126,10 @@ def seen(rules: Rules, told: Iterable[events.Event], viewer: int | None) -> Iter
                 yield attrs.evolve(event, tile=face_down(tile))
             case events.Marked(_, tile, holder) | events.Unmarked(_, tile, holder) if not shows(holder):
                 yield attrs.evolve(event, tile=face_down(tile))
-            case _:
+            case events.Event():
                 yield event
+            case _:  # a tuple of events, say, which must not pass with its secrets
+                raise WrongTypeError(f"expected the events of one move, and one of them is {quote(event)}")
 
 
 def arranged(game: Game, tiles: Sequence[Tile], any_box: bool = False) -> Game:

@@ -41,7 +41,7 @@ class Program:
         self._requests: Queue[bytes | None] = Queue()
         self._answers: Queue[bytes] = Queue()
         self._errors: deque[bytes] = deque(maxlen=8)
-        self._unknown: set[str] = set()
+        self.unknown: set[str] = set()
 
     def __enter__(self) -> Self:
         pipes: Any = dict.fromkeys(("stdin", "stdout", "stderr"), subprocess.PIPE)
@@ -102,8 +102,9 @@ class Program:
         try:
             outcome = self._read(load_json(reply, "its answer"))
         except FormatError as error:
+            problem = str(error).partition("; if line")[0]  # that cure is for files
             self._fail(
-                f"answered {quote(reply.decode(errors='replace').strip())}, which cannot be read: {error}",
+                f"answered {quote(reply.decode(errors='replace').strip())}, which cannot be read: {problem}",
                 line,
             )
         self.asked += 1
@@ -120,8 +121,8 @@ class Program:
             elif key in ANSWERED:
                 numbers = [number.integer(-LARGEST) for number in item.items()]
                 outcome[key] = sorted(numbers) if key == "winners" else numbers
-            elif key not in self._unknown and len(self._unknown) < 10:
-                self._unknown.add(key)
+            elif key not in self.unknown and len(self.unknown) < 10:
+                self.unknown.add(key)
                 warn(
                     f"the program's answer has a key that is not compared: {unknown('key', key, ANSWERED)}",
                     stacklevel=1,
