@@ -7,13 +7,14 @@ from sapiens_rules.plugin import (
     Cells,
     Earning,
     Half,
+    Remove,
     Restriction,
     Scene,
     Terrain,
     Tiles,
 )
 from sapiens_rules.testing import check_ruleset, play, position, refusal
-from support import earning, failure, legal, points, told
+from support import earning, failure, legal, points, texts, told
 
 
 def test_a_half_says_where_it_lies_and_what_a_cave_pays():
@@ -125,3 +126,10 @@ def test_a_neutral_half_matches_nothing_whatever_it_lists():
     rules = house(tile_types=[Half("camp", neutral=True, matches=("hunt",))])
     state = position(rules, board="P1 P1 P1 P1", tiles=["hunt/water b1 a1"], hand=["camp/fire"])
     assert legal(state) == ["abandon"]
+
+
+def test_tiles_and_pieces_that_share_a_cell_leave_the_other_cells_alone():
+    lifted = [Remove(Restriction, "free-cells"), Remove(Restriction, "clear-of-abandoned")]
+    keys = {"abandoned": ["camp/hunt d2 e2", "camp/fire d2 d3"], "pieces": {"e2": "bear"}}
+    player = position(house(placement=lifted), **keys).players[0]
+    assert texts(player.abandoned_cells) == texts(player.occupied) == ["d2", "e2", "d3"]

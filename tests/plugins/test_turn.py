@@ -3,7 +3,7 @@
 import pytest
 
 from house_rules import READY, TURN, house
-from sapiens_rules import PluginError, Record, State, actions, events
+from sapiens_rules import Narrator, PluginError, Record, State, actions, events
 from sapiens_rules.plugin import (
     Cells,
     ExtraAction,
@@ -24,7 +24,7 @@ from sapiens_rules.plugin import (
     Way,
     Wrap,
 )
-from sapiens_rules.testing import check_ruleset, play, position, refusal
+from sapiens_rules.testing import check_moves, check_ruleset, play, position, refusal
 from support import failure, legal, load, points, random_record, told
 
 FIRST = Memory("first", 0)
@@ -60,6 +60,16 @@ def test_a_skipped_turn_is_saved_and_missed():
     state = play(position(rules, **READY, stack=["fire/water"] * 9, others=[{}, {}]), TURN[0])
     state = play(State.from_json(state.to_json(), rules), *TURN[1:2], *TURN[3:])
     assert (state.turn, state.round) == (2, 1)
+    told = position(rules, **READY).step(TURN[0])[1]
+    assert "p1 will miss a turn" in map(Narrator(rules).say, told)
+
+
+def test_two_tokens_a_turn_keep_the_plains_open():
+    rules = house(
+        reactions=[Reaction("a", events.TokenUsed, lambda game, e: game.set_turn(token_used=False))]
+    )
+    start = position(rules, tiles=["picking/camp d2 e2"], hand=["picking/hunt"], held=["picking"])
+    assert check_moves(start, ["token picking", "place picking/hunt c2 b2"]).players[0].hand == ()
 
 
 def test_no_discard_is_a_remove():

@@ -396,12 +396,12 @@ class Changed(Event):
     seat: int
     """The seat that it concerns."""
     what: str
-    """`"board"`, `"tokens"`, `"stack"`, `"order"` or `"turn"`."""
+    """`"board"`, `"tokens"`, `"stack"`, `"order"`, `"turn"`, or `"skips"` for a turn to be missed."""
     cause: str
     """The id of the clause behind it."""
 
     def _deed(self) -> str:
-        return f"changes the {self.what}"
+        return "will miss a turn" if self.what == "skips" else f"changes the {self.what}"
 
 
 @frozen(getstate_setstate=False)

@@ -143,7 +143,7 @@ class Game(Handling):
         """Have a seat miss its next turn, in this round or a later one."""
         game, seat = self._copy(), self._whose(seat)
         game._skips = tuple(sorted((*self._skips, seat)))
-        return game._changed("order", seat)
+        return game._changed("skips", seat)
 
     def set_turn(
         self,

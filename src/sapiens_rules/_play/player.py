@@ -3,6 +3,8 @@
 from __future__ import annotations
 
 from collections.abc import Iterable, Mapping
+from functools import reduce
+from operator import or_
 from types import MappingProxyType
 from typing import Any
 
@@ -116,7 +118,7 @@ class Player:
     @property
     def occupied(self) -> Cells:
         """The cells with a tile or a piece."""
-        return cells_of(sum(self._pieces.values(), self._living | self._abandoned_cells._bits))
+        return cells_of(reduce(or_, self._pieces.values(), self._living | self._abandoned_cells._bits))
 
     @property
     def empty(self) -> Cells:
@@ -171,7 +173,7 @@ class Player:
     def _set_tiles(self, living: Iterable[Placement], abandoned: tuple[Placement, ...]) -> None:
         """Put all the tiles on the board anew."""
         self._abandoned, self._tiles, self._living = abandoned, (), 0
-        self._abandoned_cells = cells_of(sum([first._bit | second._bit for _, first, second in abandoned]))
+        self._abandoned_cells = cells_of(reduce(or_, [a._bit | b._bit for _, a, b in abandoned], 0))
         self._connecting = self._off_ground._layout.nowhere
         for placed in living:
             self._lay(placed)

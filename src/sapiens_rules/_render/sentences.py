@@ -72,6 +72,8 @@ def event_phrase(rules: LoadedRules, event: events.Event) -> Phrase:
             fact = memory_phrase(rules, name, value)
             is_own = name in rules.memories and rules.memories[name].per_seat
             return Phrase("kept", "{seat}: {fact}", seat=values["seat"], fact=fact) if is_own else fact
+        case events.Changed(what="skips"):
+            return Phrase("will-miss", "{seat} will miss a turn", **values)
         case events.GameEnded(winners=winners):
             return result_phrase(winners)
     return phrased(_EVENTS[type(event)], "", **values)
@@ -93,6 +95,8 @@ def memory_phrase(rules: LoadedRules, name: str, value: object) -> Phrase:
         return label
     if value is False or value is None:
         return Phrase("fact-unset", "no longer: {name}", name=label)
+    if isinstance(value, str) and "\n" in value:  # such as the text of a board, which no line can show
+        value = "..."
     return Phrase("fact", "{name} {value}", name=label, value=value)
 
 

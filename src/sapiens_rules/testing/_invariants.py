@@ -102,7 +102,7 @@ def an_action_exists(move: Move) -> Iterator[str]:
 
 @invariant
 def no_overlap(move: Move) -> Iterator[str]:
-    """A cell holds at most one half, piece or token, and is on the board."""
+    """A cell holds at most one half, piece or token, unless a plugin lifts the rule against that."""
     if tables(move.after.rules).bends_placing and not all(
         move.changes.intact(k) for k in (Restriction, Reward)
     ):
@@ -121,7 +121,7 @@ def no_overlap(move: Move) -> Iterator[str]:
 
 @invariant
 def one_token_a_turn(move: Move) -> Iterator[str]:
-    """At most one token is used in a turn."""
+    """At most one token is used in a turn, unless an effect has changed the turn."""
     if isinstance(move.action, UseToken) and move.tokens_so_far and move.changes.intact(UsualAction, "token"):
         yield f"this turn has a second token: {move.action}"
 

@@ -132,7 +132,7 @@ def walk(move: Transition) -> Iterator[tuple[events.Event | None, Ledger]]:
     resolving = str(move.action).startswith("bonus ")
     for event in move.events:
         if isinstance(event, events.Changed):
-            if event.what != "order":
+            if event.what not in ("order", "skips"):
                 return
             continue
         yield event, ledger

@@ -41,7 +41,7 @@ def _only_placed(move: Transition) -> Iterator[tuple[events.Placed, list[tuple[s
 
 
 def picking_on_plains(move: Transition) -> Iterator[str]:
-    opened = move.before.token_used and move.before.recall(PLAINS_OPEN)
+    opened = move.before.recall(PLAINS_OPEN)
     for event in move.events:
         opened = opened or (isinstance(event, events.Kept) and event.cause == "K4")
         if isinstance(event, events.Placed) and not opened:

@@ -110,7 +110,8 @@ def pool_is_dealt(move: Transition) -> Iterator[str]:
 
 def _order_is_plain(move: Transition) -> bool:
     changed = any(
-        isinstance(event, events.Changed) and event.what in ("order", "turn") for event in move.events
+        isinstance(event, events.Changed) and event.what in ("order", "skips", "turn")
+        for event in move.events
     )
     return not changed and not move.before.skips
 
