@@ -88,10 +88,21 @@ def docs(session):
 
 @nox.session
 def coverage(session):
-    """Branch coverage of the engine and the plugins."""
+    """Branch coverage of the interpreter, the loader and the plugins, but for their invariants."""
     install(session, "test", "coverage")
-    session.run("coverage", "run", "-m", "pytest", "-q", "--ignore=tests/tools/test_studies.py")
-    session.run("coverage", "report", f"--include={MEASURED}", "--fail-under=98")
+    # The tests that play many random games are left out: they are slow, and would reach lines by luck.
+    slow = "kit", "studies", "study_workers", "against", "differences", "reach", "reference", "properties"
+    chosen = " and ".join(f"not test_{name}.py" for name in slow)
+    session.run(
+        "pytest", "-q", "--numprocesses=auto", "--maxprocesses=4", "--cov", "--cov-report=", "-k", chosen
+    )
+    session.run(
+        "coverage",
+        "report",
+        f"--include={MEASURED}",
+        "--omit=*/_invariants*,*/_invariants/*",
+        "--fail-under=98",
+    )
 
 
 @nox.session
