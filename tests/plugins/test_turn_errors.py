@@ -21,7 +21,7 @@ from sapiens_rules.plugin import (
     Wrap,
 )
 from sapiens_rules.testing import play, position, refusal
-from support import earning, failure, legal
+from support import earning, failure, legal, load
 
 HIDDEN_HANDS = Replace(Setting("hidden_hands", True))
 
@@ -72,8 +72,9 @@ def test_a_definition_that_cannot_work_is_refused_at_loading(name):
     ],
 )
 def test_a_function_that_raises_is_named(hook, kind, name, field):
-    start = position(house(**{hook: [changed(kind, name, **{field: broken})]}), **READY)
-    assert f'{kind.__name__} "{name}" of plugin "house"' in failure(ZeroDivisionError, play, start, TURN[0])
+    rules = house(**{hook: [changed(kind, name, **{field: broken})]})
+    said = failure(ZeroDivisionError, lambda: play(position(rules, **READY), TURN[0]))
+    assert f'{kind.__name__} "{name}" of plugin "house"' in said
 
 
 def test_a_choice_that_is_not_there_is_named():
@@ -104,5 +105,5 @@ def test_a_view_whose_hidden_tiles_do_not_fit_is_refused():
 
 
 def test_a_move_that_shows_a_tile_of_a_hidden_hand_cannot_be_undone():
-    for rules, can_undo in (house(), True), (house(setup=[HIDDEN_HANDS]), False):
+    for rules, can_undo in (load(), True), (house(setup=[HIDDEN_HANDS]), False):
         assert Record.start(position(rules, **READY)).then(TURN[0]).can_undo is can_undo
