@@ -6,6 +6,7 @@ import sys
 import tempfile
 from itertools import chain
 from pathlib import Path
+from random import Random
 
 import nox
 
@@ -151,7 +152,10 @@ def kit_mutants(session):
 
 @nox.session(default=False)
 def mutmut(session):
-    """mutmut finds modules only under src/, so it runs on a copy that has the plugins there too."""
+    """mutmut finds modules only under src/, so it runs on a copy that has the plugins there too.
+
+    A number tries a seeded sample of that many mutants.
+    """
     install(session, "test", "mutmut", extras="testing")
     stage = Path(session.create_tmp()) / "stage"
     shutil.rmtree(stage, ignore_errors=True)
@@ -161,13 +165,21 @@ def mutmut(session):
         shutil.copytree(folder, stage / folder)
     shutil.copy("pyproject.toml", stage)
     session.chdir(stage)
-    session.run("mutmut", "run", *session.posargs)
-    session.run("mutmut", "results")
+    chosen = session.posargs
+    if chosen and chosen[0].isdecimal():
+        # mutmut writes every mutant before it finds that a name matches none.
+        session.run("mutmut", "run", "none", success_codes=[1], silent=True)
+        files = Path("mutants").rglob("*.meta")
+        every = sorted(name for file in files for name in json.loads(file.read_text())["exit_code_by_key"])
+        chosen = Random(0).sample(every, int(chosen[0]))
+    session.run("mutmut", "run", *chosen)
     session.run("mutmut", "export-cicd-stats")
     counts = json.loads(Path("mutants/mutmut-cicd-stats.json").read_text())
-    caught = counts["killed"] + counts["timeout"]
-    session.log(f"{caught} of {counts['total']} mutants caught; `mutmut show NAME` in {stage} shows one")
-    if not session.posargs and caught < 0.95 * counts["total"]:
+    caught, tried = counts["killed"] + counts["timeout"], len(chosen) or counts["total"]
+    session.log(
+        f"{caught} of {tried} tried were caught, out of {counts['total']}; see `mutmut results` in {stage}"
+    )
+    if caught < 0.95 * tried:
         session.error("fewer than 95% were caught")
 
 

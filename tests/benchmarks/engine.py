@@ -80,7 +80,7 @@ def operations():
 
 
 def memory():
-    """From a new ruleset, so that the growth of its action tables is counted too."""
+    """It runs first, so that the growth of every table is counted too."""
     rules = Ruleset.load()
     rules.new_game(2, 0).legal_actions()
     gc.collect()
@@ -146,4 +146,4 @@ def long_run():
     )
 
 
-MEASURES = [peers, first_release, operations, memory, house_rules, large_boards, replay_page, long_run]
+MEASURES = [memory, peers, first_release, operations, house_rules, large_boards, replay_page, long_run]

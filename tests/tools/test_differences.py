@@ -52,7 +52,7 @@ def test_a_prize_that_is_paid_every_time_is_plain():
         "prize", events.Placed, lambda game, e: game.gain(shelter=5), text="The first to 9 tiles wins 5."
     )
     found = differences(load(), Ruleset.load(plugin(reactions=[prize])), states=300)[0]
-    assert (size(found), found.clauses) == ((2, 1), ("house.prize",))
+    assert (size(found) in [(2, 1), (4, 1)], found.clauses) == (True, ("house.prize",))  # opening or not
     assert "p0 gains 5 shelter (house.prize)" in str(found)
 
 
@@ -93,3 +93,13 @@ def test_explain_as_json(cli):
     ran = cli("explain", SAMPLES / "position-1.toml", "pass", "--json")
     assert (legal["is_legal"], legal["events"][0]["type"]) == (True, "placed")
     assert (ran.status, json.loads(ran.out)["clause"]) == (1, "T5")
+
+
+@pytest.mark.parametrize("marker", ["!p0", "!p1"])
+def test_a_marker_is_not_taken_for_a_cell_when_a_board_shrinks(marker):
+    def marked_take(game, taken):
+        return game.gain(food=1) if str(taken.tile.marker) == marker else game
+
+    rule = Reaction("marked", events.Taken, marked_take, text="A marked tile feeds.")
+    found = differences(load(), Ruleset.load(plugin(reactions=[rule])), states=1000)[0]
+    assert (found.moves[-1].endswith(marker), size(found)[0] <= 4) == (True, True)

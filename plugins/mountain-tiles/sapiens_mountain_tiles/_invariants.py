@@ -128,6 +128,8 @@ def drops(move: Transition) -> Iterator[str]:
             for e in move.events
         ):
             yield f'"{move.action}" does not take that tile out of the game'
+        if len(move.after.questions) >= len(game.questions) and is_alone:
+            yield "one mountain tile costs a second drop"
 
 
 def in_the_stack(games: Sequence[Game], changes: Changes) -> Iterator[str]:

@@ -49,7 +49,7 @@ def random_position(
     kinds = [Tile(a, b) for a, b in combinations(rules.scenes, 2) if {a, b} <= scenes]
     kinds += [tile for tile in rules.added_tiles if set(tile.halves) & set(rules.scenes) <= scenes]
     out: Counter[Marker] = Counter()
-    marking = rng.choice((0, 0.1, 0.4))
+    marking = rng.choice((0, 0.1, 0.4, 0.9))
 
     def open_tiles(size: int) -> list[str]:
         tiles = []

@@ -4,14 +4,17 @@ from __future__ import annotations
 
 import re
 from collections.abc import Callable, Iterable, Iterator
+from itertools import pairwise
 from typing import Any, NamedTuple
 
 from .._model.cells import Cell
+from .._model.tiles import without
 from ._walks import Position
 
 _MOST_TRIES = 4000
+_PLACING = re.compile(r"(?P<verb>.+) (?P<tile>\S+/\S+) (?P<cells>[a-z]\d+ [a-z]\d+)")
 _SEAT = re.compile(r"(?<=[ !:])p(\d+)\b")
-_CELL = re.compile(r"(?<![\w/-])[a-z]\d{1,2}\b")
+_CELL = re.compile(r"(?<![\w/!:-])[a-z](?:[1-9]|1\d|2[0-6])(?![\w/-])")  # and no marker's seat
 
 
 class Example(NamedTuple):
@@ -25,7 +28,15 @@ Test = Callable[[Example], Example | None]
 
 def shrink(example: Example, test: Test, later: Callable[[Example], Iterable[Example]]) -> Example:
     """`later` gives the same game from each later turn, the latest first."""
-    passes = later, _fewer_moves, _fewer_seats, _fewer_things, _smaller_boards, _plainer_cells
+    passes = (
+        later,
+        _fewer_moves,
+        _already_placed,
+        _fewer_seats,
+        _fewer_things,
+        _smaller_boards,
+        _plainer_cells,
+    )
     tries, before = 0, None
     while example != before and tries < _MOST_TRIES:
         before = example
@@ -48,6 +59,22 @@ def _fewer_moves(example: Example) -> Iterator[Example]:
     for size in sorted({len(moves) // 2, 2, 1} - {0}, reverse=True):
         for at in range(0, len(moves) - size + 1, size):
             yield example._replace(moves=moves[:at] + moves[at + size :])
+
+
+def _already_placed(example: Example) -> Iterator[Example]:
+    """A tile on the board from the start, with the next tile placed by the move that placed it."""
+    placing = [
+        (at, found) for at, (_, text) in enumerate(example.moves) if (found := _PLACING.fullmatch(text))
+    ]
+    for (at, found), (following, other) in pairwise(placing):
+        seat = example.moves[at][0]
+        player = example.position["players"][seat]
+        if found["tile"] in player.get("hand", ()):
+            hand = [*without(tuple(player["hand"]), found["tile"])]
+            tiles = [*player.get("tiles", ()), f"{found['tile'].partition('!')[0]} {found['cells']}"]
+            taken_over = seat, f"{found['verb']} {other['tile']} {other['cells']}"
+            moves = *example.moves[:at], taken_over, *example.moves[following + 1 :]
+            yield _with_player(example, seat, player | {"hand": hand, "tiles": tiles})._replace(moves=moves)
 
 
 def _fewer_seats(example: Example) -> Iterator[Example]:

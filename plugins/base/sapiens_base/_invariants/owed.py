@@ -7,7 +7,7 @@ from collections.abc import Iterator
 from typing import Any
 
 from sapiens_rules import actions, events
-from sapiens_rules.plugin import Bonus, Invariant, Reaction, Tile, Token, Transition, TurnStep, UsualAction
+from sapiens_rules.plugin import Bonus, Invariant, Tile, Token, Transition, TurnStep, UsualAction
 
 from .ledger import Ledger, walk
 from .listed import SCENES
@@ -118,11 +118,10 @@ def _bonus_deeds(seat: int, scene: str, choice: tuple[Any, ...]) -> Iterator[eve
 
 def actions_are_done(move: Transition) -> Iterator[str]:
     owed = list(_deeds(move))
+    # A reaction may have spent the steaks that were to be cashed.
+    spent = any(isinstance(e, events.Counted) and e.amount < 0 and e.cause != "B4" for e in move.events)
     for event in owed:
-        # A reaction may have spent the steaks that were to be cashed.
-        if event not in move.events and (
-            not isinstance(event, events.Counted) or move.changes.intact(Reaction)
-        ):
+        if event not in move.events and not (spent and isinstance(event, events.Counted)):
             yield f'"{move.action}" owes an event that does not come: {event}'
     clauses = {event.cause for event in owed}
     if not move.changes.cite(*clauses) and all("." not in event.cause for event in move.events):
