@@ -48,7 +48,8 @@ def test_the_reference_and_the_engine_show_no_difference(cli):
 @pytest.mark.parametrize("name", PLANTED)
 def test_a_planted_fault_is_found_and_shrunk(cli, name):
     *fault, kind = PLANTED[name]
-    ran = cli("diff", "--against", shlex.join([*REFERENCE, *fault]), "--states=1200", "--json")
+    states = 3000 if "steaks" in name else 1200  # five are cashed about once in 400 states
+    ran = cli("diff", "--against", shlex.join([*REFERENCE, *fault]), "--states", states, "--json")
     first = json.loads(ran.out)[0]
     assert (ran.status, first["kind"], len(first["moves"]) <= 4) == (1, kind, True)
     state = play(load().from_position(first["position"]), *first["moves"])
