@@ -83,7 +83,8 @@ def import_linter(session):
 def docs(session):
     """Build the manual into site/, and run its examples."""
     install(session, "test", "docs")
-    session.run("mkdocs", "build", "--strict", "--config-file=docs/mkdocs.yml")
+    quiet = {"NO_MKDOCS_2_WARNING": "1"}  # the theme's notice about itself, and not about the manual
+    session.run("mkdocs", "build", "--strict", "--config-file=docs/config/mkdocs.yml", env=quiet)
     session.run("pytest", "-m", "docs", "--numprocesses=auto", "--maxprocesses=4", *session.posargs)
 
 
