@@ -10,6 +10,7 @@ import scout
 import secret_goals
 import shy_tiles
 from broken_plugins import BROKEN
+from sapiens_base import _bonuses
 from sapiens_rules import PluginError, Ruleset, SetupError, actions, events
 from sapiens_rules.plugin import (
     Bonus,
@@ -218,3 +219,10 @@ def test_the_machine_plays_its_games_to_the_end():
 
     run_state_machine_as_test(Machine, settings=settings(max_examples=3, stateful_step_count=5))
     assert set(ends) == {True}
+
+
+@pytest.mark.parametrize("steaks", [3, 4, 5, 6])
+def test_the_kit_checks_the_food_for_each_number_of_steaks(steaks, monkeypatch):
+    usual = _bonuses.steak_food
+    monkeypatch.setattr(_bonuses, "steak_food", lambda cashed: usual(cashed) + (cashed == steaks))
+    assert fault_of(load("double-tiles", "mountain-tiles")).invariant == "bonus-amounts"

@@ -12,7 +12,7 @@ from .._api.ruleset import Ruleset, tables
 from .._api.state import State
 from .._formats.components import dealer_for
 from .._loading.assembly import LoadedRules
-from .._model.actions import Action, parts
+from .._model.actions import Action, UseBonus, parts
 from .._model.errors import SetupError, describe, quote
 from .._model.events import BonusUsed, Event
 from .._play.turn import MOST_DECISIONS
@@ -23,6 +23,8 @@ from ._referee import Breach, Referee
 from ._rulebook import Rulebook
 from ._slips import Slips
 from ._walks import seatings
+
+_MOST_NUMBERS = 100
 
 
 @frozen(getstate_setstate=False)
@@ -120,10 +122,25 @@ def _play(
         else:
             referee.start(referee.attempt(lambda: rules.from_position(position)))
         while not referee.state.is_over and len(referee.actions) < MOST_DECISIONS:
+            _try_each_number(referee, tried)
             referee.play(varied_action(referee.state.legal_actions(), rng, tried))
     except Breach as breach:
         start = f"rules.new_game(players={players}, seed={seed})" if position is None else as_code(position)
         raise shrunk_fault(referee, breach, start, set_up=dealt) from breach.__cause__
+
+
+def _try_each_number(referee: Referee, tried: Counter[object]) -> None:
+    """A bonus may pay for each number by a table, and games seldom offer a high one. So try each aside."""
+    state = referee.state
+    for action in state.legal_actions()[:_MOST_NUMBERS] if state.waiting else ():
+        if isinstance(action, UseBonus) and [*map(type, action.choice)] == [int] and not tried[action]:
+            tried[action] += 1
+            aside = Referee(referee.book, costly_every=5)
+            try:
+                aside.start(state)
+                aside.play(action)
+            except Breach as breach:
+                raise fault_report(aside, breach, as_code(state.to_position())) from breach.__cause__
 
 
 def _opening(rules: LoadedRules, players: int, seed: int) -> tuple[Event, ...]:

@@ -85,7 +85,7 @@ def random_position(
             "held": tokens[:held],
             "used": tokens[held:],
             "pieces": {str(cell): rng.choice(pieces) for cell in spots},
-            "counters": {name: rng.choice((0, 0, 1, 2, 3, 4, 5, 9)) for name in counters},
+            "counters": {name: rng.choice((0, 0, 1, 4, 5, 5, 9, 9)) for name in counters},
             "food": rng.choice((0, 0, 1, 7, 30)),
             "shelter": rng.choice((0, 7, 30)),
         }
