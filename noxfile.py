@@ -157,7 +157,7 @@ def mutmut(session):
 
     A number tries a seeded sample of that many mutants.
     """
-    install(session, "test", "mutmut", extras="testing,pettingzoo")
+    install(session, "test", "mutmut")
     stage = Path(session.create_tmp()) / "stage"
     shutil.rmtree(stage, ignore_errors=True)
     for package in PACKAGES:
