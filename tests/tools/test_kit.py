@@ -80,8 +80,6 @@ def test_an_invariant_is_set_aside_only_by_its_name():
     )
     misspelt = broken("takes shelter", invariants=[SetAside("shelter-never-fals")])
     assert 'did you mean "shelter-never-falls"' in failure(PluginError, check_ruleset, misspelt)
-    twin = Ruleset.load(plugin(invariants=[Invariant("no-overlap", lambda move: [])]))
-    assert "the core has an invariant of that name" in failure(PluginError, check_ruleset, twin)
 
 
 def test_a_random_position_does_not_trip_a_plugins_own_invariant():

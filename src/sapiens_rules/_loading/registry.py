@@ -153,6 +153,11 @@ class Registry:
             raise PluginError(
                 f'plugin "{plugin}": {label} needs a name of lower-case letters, digits and hyphens'
             )
+        if isinstance(item, d.Definition) and name in entries and _may_share(entries[name], plugin):
+            name = f"{plugin}.{name}"
+        name = next((key for key in reversed(entries) if key.rpartition(".")[2] == name), name)
+        if isinstance(item, d.Definition) and kind is d.Restriction:
+            name = next((key for key in entries if key.endswith(f".{subject.name}")), name)
         if isinstance(item, d.Definition):
             if name in entries and kind is not d.SetAside:
                 raise PluginError(
@@ -204,6 +209,13 @@ class Registry:
         else:
             self.clauses.setdefault(entry.clause, default_text or f"See {entry}.")
         return entry
+
+
+def _may_share(earlier: Entry[Any], plugin: str) -> bool:
+    """Whether a plugin may add a definition under the name of an earlier one, so that both apply."""
+    if isinstance(earlier.definition, d.Invariant | d.SetupInvariant):
+        return earlier.plugin != plugin
+    return isinstance(earlier.definition, d.Restriction) and earlier.plugin == BASE != plugin
 
 
 def _misplaced(hook: str, kind: object, subject: object) -> str:

@@ -32,7 +32,7 @@ def pile_name(pile: Pile) -> str:
     )
 
 
-@frozen(getstate_setstate=False)
+@frozen(slots=False)
 class TurnStarted(Event):
     """A seat's turn begins. Loading a position starts its turn too."""
 
@@ -45,7 +45,7 @@ class TurnStarted(Event):
         return "starts a turn"
 
 
-@frozen(getstate_setstate=False)
+@frozen(slots=False)
 class Placed(Event):
     """A tile is placed. Reactions to it run after the food and the cave, and before bonuses are earned."""
 
@@ -66,7 +66,7 @@ class Placed(Event):
         return f"places {self.tile} on {self.first} and {self.second}"
 
 
-@frozen(getstate_setstate=False)
+@frozen(slots=False)
 class Gained(Event):
     """Food or shelter changes by this much. A loss is negative."""
 
@@ -84,7 +84,7 @@ class Gained(Event):
         return " and ".join(f"{'gains' if n > 0 else 'loses'} {abs(n)} {what}" for n, what in amounts if n)
 
 
-@frozen(getstate_setstate=False)
+@frozen(slots=False)
 class BonusEarned(Event):
     """A bonus begins to wait."""
 
@@ -99,7 +99,7 @@ class BonusEarned(Event):
         return f"earns the {self.scene} bonus"
 
 
-@frozen(getstate_setstate=False)
+@frozen(slots=False)
 class BonusUsed(Event):
     """A bonus is resolved. The events of its effect follow."""
 
@@ -114,7 +114,7 @@ class BonusUsed(Event):
         return f"uses the {self.scene} bonus"
 
 
-@frozen(getstate_setstate=False)
+@frozen(slots=False)
 class BonusLapsed(Event):
     """A waiting bonus is declined, or has no legal choice."""
 
@@ -131,7 +131,7 @@ class BonusLapsed(Event):
         return f"{'declines' if self.declined else 'cannot use'} the {self.scene} bonus"
 
 
-@frozen(getstate_setstate=False)
+@frozen(slots=False)
 class TokenWon(Event):
     """A token becomes held."""
 
@@ -146,7 +146,7 @@ class TokenWon(Event):
         return f"wins the {self.scene} token"
 
 
-@frozen(getstate_setstate=False)
+@frozen(slots=False)
 class TokenUsed(Event):
     """A held token is used. The events of its effect follow."""
 
@@ -161,7 +161,7 @@ class TokenUsed(Event):
         return f"uses the {self.scene} token"
 
 
-@frozen(getstate_setstate=False)
+@frozen(slots=False)
 class TokenLost(Event):
     """A token becomes used with no effect, as when a tile covers it without winning it."""
 
@@ -176,7 +176,7 @@ class TokenLost(Event):
         return f"loses the {self.scene} token"
 
 
-@frozen(getstate_setstate=False)
+@frozen(slots=False)
 class Abandoned(Event):
     """A seat's living tiles become abandoned."""
 
@@ -189,7 +189,7 @@ class Abandoned(Event):
         return "abandons the tribe"
 
 
-@frozen(getstate_setstate=False)
+@frozen(slots=False)
 class Passed(Event):
     """A seat passes."""
 
@@ -202,7 +202,7 @@ class Passed(Event):
         return "passes"
 
 
-@frozen(getstate_setstate=False)
+@frozen(slots=False)
 class Taken(Event):
     """A tile is taken from the pool to refill the hand."""
 
@@ -217,7 +217,7 @@ class Taken(Event):
         return f"takes {self.tile}"
 
 
-@frozen(getstate_setstate=False)
+@frozen(slots=False)
 class Discarded(Event):
     """A pool tile is discarded at the end of a turn."""
 
@@ -232,7 +232,7 @@ class Discarded(Event):
         return f"discards {self.tile}"
 
 
-@frozen(getstate_setstate=False)
+@frozen(slots=False)
 class TileMoved(Event):
     """A tile is dealt from the stack, or a plugin moves it."""
 
@@ -251,7 +251,7 @@ class TileMoved(Event):
         return f"moves {self.tile} from {pile_name(self.source)} to {pile_name(self.target)}"
 
 
-@frozen(getstate_setstate=False)
+@frozen(slots=False)
 class Marked(Event):
     """A marker is put on a tile, which is given with it."""
 
@@ -268,7 +268,7 @@ class Marked(Event):
         return f"marks {self.tile.unmarked} in {pile_name(self.holder)}"
 
 
-@frozen(getstate_setstate=False)
+@frozen(slots=False)
 class Unmarked(Event):
     """A plugin takes the marker off a tile, which is given with it."""
 
@@ -285,7 +285,7 @@ class Unmarked(Event):
         return f"takes the marker off {self.tile} in {pile_name(self.holder)}"
 
 
-@frozen(getstate_setstate=False)
+@frozen(slots=False)
 class PiecePut(Event):
     """A piece is put on a cell."""
 
@@ -304,7 +304,7 @@ class PiecePut(Event):
         return f"puts a {self.piece} on p{self.board:d}'s {self.cell}"
 
 
-@frozen(getstate_setstate=False)
+@frozen(slots=False)
 class PieceRemoved(Event):
     """A piece is taken off a cell."""
 
@@ -323,7 +323,7 @@ class PieceRemoved(Event):
         return f"removes the {self.piece} from p{self.board:d}'s {self.cell}"
 
 
-@frozen(getstate_setstate=False)
+@frozen(slots=False)
 class Counted(Event):
     """One of a seat's counters changes by this much."""
 
@@ -340,7 +340,7 @@ class Counted(Event):
         return f"{'gets' if self.amount > 0 else 'spends'} {abs(self.amount)} {self.counter}"
 
 
-@frozen(getstate_setstate=False)
+@frozen(slots=False)
 class Kept(Event):
     """A plugin keeps a value in one of its memories."""
 
@@ -357,7 +357,7 @@ class Kept(Event):
         return f"sets {self.memory} to {self.value!r}"
 
 
-@frozen(getstate_setstate=False)
+@frozen(slots=False)
 class Rolled(Event):
     """A die is rolled."""
 
@@ -374,7 +374,7 @@ class Rolled(Event):
         return f"rolls {self.value} on a die of {self.sides}"
 
 
-@frozen(getstate_setstate=False)
+@frozen(slots=False)
 class Asked(Event):
     """A seat is asked for a decision."""
 
@@ -389,7 +389,7 @@ class Asked(Event):
         return f"is asked to decide: {self.decision}"
 
 
-@frozen(getstate_setstate=False)
+@frozen(slots=False)
 class Changed(Event):
     """A plugin changes something that has no event of its own. Read the new state to see how."""
 
@@ -404,7 +404,7 @@ class Changed(Event):
         return "will miss a turn" if self.what == "skips" else f"changes the {self.what}"
 
 
-@frozen(getstate_setstate=False)
+@frozen(slots=False)
 class TurnEnded(Event):
     """A seat's turn is over, and the pool is about to be dealt back up."""
 
@@ -417,7 +417,7 @@ class TurnEnded(Event):
         return "ends the turn"
 
 
-@frozen(getstate_setstate=False)
+@frozen(slots=False)
 class GameEnding(Event):
     """The last turn is over, and `seat` played it. Reactions to this are the last that can score."""
 
@@ -430,7 +430,7 @@ class GameEnding(Event):
         return "has played the last turn"
 
 
-@frozen(getstate_setstate=False)
+@frozen(slots=False)
 class GameEnded(Event):
     """The game is over. It is the one event that nothing can react to."""
 

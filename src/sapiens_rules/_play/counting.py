@@ -124,7 +124,7 @@ class Counting(Reading):
 
     def _react(self, event: events.Event) -> Self:
         game = self
-        for reaction in self._rules.reactions.get(type(event), ()):
+        for reaction in () if self._defers else self._rules.reactions.get(type(event), ()):
             game = reaction(game, event)
         return game
 

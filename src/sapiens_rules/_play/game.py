@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from typing import Any, NamedTuple
 
 from .._model import events
@@ -164,6 +164,17 @@ class Game(Handling):
         game._token_used = self._token_used if token_used is None else bool(token_used)
         game._passed = self._passed if passed is None else bool(passed)
         return game._changed("turn")
+
+    def at_once(self, effect: Callable[[Game], Game]) -> Game:
+        """Make all the changes of an `effect`, and only then emit its events and run their reactions."""
+        game = self._copy()
+        game._log, game._defers = (), True
+        after = effect(game)
+        game = after._copy()
+        game._log, game._defers = self._log, self._defers
+        for event in after._log or ():
+            game = game._react(game._note(event))
+        return game
 
     def _placed(self, before: Game, place: Place, way: Way, cause: str, food: bool, bonuses: bool) -> Game:
         """Make a placement that is known to be legal. This game must be the caller's own copy."""

@@ -57,6 +57,7 @@ class Reading:
     _seat: int
     _cause: str = ""
     _log: tuple[Event, ...] | None = None
+    _defers: bool = False
     # What the last listing found, which no copy inherits.
     _legal: tuple[Action, ...] | None = None
     _way: Way | bool | None = None
@@ -71,6 +72,7 @@ class Reading:
         copy._skips, copy._step, copy._token_used = self._skips, self._step, self._token_used
         copy._passed, copy._waiting, copy._questions = self._passed, self._waiting, self._questions
         copy._seat, copy._cause, copy._log = self._seat, self._cause, self._log
+        copy._defers = self._defers
         copy._legal = copy._way = None
         return copy
 

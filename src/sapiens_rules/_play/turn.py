@@ -233,7 +233,13 @@ def _abandon(game: Game, action: actions.Abandon, before: Game) -> Game:
 def _pass(game: Game, action: actions.Pass, before: Game) -> Game:
     kind = game._rules.usual["pass"]
     game._passed = True
-    return _then(game._tell(events.Passed, game._turn, kind.clause), kind)
+    first = step = game._step
+    while step.author.is_base and step.when and step.following and not step.when(game):
+        step = game._step = step.following
+    game = game._tell(events.Passed, game._turn, kind.clause)
+    if game._step is step and not game._questions:  # a reaction may have made a skipped step apply
+        game._step = first
+    return _then(game, kind)
 
 
 def _use_token(game: Game, action: actions.UseToken, before: Game) -> Game:

@@ -11,6 +11,7 @@ import os
 import pickle
 import sys
 import sysconfig
+from contextlib import suppress
 from functools import cache, cached_property
 from threading import Lock
 from types import FunctionType, ModuleType
@@ -42,13 +43,14 @@ class Parcel:
 
     @cached_property
     def packed(self) -> bytes:
-        try:
+        with suppress(Exception):
             return _pack(self.job, whole_modules=True)
-        except Exception:  # some module holds what cannot travel, so the workers must import it
-            try:
-                return _pack(self.job, whole_modules=False)
-            except Exception as error:
-                raise SetupError(f"a plugin or bot cannot be sent to other processes ({error})") from error
+        with suppress(Exception):  # some module holds what cannot travel, so the workers must import it
+            return _pack(self.job, whole_modules=False)
+        try:  # so does a plugin's file, so the workers must run its text and load the rules themselves
+            return bytes(cloudpickle.dumps(self.job))
+        except Exception as error:
+            raise SetupError(f"a plugin or bot cannot be sent to other processes ({error})") from error
 
     def __reduce__(self) -> tuple[Any, ...]:
         return _open, (self.token, self.packed)

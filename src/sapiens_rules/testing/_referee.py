@@ -66,7 +66,7 @@ class Referee:
             self._tokens = 0
         for name, fault in watched.items():
             self._judge(name, [fault], lambda book, name=name: _without(book, name, move), move)  # type: ignore[misc]
-        for name, check in self.book.checks.items():
+        for name, check in self.book.checks:
             if name not in COSTLY or move.number % self.costly_every == 0:
                 try:
                     faults = list(check(move))
@@ -154,9 +154,9 @@ def _without(muted: Rulebook, name: str, move: Move) -> str | None:
     again, watched = _played(muted, before, before.resolve(move.action), 0, move.tokens_so_far)
     if name in WATCHED:
         return watched.get(name)
-    fault = next(iter(muted.checks[name](again)), None)
+    fault = muted.fault(name, again)
     owner = muted.tables.registry[Invariant].get(name)
     if fault and owner and owner.plugin != BASE:
         idle = again._replace(events=(), after=before)
-        return None if any(muted.checks[name](idle)) else fault
+        return None if muted.fault(name, idle) else fault
     return fault

@@ -38,9 +38,7 @@ class Rulebook:
         self.texts = {name: (check.__doc__ or "") for name, check in CORE.items()} | WATCHED
         entries: list[Entry[Any]] = [*registry[d.Invariant].values(), *registry[d.SetupInvariant].values()]
         for entry in entries:
-            if entry.definition.name in self.texts:
-                entry.fail("the core has an invariant of that name; choose another")
-            self.texts[entry.definition.name] = entry.definition.text
+            self.texts.setdefault(entry.definition.name, entry.definition.text)
         self.set_aside: dict[str, list[str]] = {}
         for plugin, verb, kind, name, _ in registry.changes:
             if kind == "SetAside" and verb != "removes" and name in registry[d.SetAside]:
@@ -50,11 +48,12 @@ class Rulebook:
                     )
                 self.set_aside.setdefault(name, []).append(plugin)
         # The first to fail is reported, so the plainest come first, and those that replay a move last.
-        self.checks: dict[str, Callable[[Move], Iterable[str]]] = {
-            **{name: CORE[name] for name in CONSERVING},
-            **{name: self._own(entry) for name, entry in registry[d.Invariant].items()},
-            **CORE,
-        }
+        # Several may have one name, since the library's own gain new names from release to release.
+        self.checks: list[tuple[str, Callable[[Move], Iterable[str]]]] = [
+            *((name, CORE[name]) for name in CONSERVING),
+            *((entry.definition.name, self._own(entry)) for entry in registry[d.Invariant].values()),
+            *((name, check) for name, check in CORE.items() if name not in CONSERVING),
+        ]
 
     def changes(self, owner: str) -> d.Changes:
         """What the plugins other than one have done to the base game."""
@@ -79,12 +78,16 @@ class Rulebook:
 
         return run
 
+    def fault(self, name: str, move: Move) -> str | None:
+        """The first fault that an invariant finds in a move."""
+        return next((fault for own, check in self.checks if own == name for fault in check(move)), None)
+
     def setup_faults(self, seed: int) -> Iterator[tuple[str, str]]:
         """Each invariant of setup sees deals by the steps of its own plugin and the base game alone."""
         registry, dealer, rng = self.tables.registry, dealer_for(self.tables), Random(seed)
         owners = {entry.author: entry.plugin for entry in registry[d.SetupStep].values()}
-        for name, entry in registry[d.SetupInvariant].items():
-            changes = self.changes(entry.plugin)
+        for entry in registry[d.SetupInvariant].values():
+            name, changes = entry.definition.name, self.changes(entry.plugin)
             own = [
                 c.name for c in registry.changes if c.kind == "SetupStep" and c.plugin in (BASE, entry.plugin)
             ]

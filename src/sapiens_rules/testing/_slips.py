@@ -21,7 +21,7 @@ from ._muting import moved, muted
 class Slips:
     def __init__(self, rules: LoadedRules) -> None:
         self.rules = rules
-        self.found = dict.fromkeys(_erased_wraps(rules))
+        self.found = dict.fromkeys([*_erased_wraps(rules), *_shared_names(rules)])
         entries: list[Entry[Any]] = [
             e for kind in (d.Restriction, d.Veto, d.Score) for e in rules.registry[kind].values()
         ]
@@ -67,6 +67,12 @@ def _goes_otherwise(move: Move, rules: LoadedRules) -> bool:
         return any((a.legal_actions(), a.scores) != (b.legal_actions(), b.scores) for a, b in pairs)
     except Exception:
         return True
+
+
+def _shared_names(rules: LoadedRules) -> Iterator[str]:
+    for key, entry in rules.registry[d.Restriction].items():
+        if key != entry.definition.name:
+            yield f"{entry} has the name of one in the base game, and both apply; rename it, or use Replace"
 
 
 def _erased_wraps(rules: LoadedRules) -> Iterator[str]:
