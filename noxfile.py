@@ -185,6 +185,13 @@ def mutmut(session):
 
 
 @nox.session(default=False)
+def pin(session):
+    """Record what a release did and stored: `nox -s pin -- VERSION COMMIT`."""
+    install(session)
+    session.run("python", "tests/release/pin.py", *session.posargs)
+
+
+@nox.session(default=False)
 def assets(session):
     """Write the manual's generated files anew."""
     install(session, extras="")

@@ -1,58 +1,44 @@
-"""What a version of the library does, seen through its public names alone.
+"""What the library that is imported does, seen through the public names of one release.
 
-`python tests/release/observe.py`, run against a release, stores that in a folder named after its version.
-test_release.py holds every later commit to each such folder.
+It records codes, clauses and fields, and never wording. It leaves out the kinds of event, the attributes and
+the definitions that the release did not have.
 """
 
 import enum
-import gzip
 import hashlib
-import importlib
-import importlib.metadata
-import inspect
 import json
-import pickle
-import re
-import shutil
-import subprocess
-import sys
-import tempfile
-import types
+from collections.abc import Iterable, Mapping
 from functools import cache
 from pathlib import Path
 from random import Random
 
-from sapiens_rules import Cell, Record, Ruleset, SapiensError, actions, plugin
+import attrs
+
+import sapiens_base
+import spy
+from sapiens_rules import Board, Event, Record, Ruleset, SapiensError, events, plugin
 
 HERE = Path(__file__).parent
-EXAMPLES = HERE.parents[1] / "docs" / "examples"
 PROMOS = ("double-tiles", "mountain-tiles")
-HOUSE_RULES = (
+FIRST_EXAMPLES = (
     *("big_hands", "camp_two", "dice_hunt", "leftovers", "redraw"),
     *("shy_tiles", "solo", "trade_scene", "wild_half"),
 )
-FILES = {name: EXAMPLES / f"{name}.py" for name in HOUSE_RULES} | {"winter": HERE / "winter.py"}
-# Each ruleset's plugins, preset, and the player count of each game.
-RULESETS = {
-    "base": ((), "standard", (2, 3, 4, 2, 3, 4)),
-    "tabletop": ((), "tabletop", (2, 3, 4)),
-    "promos": (PROMOS, "standard", (2, 3, 4, 4)),
-    "promos-tabletop": (PROMOS, "tabletop", (2, 3, 4)),
-    **{name: ((name,), "standard", (1, 2) if name == "solo" else (2, 3)) for name in HOUSE_RULES},
-    "winter": (("double-tiles", "winter"), "standard", (2, 4)),
-    "everything": ((*PROMOS, *HOUSE_RULES), "standard", (1, 2, 3, 4)),
+READINGS = {
+    "bonus_per": "edge",
+    "picking_on_caves": "token",
+    "restart_matches": True,
+    "token_rescues": True,
+    "picking_token_food": True,
+    "first_round_tokens": False,
+    "bear_counts_abandoned": True,
+    "mountain_anywhere": True,
+    "mountain_drop_refilled": False,
 }
-MODULES = (
-    *(f"sapiens_rules{part}" for part in ("", ".actions", ".bots", ".events", ".lab", ".pettingzoo")),
-    *("sapiens_rules.plugin", "sapiens_rules.testing", "sapiens_rules.testing.strategies"),
-    *("sapiens_base", "sapiens_mountain_tiles"),
-)
-
-
-@cache
-def ruleset(name):
-    plugins, preset, _ = RULESETS[name]
-    return Ruleset.load(*(FILES.get(source, source) for source in plugins), preset=preset)
+# The functions that run within an action. The others list actions, and may be called any number of times.
+WITHIN_AN_ACTION = ("effect", "run", "amount", "reached", "bonuses", "TurnStep.when", "TurnOrder.seats")
+# How the clauses that a cave's shelter may cite end.
+CAVES = ("V3", "A3", "M5", "winter.draughts", "winter.snow", "cave")
 
 
 def pick(items, rng):
@@ -63,8 +49,84 @@ def digest(value):
     return hashlib.sha256(value if isinstance(value, bytes) else str(value).encode()).hexdigest()[:6]
 
 
-def game(name, number):
-    record = Record.start(ruleset(name).new_game(RULESETS[name][2][number], number))
+def digests(aspects):
+    return {aspect: [*map(digest, values)] for aspect, values in aspects.items()}
+
+
+def vocabulary(examples):
+    """What the library that is imported has, with the text of each example house rule in a folder."""
+
+    def readers(kind):
+        return [name for name in dir(kind) if name[0] != "_" and not callable(getattr(kind, name))]
+
+    texts = {file.stem: file.read_text("utf-8") for file in sorted(examples.glob("*.py"))}
+    has_turn = hasattr(plugin, "TurnStep")
+    shipped = [spy.given([sapiens_base], hook) for hook in spy.HOOKS] if has_turn else []
+    return {
+        "events": [name for name in events.__all__ if name != "Event"],
+        "readers": {"Game": readers(plugin.Game), "Player": readers(plugin.Player)},
+        "definitions": [[kind.__name__, name] for given in shipped for kind, name in given],
+        "examples": {name: text for name, text in texts.items() if "@hookimpl" in text},
+    }
+
+
+@attrs.frozen(eq=False)
+class Release:
+    """A release's vocabulary, and a folder for its example plugins."""
+
+    version: str
+    events: list
+    readers: dict
+    definitions: list
+    examples: dict
+    folder: Path
+
+    @property
+    def is_first(self):
+        return self.version == "0.1.0"
+
+    def rulesets(self):
+        """Each ruleset's plugins, its other arguments, and the player count of each of its games."""
+        counts = {"solo": (1, 2), "teams": (4,)}
+        table = {
+            "base": ((), {}, (2, 3, 4, 2, 3, 4)),
+            "tabletop": ((), {"preset": "tabletop"}, (2, 3, 4)),
+            "promos": (PROMOS, {}, (2, 3, 4, 4)),
+            "promos-tabletop": (PROMOS, {"preset": "tabletop"}, (2, 3, 4)),
+            **{name: ((name,), {}, counts.get(name, (2, 3))) for name in self.examples},
+            "winter": (("double-tiles", "winter"), {}, (2, 4)),
+            "everything": ((*PROMOS, *FIRST_EXAMPLES), {}, (1, 2, 3, 4)),
+        }
+        if not self.is_first:
+            table["readings"] = ((*PROMOS, "readings"), {"options": READINGS}, (2, 3, 4))
+            table["summer"] = (("mountain-tiles", "summer"), {}, (2, 3, 4, 2))
+            table["secrets"] = ((*PROMOS, "hidden_hands", "secret_goals", "blind_refill"), {}, (2, 3))
+        return table
+
+    def source(self, name):
+        """A plugin's file, or the name of one that is installed."""
+        if name not in (*self.examples, "winter", "summer"):
+            return name
+        file = self.folder / f"{name}.py"
+        file.write_text(self.examples.get(name) or (HERE / file.name).read_text("utf-8"), "utf-8")
+        return file
+
+    def games(self):
+        return [f"{name} {n}" for name, (*_, counts) in self.rulesets().items() for n in range(len(counts))]
+
+    def known(self, emitted):
+        return [event for event in emitted if type(event).__name__ in self.events]
+
+
+@cache
+def ruleset(release, name):
+    plugins, arguments, _ = release.rulesets()[name]
+    return Ruleset.load(*map(release.source, plugins), **arguments)
+
+
+@cache
+def game(release, name, number):
+    record = Record.start(ruleset(release, name).new_game(release.rulesets()[name][2][number], number))
     rng = Random(number)
     while not record.state.is_over:
         record = record.then(pick(record.state.legal_actions(), rng))
@@ -86,39 +148,125 @@ def attempts(state, rng):
     yield from (f"bonus hunt {pick(range(4), rng)}", f"bonus ritual {pick(scenes, rng)}", "bonus camp")
     yield from (f"bonus fire p{seat} {pick(near, rng)}", f"bonus fight p{seat} {pick(tiles, rng)}")
     yield from (f"bonus water {pick(tiles, rng)} pool {pick(tiles, rng)}", f"drop {pick(tiles, rng)}")
-    yield from ("redraw", "rest", "endure fur")
+    yield from ("redraw", "rest", "endure fur", "scout", "do waste", "do leap", "gift maybe", "sigh 3")
 
 
-def verdict(state, text):
+def fields(value):
+    """A value as plain data that has no wording in it."""
+    if hasattr(value, "template"):  # a Phrase
+        return [value.code, value.clause, fields(value.values)]
+    if isinstance(value, Mapping):
+        return {str(key): fields(item) for key, item in value.items()}
+    if isinstance(value, enum.Enum | str | Board) or not isinstance(value, Iterable):
+        return getattr(value, "name", None) or str(value)
+    return [fields(item) for item in value]
+
+
+def verdict(release, state, text):
     try:
         refusal = state.why_illegal(text)
     except SapiensError as error:
         return type(error).__name__
+    if refusal and not release.is_first:
+        return refusal.clause, refusal.code, fields(refusal.details)
     return refusal and refusal.clause
 
 
-def behaviour(name, number):
+def behaviour(release, name, number):
     """For each aspect of one game, a digest for each of its states."""
-    record, rng = game(name, number), Random(number)
-    moves = zip(record.states, record.actions, strict=False)
+    record, rng = game(release, name, number), Random(number)
+    moves = [(state, state.step(action)[1]) for state, action in zip(record.states, record.actions)]  # noqa: B905
+    views = [state.view(n % len(state.players)) for n, state in enumerate(record.states)]
     seen = {
         "deal": [json.dumps(record.states[0].to_position())],
         "legal actions": [[*map(str, state.legal_actions())] for state in record.states],
-        "events": [[(e.to_json(), str(e)) for e in state.step(action)[1]] for state, action in moves],
-        "refusals": [[verdict(state, text) for text in attempts(state, rng)] for state in record.states],
+        "events": [[event.to_json() for event in release.known(emitted)] for _, emitted in moves],
+        "refusals": [[verdict(release, s, text) for text in attempts(s, rng)] for s in record.states],
         "saves": [state.to_json() for state in record.states],
-        "views": [state.view(n % len(state.players)).to_json() for n, state in enumerate(record.states)],
+        "views": [view.to_json() for view in views],
         "samples": [state.view(None).sample(1).to_json() for state in record.states[::20]],
         "record": [record.to_text()],
     }
-    return {aspect: [*map(digest, values)] for aspect, values in seen.items()}
+    if not release.is_first:
+        seen |= {
+            "prompts": [fields(view.prompt) for view in views],
+            "choices": [choices(state.view(state.current_player)) for state in record.states[::3]],
+            "events seen": [release.known(state.view(0).seen(emitted)) for state, emitted in moves],
+            "points": [record.points, [record.state.score_parts(0)]],
+        }
+    return digests(seen)
 
 
-def pettingzoo(name):
+def choices(view):
+    return [
+        (
+            str(choice.action),
+            choice.clause,
+            [(p.kind, str(p.value), p.holder, p.element) for p in choice.picks],
+        )
+        for choice in view.choices()
+    ]
+
+
+def spied_games(release):
+    """Each game's plugins before the spy, and its number of players."""
+    games = {"base": ((), 2), "promos": (PROMOS, 3), "winter": (("double-tiles", "winter"), 2)}
+    return games if release.is_first else games | {"wrapped": ((), 3), "summer": (("summer",), 2)}
+
+
+def within_actions(release, name):
+    """For each kind of function, a digest for each action of what those functions were given in it."""
+    calls, looking = [], []
+
+    def look(label, arguments, result):
+        if label.endswith(WITHIN_AN_ACTION) and not looking:
+            looking.append(True)  # reading a game calls some of the functions that are watched
+            calls.append((label, shown(release, arguments, restored_in(release, arguments))))
+            looking.pop()
+
+    plugins, players = spied_games(release)[name]
+    watcher = spy.Spy(look, [kind for kind in release.events if kind != "GameEnded"])
+    wrappers = [spy.wrapper(watcher, [sapiens_base], release.definitions)] if name == "wrapped" else []
+    state = Ruleset.load(*map(release.source, plugins), *wrappers, watcher).new_game(players, 1)
+    rng, by_action = Random(1), []
+    while not state.is_over:
+        state = state.apply(action := pick(state.legal_actions(), rng))
+        # A feast earns no food, so its `Earning` may be asked or not.
+        is_feast = str(action).startswith("bonus feast")
+        by_action.append([call for call in calls if not (is_feast and call[0] == "Earning.amount")])
+        calls.clear()
+    labels = sorted({label for made in by_action for label, _ in made})
+    aspects = {
+        label: [[seen for own, seen in made if own == label] for made in by_action] for label in labels
+    }
+    return digests(aspects | {"order": [[label for label, _ in made] for made in by_action]})
+
+
+def restored_in(release, arguments):
+    """The attributes in which 0.2.0 differed from 0.1.0 at this point, where 0.1.0 is the one that holds."""
+    match release.version, arguments:
+        case "0.2.0", [_, events.Passed()]:
+            return "phase", "step"
+        case "0.2.0", [_, events.Gained(shelter=shelter, cause=cause)] if shelter and cause.endswith(CAVES):
+            return "held", "used", "unclaimed", "token_cells", "other_tokens", "can_place"
+    return ()
+
+
+def shown(release, value, left_out):
+    kind = type(value).__name__
+    if kind in release.readers:
+        readers = [name for name in release.readers[kind] if name not in left_out]
+        return {name: shown(release, getattr(value, name), left_out) for name in readers}
+    if isinstance(value, Event):
+        return value.to_json()
+    return [shown(release, item, left_out) for item in value] if isinstance(value, tuple) else fields(value)
+
+
+def pettingzoo(release, name):
     """The same for the environment, whose agents choose by number."""
     from sapiens_rules.pettingzoo import env
 
-    table, rng = env(RULESETS[name][2][-1], ruleset(name)), Random(0)
+    table, rng = env(release.rulesets()[name][2][-1], ruleset(release, name)), Random(0)
     table.reset(seed=0)
     seen = {"numbers": [], "observations": [], "rewards": []}
     for _ in table.agent_iter():
@@ -128,134 +276,4 @@ def pettingzoo(name):
         seen["observations"].append(observation["observation"].astype("<f4").tobytes())
         seen["rewards"].append(reward)
         table.step(None if over else pick(numbers, rng))
-    return {aspect: [*map(digest, values)] for aspect, values in seen.items()}
-
-
-def stored_texts(name):
-    """What a user may have kept on disk."""
-    record = game(name, 0)
-    states = record.states[7::23]
-    return {
-        "record": record.to_text(),
-        "saves": [state.to_json() for state in states],
-        "views": [state.view(0).to_json() for state in states],
-        "positions": [state.to_position() for state in states],
-    }
-
-
-def stored_objects(folder):
-    """One of everything that pickles."""
-    import sapiens_base
-    from sapiens_rules import bots, lab, pettingzoo
-
-    record = game("promos", 0)
-    state = record.states[60]
-    asking = next(state for state in game("promos", 2).states if state.question)
-    moves = zip(record.states, record.actions, strict=False)
-    events = {type(event): event for before, action in moves for event in before.step(action)[1]}
-    box = Path(sapiens_base.__file__).with_name("stock.toml")
-    module = sys.modules["shy_tiles"] = types.ModuleType("shy_tiles")
-    module.__file__ = shutil.copy(FILES["shy_tiles"], folder)
-    exec(FILES["shy_tiles"].read_text("utf-8"), vars(module))
-    table = pettingzoo.SapiensEnv()
-    table.reset(seed=3)
-    return {
-        "rules": state.rules,
-        "rules from a file": Ruleset.load(Path(shutil.copy(FILES["camp_two"], folder))),
-        "rules from a module": Ruleset.load(module),
-        "rules with components": Ruleset.load(components=box),
-        "state": state,
-        "view": state.view(1),
-        "record": record,
-        "players": state.players,
-        "question": asking.question,
-        "board": (state.players[0].board, state.players[0].board[Cell("c3")], state.players[0].living),
-        "placements": state.players[0].tiles + state.players[0].abandoned,
-        "actions": [*{type(action): action for action in record.actions}.values(), actions.Pass()],
-        "events": [*events.values()],
-        "refusal": state.why_illegal("token water"),
-        "words": (plugin.Phase.REFILL, plugin.Word.CELL, plugin.Terrain.CAVE),
-        "definitions": (
-            *(plugin.Memory("seen", 0, per_seat=True), plugin.Half("snow", neutral=True, text="Cold.")),
-            *(plugin.Tiles("more", {"camp/hunt": 1}), plugin.Remove(plugin.Bonus, "camp"), plugin.About("a")),
-        ),
-        "bot": bots.SearchBot(budget=10),
-        "study": lab.simulate(Ruleset.load(), games=2, bots="random", workers=1),
-        "environment": table,
-    }
-
-
-def parameters(function):
-    """Each parameter in order, with how it may be given and its default."""
-    return [
-        [p.name, p.kind.name, None if p.default is p.empty else re.sub(r" at 0x\w+", "", repr(p.default))]
-        for p in inspect.signature(function).parameters.values()
-        if p.name not in ("self", "cls")
-    ]
-
-
-def constructor(kind):
-    if "values" not in inspect.signature(kind.__init__).parameters:
-        return parameters(kind.__new__ if kind.__init__ is object.__init__ else kind.__init__)
-    # 0.1.0 hid the fields of definitions and events behind (*values, **named).
-    names = [*kind.__match_args__, *(n for n in getattr(kind, "_fields", ()) if n not in kind.__match_args__)]
-    ways = {True: "POSITIONAL_OR_KEYWORD", False: "KEYWORD_ONLY"}
-    return [
-        [name, ways[name in kind.__match_args__], repr(getattr(kind, name)) if hasattr(kind, name) else None]
-        for name in names
-    ]
-
-
-def members(kind):
-    ours = [base for base in kind.__mro__ if base.__module__.startswith("sapiens_")]
-    names = {name for base in ours for name in (*vars(base), *inspect.get_annotations(base))}
-    return sorted(name for name in names if not name.startswith("_"))
-
-
-def surface():
-    """Every public name, with its parameters if it can be called."""
-    from sapiens_rules._interface.hooks import Hooks
-
-    things = {"hooks": Hooks}
-    for module in map(importlib.import_module, MODULES):
-        things |= {f"{module.__name__}.{name}": getattr(module, name) for name in module.__all__}
-    found = dict.fromkeys(things)
-    for name, thing in things.items():
-        if inspect.isfunction(thing):
-            found[name] = parameters(thing)
-        elif isinstance(thing, type) and thing.__module__.startswith("sapiens_"):
-            made_by_the_library = thing.__name__ in ("Ruleset", "State", "View", "Game", "Player", "Draft")
-            if not (made_by_the_library or issubclass(thing, enum.Enum)):
-                found[name] = constructor(thing)
-            for member in members(thing):
-                value = getattr(thing, member, None)
-                found[f"{name}.{member}"] = parameters(value) if inspect.isroutine(value) else None
-    return found
-
-
-def flags():
-    def help_for(*words):
-        return subprocess.check_output([sys.executable, "-m", "sapiens_rules", *words, "--help"], text=True)
-
-    commands = re.findall(r"^    ([a-z-]+)", help_for(), re.M)
-    return {name: re.findall(r"(?:^  |, )(--?[a-z-]+)", help_for(name), re.M) for name in commands}
-
-
-def store(folder):
-    folder.mkdir()
-    games = {f"{name} {n}": behaviour(name, n) for name in RULESETS for n in range(len(RULESETS[name][2]))}
-    contents = {
-        "behaviour": games,
-        "pettingzoo": {name: pettingzoo(name) for name in RULESETS},
-        "texts": {name: stored_texts(name) for name in RULESETS},
-        "surface": {"names": surface(), "flags": flags()},
-    }
-    for name, content in contents.items():
-        (folder / f"{name}.json.gz").write_bytes(gzip.compress(json.dumps(content).encode(), mtime=0))
-    with tempfile.TemporaryDirectory() as scratch:
-        pickles = {name: pickle.dumps(thing, 4) for name, thing in stored_objects(scratch).items()}
-    (folder / "objects.pickle.gz").write_bytes(gzip.compress(pickle.dumps(pickles, 4), mtime=0))
-
-
-if __name__ == "__main__":
-    store(HERE / importlib.metadata.version("sapiens-rules"))
+    return digests(seen)

@@ -3,20 +3,47 @@
 import gzip
 import json
 import pickle
+import subprocess
 import sys
 from functools import cache
 
+import attrs
 import pytest
 
 import observe
-from sapiens_rules import Record, State, View
+import stored
+import surface
+from sapiens_rules import Narrator, Record, Ruleset, State, View
+from sapiens_rules.plugin import About
+from sapiens_rules.testing import play
+from support import plugin
 
-RELEASE = observe.HERE / "0.1.0"
+VERSIONS = sorted(folder.name for folder in observe.HERE.glob("[0-9]*"))
+each_release = pytest.mark.parametrize("version", VERSIONS)
+each_later_release = pytest.mark.parametrize("version", VERSIONS[1:])
 
 
 @cache
-def stored(name):
-    return json.loads(gzip.decompress((RELEASE / f"{name}.json.gz").read_bytes()))
+def pinned(version, name):
+    return json.loads(gzip.decompress((observe.HERE / version / f"{name}.json.gz").read_bytes()))
+
+
+def each(name):
+    return pytest.mark.parametrize(
+        ("version", "name"), [(v, key) for v in VERSIONS for key in pinned(v, name)]
+    )
+
+
+@pytest.fixture(scope="module")
+def releases(tmp_path_factory):
+    return {
+        v: observe.Release(v, **pinned(v, "vocabulary"), folder=tmp_path_factory.mktemp(v)) for v in VERSIONS
+    }
+
+
+@pytest.fixture
+def release(releases, version):
+    return releases[version]
 
 
 def departures(then, now):
@@ -30,38 +57,122 @@ def departures(then, now):
     }
 
 
-@pytest.mark.parametrize("game", stored("behaviour"))
-def test_a_game_goes_as_it_did(game):
-    name, number = game.split()
-    assert departures(stored("behaviour")[game], observe.behaviour(name, int(number))) == {}
+@each("behaviour")
+def test_a_game_goes_as_it_did(release, name):
+    rules, number = name.split()
+    now = observe.behaviour(release, rules, int(number))
+    assert departures(pinned(release.version, "behaviour")[name], now) == {}
 
 
-@pytest.mark.parametrize("name", stored("pettingzoo"))
-def test_pettingzoos_numbers_and_observations_are_the_same(name):
-    assert departures(stored("pettingzoo")[name], observe.pettingzoo(name)) == {}
+@each("within")
+def test_a_plugins_functions_see_the_same_within_an_action(release, name):
+    assert departures(pinned(release.version, "within")[name], observe.within_actions(release, name)) == {}
 
 
-@pytest.mark.parametrize("name", stored("texts"))
-def test_stored_records_saves_views_and_positions_open_whole(name):
-    texts, rules, record = stored("texts")[name], observe.ruleset(name), observe.game(name, 0)
-    states = list(record.states[7::23])
+@each("pettingzoo")
+def test_pettingzoos_numbers_and_observations_are_the_same(release, name):
+    assert departures(pinned(release.version, "pettingzoo")[name], observe.pettingzoo(release, name)) == {}
+
+
+@each("texts")
+def test_stored_records_saves_views_and_positions_open_whole(release, name):
+    texts, record = pinned(release.version, "texts")[name], observe.game(release, name, 0)
+    rules, states = observe.ruleset(release, name), list(record.states[7::23])
     assert Record.from_text(texts["record"], rules) == record
     assert [State.from_json(text, rules) for text in texts["saves"]] == states
     assert [View.from_json(text, rules) for text in texts["views"]] == [state.view(0) for state in states]
     assert [rules.from_position(position) for position in texts["positions"]] == states
 
 
-def test_stored_pickles_open_whole(tmp_path, monkeypatch):
+def whole(record):
+    return record.actions, record.names, record.at_table, record.forfeit, record.facts, record.comments
+
+
+@each_later_release
+def test_records_with_notes_and_at_a_table_open_whole(release):
+    for at_table, text in zip((False, True), pinned(release.version, "files")["records"], strict=True):
+        record, expected = Record.from_text(text), stored.noted_record(release, at_table)
+        assert whole(record) == whole(expected)
+        assert record.state.players == expected.state.players
+        assert record.to_text() == text
+
+
+@each_later_release
+def test_a_rules_file_gives_the_same_rules(version, tmp_path):
+    (file := tmp_path / "rules.toml").write_text(pinned(version, "files")["rules"])
+    options = {"cash_from": 2, "bonus_per": "edge"}
+    assert Ruleset.read(file) == Ruleset.load("double-tiles", "readings", preset="tabletop", options=options)
+
+
+@each_later_release
+def test_stored_vectors_still_hold(version):
+    rules = Ruleset.load("mountain-tiles")
+    for case in pinned(version, "files")["vectors"]:
+        state = play(rules.from_position(case["position"]), *case["moves"])
+        assert case["expected"] == {
+            "seat": state.current_player,
+            "legal": sorted(map(str, state.legal_actions())),
+            "food": [player.food for player in state.players],
+            "shelter": [player.shelter for player in state.players],
+            "winners": list(state.winners),
+        }
+
+
+@each_later_release
+def test_a_stored_catalogue_still_translates(release, tmp_path):
+    (tmp_path / "xx.po").write_text(pinned(release.version, "files")["catalogue"], "utf-8")
+    narrator = Narrator(Ruleset.load(plugin(plugin=About(catalogues=tmp_path))), "xx")
+    english = Narrator(Ruleset.load())
+    emitted = release.known(event for events in observe.game(release, "base", 0).events for event in events)
+    assert [
+        event for event in emitted if narrator.say(event) == english.say(event) and event.cause != "K4"
+    ] == []
+
+
+def pickles(version):
+    return pickle.loads(gzip.decompress((observe.HERE / version / "objects.pickle.gz").read_bytes()))
+
+
+def readers(release, players):
+    return [observe.shown(release, player, ()) for player in players]
+
+
+# What is compared of the things that have no equality, or that hold wording or the cases of a search.
+COMPARED = {
+    "environment": lambda _, table: (table.game, table.observe("player_0")["observation"].tolist()),
+    "refusal": lambda _, error: (type(error), error.clause, error.action, str(error).endswith("(K1)")),
+    "study": lambda _, study: (study.rules, study.scores, study.measures["score"].mean, bool(str(study))),
+    "comparison": lambda _, c: (c.baseline, c.variant, c.differences["score"].change, bool(str(c))),
+    "report": lambda _, report: (report.games, report.decisions > 0, bool(str(report))),
+    "players": lambda release, players: (players, readers(release, players)),
+    "players on sand": lambda release, players: (players, readers(release, players)),
+    "noted records": lambda _, records: [(record, whole(record)) for record in records],
+    "narrator": lambda _, narrator: (narrator.language, narrator.names),
+    "prompt": lambda _, phrase: observe.fields(phrase),
+    "choice": lambda _, choice: (choice.action, choice.clause, [pick.element for pick in choice.picks]),
+    "rule": lambda _, rule: (rule.clause, rule.changed_by, rule.text.code),
+    "half": lambda _, half: attrs.astuple(half),
+    "unknown option": lambda _, error: type(error),
+    "witness": lambda _, witness: (bool(witness.state.waiting), bool(str(witness))),
+    "differences": lambda _, found: ({difference.kind for difference in found}, bool(str(found))),
+}
+
+
+@each_release
+def test_stored_pickles_open_whole(release, monkeypatch):
     monkeypatch.setitem(sys.modules, "shy_tiles", None)  # so its pickle must fall back on the source
-    pickles = pickle.loads(gzip.decompress((RELEASE / "objects.pickle.gz").read_bytes()))
-    then, now = {name: pickle.loads(data) for name, data in pickles.items()}, observe.stored_objects(tmp_path)
-    for things in then, now:
-        table, refusal, study = things["environment"], things["refusal"], things["study"]
-        things["environment"] = table.game, table.observe("player_0")["observation"].tolist()
-        things["refusal"] = str(refusal), refusal.clause, refusal.action
-        things["study"] = study.rules, study.scores, study.measures["score"].mean, bool(str(study))
-        things["players"] = [(p, p.living, p.empty, p.unclaimed, p.pieces) for p in things["players"]]
-    assert then == now
+    then = {name: pickle.loads(data) for name, data in pickles(release.version).items()}
+    now = stored.objects(release)
+    for name, thing in then.items():
+        compared = COMPARED.get(name, lambda _, thing: thing)
+        assert compared(release, thing) == compared(release, now[name]), name
+
+
+@each_release
+@pytest.mark.parametrize("name", ["players", "question", "definitions", "rules from a file"])
+def test_a_stored_pickle_opens_in_a_process_that_has_imported_nothing(version, name):
+    code = "import pickle, sys; pickle.load(sys.stdin.buffer)"
+    subprocess.run([sys.executable, "-c", code], input=pickles(version)[name], check=True)
 
 
 def breaks(then, now):
@@ -79,18 +190,20 @@ def breaks(then, now):
             yield f"{name} is new and has no default"
 
 
-def test_every_public_name_keeps_its_parameters_in_order_with_their_defaults():
-    then, now = stored("surface")["names"], observe.surface()
+@each_release
+def test_every_public_name_keeps_its_parameters_in_order_with_their_defaults(version):
+    then, now = pinned(version, "surface")["names"], surface.names()
     assert then.keys() - now.keys() == set()
     assert [f"{name}: {why}" for name in then for why in breaks(then[name] or [], now[name] or [])] == []
 
 
 def test_two_fields_that_change_places_are_a_break():
-    name, run, before, after, *rest = then = stored("surface")["names"]["sapiens_rules.plugin.SetupStep"]
+    then = pinned("0.1.0", "surface")["names"]["sapiens_rules.plugin.SetupStep"]
+    name, run, before, after, *rest = then
     assert list(breaks(then, [name, run, after, before, *rest])) == ["before has moved", "after has moved"]
 
 
-def test_every_command_keeps_its_flags():
-    now = observe.flags()
-    then = stored("surface")["flags"]
+@each_release
+def test_every_command_keeps_its_flags(version):
+    then, now = pinned(version, "surface")["flags"], surface.flags()
     assert [(name, flag) for name in then for flag in then[name] if flag not in now[name]] == []
