@@ -17,7 +17,7 @@ nox.options.download_python = "never"
 PROJECT = nox.project.load_toml("pyproject.toml")
 PACKAGES = PROJECT["tool"]["hatch"]["build"]["targets"]["wheel"]["packages"]
 PYTHONS = [f"3.{minor}" for minor in range(11, max(16, sys.version_info.minor + 1))]
-MEASURED = "*/_play/*,*/_loading/*,*/sapiens_base/*,*/sapiens_*_tiles/*,*/sapiens_readings/*"
+MEASURED = "*/_core/*,*/sapiens_base/*,*/sapiens_*_tiles/*,*/sapiens_readings/*"
 
 
 def install(session, *groups, extras="testing,lab,pettingzoo", pins=()):

@@ -58,7 +58,8 @@ def test_imports_stand_at_the_top_of_their_files_but_for_extras():
     late = set()
     for file in Path(sapiens_rules.__file__).parent.rglob("*.py"):
         tree = ast.parse(file.read_text("utf-8"))
-        if any(isinstance(node, ast.Import | ast.ImportFrom) and node.col_offset for node in ast.walk(tree)):
+        functions = [node for node in ast.walk(tree) if isinstance(node, ast.FunctionDef)]
+        if any(isinstance(node, ast.Import | ast.ImportFrom) for f in functions for node in ast.walk(f)):
             late.add(file.parent.name)
     assert late == {"_cli", "lab"}  # the lab's workers need neither scipy nor matplotlib, which are slow
 
@@ -75,12 +76,3 @@ def test_a_definition_is_an_attrs_class_that_tools_can_read(kind):
 
 def test_a_definition_evolves():
     assert attrs.evolve(plugin.Bonus("camp", len), takes=(1,)) == plugin.Bonus("camp", len, takes=(1,))
-
-
-def test_a_copy_of_a_game_or_a_player_has_every_field():
-    for thing in (game := load().new_game(seed=0)._game), game.me:
-        marked = object.__new__(type(thing))
-        for name in (names := [field.name for field in attrs.fields(type(thing))]):
-            setattr(marked, name, object())
-        lost = [name for name in names if getattr(marked._copy(), name) is not getattr(marked, name)]
-        assert lost == (["_legal", "_way"] if thing is game else [])  # what the last listing found

@@ -6,10 +6,14 @@ Examples:
     >>> state = state.apply(state.legal_actions()[0])
 """
 
+from . import _compat  # noqa: F401  (old pickles need it)
 from ._api.narrator import Narrator
 from ._api.record import Record
 from ._api.ruleset import Ruleset
 from ._api.state import State, View
+from ._core.game import Question
+from ._core.player import Player
+from ._core.views import Preview
 from ._model.actions import Action
 from ._model.board import Board, Terrain
 from ._model.cells import Cell, Cells
@@ -25,9 +29,6 @@ from ._model.events import Event
 from ._model.phrases import Phrase
 from ._model.tiles import Marker, Placement, Seat, Tile
 from ._model.words import Phase
-from ._play.foresight import Preview
-from ._play.player import Player
-from ._play.reading import Question
 from ._render.choices import Choice, Pick
 from ._render.in_force import Rule
 

@@ -11,10 +11,10 @@ from attrs import frozen
 
 from ._api.common import game_of
 from ._api.state import State, View
+from ._core.game import evolve
 from ._model.actions import Action, Place, UseToken
 from ._model.errors import SetupError, quote
 from ._model.words import Phase
-from ._play.parts import acting_as
 
 __all__ = ["Bot", "SearchBot", "greedy_bot", "random_bot"]
 
@@ -75,7 +75,7 @@ def _prospects(state: State, seat: int) -> float:
 
 def _room(state: State, seat: int) -> float:
     """A little for each way to extend the tribe, and most for the first few."""
-    return 0.8 * math.sqrt(len(acting_as(game_of(state), seat).placements()))
+    return 0.8 * math.sqrt(len(evolve(game_of(state), seat=seat).placements()))
 
 
 def _meddling(before: State, after: State, seat: int) -> float:

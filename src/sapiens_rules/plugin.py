@@ -1,6 +1,6 @@
 """Everything that a plugin needs, but for the actions and events."""
 
-from ._interface.definitions import (
+from ._core.definitions import (
     About,
     Bonus,
     Changes,
@@ -17,7 +17,6 @@ from ._interface.definitions import (
     Memory,
     Option,
     Options,
-    Phase,
     Piece,
     Reaction,
     Remove,
@@ -41,17 +40,17 @@ from ._interface.definitions import (
     Veto,
     Way,
     Winners,
-    Word,
     Wrap,
 )
-from ._interface.hooks import hookimpl
+from ._core.game import Game, Placing
+from ._core.hooks import hookimpl
+from ._core.player import Player
+from ._core.setup import Draft
 from ._model.board import Terrain
 from ._model.cells import Cell, Cells
 from ._model.phrases import Phrase
 from ._model.tiles import OUT, POOL, STACK, Holder, Placement, Seat, Tile
-from ._play.draft import Draft
-from ._play.game import Game, Placing
-from ._play.player import Player
+from ._model.words import Phase, Word
 
 __all__ = [
     "OUT",

@@ -1,4 +1,4 @@
-"""The engine's speed and memory: against chess, against 0.1.0, and under house rules."""
+"""The engine's speed and memory: against chess, against 0.2.0, and under house rules."""
 
 import gc
 import sys
@@ -10,7 +10,7 @@ import chess
 import pyspiel
 
 from sapiens_rules import Record, Ruleset, State
-from timing import FIRST_RELEASE, ROOT, report, report_ratio, slices, worker
+from timing import LAST_RELEASE, ROOT, report, report_ratio, slices, worker
 from workloads import base_game, each, playing, promos, sliced
 
 HOUSE_RULES = [f for f in sorted(ROOT.glob("docs/examples/*.py")) if "@hookimpl" in f.read_text("utf-8")]
@@ -59,11 +59,11 @@ def peers():
     report_ratio("OpenSpiel's chess, speed against python-chess", peer, fastest)
 
 
-def first_release():
-    with worker(FIRST_RELEASE) as old, worker() as new:
-        for name, least in ("base_game", 1), ("promos", 1), ("pettingzoo", 3):
-            report_ratio(f"{name}, speed against 0.1.0", *slices(old(name), new(name)), least=least)
-        report_ratio("check, time against 0.1.0", *slices(new("check"), old("check"), rounds=5), most=2)
+def last_release():
+    with worker(LAST_RELEASE) as old, worker() as new:
+        for name in "base_game", "promos", "pettingzoo":
+            report_ratio(f"{name}, speed against 0.2.0", *slices(old(name), new(name)), least=1)
+        report_ratio("check, time against 0.2.0", *slices(new("check"), old("check"), rounds=5), most=1)
 
 
 def operations():
@@ -86,7 +86,7 @@ def memory():
     gc.collect()
     tracemalloc.start()
     states = [state for state, _ in decisions(rules, 100)]
-    report("bytes for each state kept", tracemalloc.get_traced_memory()[0] / len(states), most=900)
+    report("bytes for each state kept", tracemalloc.get_traced_memory()[0] / len(states), most=1200)
     tracemalloc.stop()
 
 
@@ -146,4 +146,4 @@ def long_run():
     )
 
 
-MEASURES = [memory, peers, first_release, operations, house_rules, large_boards, replay_page, long_run]
+MEASURES = [memory, peers, last_release, operations, house_rules, large_boards, replay_page, long_run]

@@ -24,9 +24,8 @@ from random import Random
 import hypothesis.stateful  # noqa: F401  (imported once here, and not in every fork)
 
 TARGETS = {
-    "sapiens_rules": "_play/turn _play/placements _play/game _play/handling _play/counting _play/reading "
-    "_play/player _play/halves _play/offers _loading/compiling "
-    "_loading/compiling_turn _loading/compiling_tiles",
+    "sapiens_rules": "_core/turn _core/moves _core/placement _core/game _core/player _core/halves "
+    "_core/choices _core/rules",
     "sapiens_base": "__init__ _turn _placing _earnings _bonuses _ending _things",
     "sapiens_mountain_tiles": "__init__",
 }

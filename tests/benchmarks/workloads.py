@@ -1,6 +1,6 @@
 """What the benchmark times. Each function gives one that runs a new slice, and returns seconds for each unit.
 
-It uses only what 0.1.0 had. As a script, it runs a slice for each line of its input that names a function.
+It uses only what 0.2.0 had. As a script, it runs a slice for each line of its input that names a function.
 """
 
 import sys

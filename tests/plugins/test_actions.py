@@ -4,7 +4,7 @@ import pytest
 
 from house_rules import READY, TURN, gain, house
 from sapiens_rules import PluginError, Ruleset, actions
-from sapiens_rules._play import offers
+from sapiens_rules._core import choices
 from sapiens_rules.plugin import (
     POOL,
     Cell,
@@ -162,7 +162,7 @@ def test_an_explanation_gets_the_choice_and_is_named_if_it_raises():
 
 def test_the_tables_of_actions_are_bounded_and_play_is_the_same_past_that(monkeypatch):
     usual = random_record(Ruleset.load())
-    monkeypatch.setattr(offers, "MOST_KEPT_ACTIONS", 3)
+    monkeypatch.setattr(choices, "MOST_KEPT_ACTIONS", 3)
     rules = Ruleset.load()
     assert random_record(rules) == usual
     first, again = (rules.new_game(2, 0).legal_actions() for _ in range(2))

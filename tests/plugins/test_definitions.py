@@ -229,4 +229,4 @@ def test_a_mistake_names_the_plugin_and_the_cure(mistake, snapshot):
 def test_an_error_in_a_wrapper_names_both_plugins():
     assert failure(
         AttributeError, house, scene_bonuses=[Wrap(Bonus, "camp", lambda old: old.nothing)]
-    ).endswith('; raised by plugin "house" while it wrapped Bonus "camp" of plugin "base"')
+    ).endswith('; raised in the Wrap of Bonus "camp" of plugin "base" by plugin "house"')

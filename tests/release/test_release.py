@@ -175,6 +175,10 @@ def test_a_stored_pickle_opens_in_a_process_that_has_imported_nothing(version, n
     subprocess.run([sys.executable, "-c", code], input=pickles(version)[name], check=True)
 
 
+# Defaults that are written in another way, and mean what they did: None is the base game's first way.
+SAME_DEFAULTS = [("way", "'extend'", "None")]
+
+
 def breaks(then, now):
     """Why a call that fitted the old parameters might not fit the new, or might mean something else."""
     by_name = {name: (at, kind, default) for at, (name, kind, default) in enumerate(now)}
@@ -183,7 +187,9 @@ def breaks(then, now):
             yield f"{name} is gone"
         elif kind != "KEYWORD_ONLY" and by_name[name][:2] != (at, kind):
             yield f"{name} has moved"
-        elif default not in (None, by_name[name][2]):
+        elif (
+            default not in (None, by_name[name][2]) and (name, default, by_name[name][2]) not in SAME_DEFAULTS
+        ):
             yield f"the default of {name} has changed"
     for name, kind, default in now:
         if default is None and not kind.startswith("VAR") and name not in [old[0] for old in then]:

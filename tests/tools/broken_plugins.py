@@ -3,6 +3,8 @@
 import random
 from itertools import count
 
+import attrs
+
 from sapiens_rules import actions, events
 from sapiens_rules.plugin import (
     OUT,
@@ -35,19 +37,20 @@ def after(event, effect):
     return {"reactions": [Reaction("broken", event, effect)]}
 
 
+def tampered(game, change):
+    """A game whose acting player has the fields that `change` gives, which no method of it would do."""
+    players = [attrs.evolve(p, **change(p)) if p is game.me else p for p in game.players]
+    return attrs.evolve(game, players=tuple(players))
+
+
 def tampering(change):
-    """An effect that goes round the verbs, on a copy of its own."""
-
-    def effect(game):
-        game = game._copy()
-        change(game, game._edit(game.seat))
-        return game
-
-    return camp(effect)
+    return camp(lambda game: tampered(game, change))
 
 
 def mutate(game):
-    game.players[game.opponents[0]]._food += 1
+    """It goes round the frozen class, as an ordinary assignment cannot."""
+    other = game.players[game.opponents[0]]
+    object.__setattr__(other, "food", other.food + 1)
     return game
 
 
@@ -59,29 +62,29 @@ BROKEN = {
         "in setup, tiles lost",
     ),
     "loses a tile in play": (
-        tampering(lambda game, me: setattr(me, "_hand", me.hand[1:])),
+        tampering(lambda me: {"hand": me.hand[1:]}),
         "tiles-conserved",
         "tiles lost",
     ),
     "copies a token": (
-        tampering(lambda game, me: setattr(me, "_used", (*me.used, "camp"))),
+        tampering(lambda me: {"used": (*me.used, "camp")}),
         "tokens-conserved",
         "had the tokens",
     ),
     "gains with no event": (
-        tampering(lambda game, me: setattr(me, "_food", me.food + 1)),
+        tampering(lambda me: {"food": me.food + 1}),
         "points-have-events",
         "the events make it",
     ),
     "allows a second token": (
-        after(events.TokenUsed, lambda game, event: setattr(game, "_token_used", False) or game),
+        after(events.TokenUsed, lambda game, event: attrs.evolve(game, token_used=False)),
         "events-tell-all",
         "token",
     ),
     "forgets the abandoned": (
-        after(events.Abandoned, lambda game, event: setattr(game.me, "_abandoned_cells", Cells()) or game),
-        "saves-round-trip",
-        "save",
+        after(events.Abandoned, lambda game, event: tampered(game, lambda me: {"abandoned_cells": Cells()})),
+        "placements-listed",
+        "is listed, but the rules do not allow it",
     ),
     "lists an action that it refuses": (
         {

@@ -36,12 +36,14 @@ def _enter(game: Game, half: str, cell: Cell, claims: bool, cause: str = "") -> 
     wins = claims and token is not None
     usual = square.upper if wins else 0 if game.halves[half].at_cave == "nothing" else square.lower
     shelter, changed_by = game.earning("shelter", half, cell, usual)
+    if token is None:
+        return game.gain(shelter=shelter, cause=changed_by or cause)
 
     def enter(game: Game) -> Game:
         game = game.gain(shelter=shelter, cause=changed_by or cause)
-        return game if token is None else game.move_token(token, "held" if wins else "used", cause=cause)
+        return game.move_token(token, "held" if wins else "used", cause=cause)
 
-    return game.at_once(enter)  # a reaction to the shelter sees the token moved
+    return game.at_once(enter)  # so that a reaction to the shelter sees the token moved
 
 
 def bonuses(game: Game, placing: Placing) -> Game:

@@ -5,7 +5,9 @@ from __future__ import annotations
 from collections.abc import Hashable, Iterable, Sequence
 from typing import Any, Self, TypeVar
 
-from .._loading.assembly import loaded_rules
+from .._core.definitions import Memory
+from .._core.game import Game, Question, evolve, rules_of, value_of
+from .._core.player import Player, evolve_player
 from .._model.actions import Action
 from .._model.cells import Cell
 from .._model.errors import SetupError, WrongTypeError, quote
@@ -13,11 +15,6 @@ from .._model.phrases import Phrase
 from .._model.sendable import Sendable
 from .._model.tiles import Tile
 from .._model.words import Phase
-from .._play.game import Game
-from .._play.parts import value_of, without_hand_order
-from .._play.player import Player
-from .._play.reading import Question
-from .._play.rules import Memo
 from .._render.choices import Pick
 from .._render.sentences import prompt_phrase
 from .._render.svg import Painter, spots
@@ -107,7 +104,7 @@ class StateOrView(Sendable):
         """The seats that won. There are none until the game is over, and under some rules none then."""
         return self._game.winners
 
-    def recall(self, memory: Memo[T], *, seat: int | None = None) -> T:
+    def recall(self, memory: Memory[T], *, seat: int | None = None) -> T:
         """The value that a plugin keeps in a `memory`, for a `seat` or for the table.
 
         Another's secret is its default.
@@ -124,12 +121,13 @@ class StateOrView(Sendable):
 
         It has a `code` and a `clause`, and a `Narrator` says it.
         """
-        return prompt_phrase(loaded_rules(self._game), self._game)
+        return prompt_phrase(rules_of(self._game), self._game)
 
     @property
     def key(self) -> Hashable:
         """A value for a search's table, equal for positions that differ only in the order of a hand."""
-        return getattr(self, "seat", None), value_of(without_hand_order(self._game))
+        players = tuple(evolve_player(p, hand=tuple(sorted(p.hand, key=str))) for p in self.players)
+        return getattr(self, "seat", None), value_of(evolve(self._game, players=players))
 
     def to_text(self, narrator: narrators.Narrator | None = None) -> str:
         """The table as text, in the words of a `narrator`. `str` gives it in English."""
@@ -199,7 +197,7 @@ def game_of(shown: StateOrView) -> Game:
 def voice_for(game: Game, narrator: narrators.Narrator | None, names: Sequence[str]) -> Voice:
     names = checked_names(names, len(game.players))
     if narrator is None:
-        return Voice(loaded_rules(game), "en", names)
+        return Voice(rules_of(game), "en", names)
     voice = narrators.voice_of(narrator)
     return voice.naming(names) if names and not voice.names else voice
 

@@ -4,36 +4,33 @@ from __future__ import annotations
 
 from typing import Any
 
-import attrs
-
+from .._core.game import Game, rules_of
+from .._core.loader import assemble
+from .._core.rules import RULES_BYTES, Rules
 from .._formats.positions import read_position
 from .._formats.saves import read_view, view_table
 from .._formats.snapshots import snapshot
-from .._loading.assembly import RULES_BYTES, LoadedRules, assemble, loaded_rules
 from .._model.box import Box
 from .._model.cache import Cache
 from .._model.nodes import Node
-from .._play.game import Game
 
-_built: Cache[bytes, tuple[LoadedRules, list[object]]] = Cache(32, 32 * RULES_BYTES)
+_built: Cache[bytes, tuple[Rules, list[object]]] = Cache(32, 32 * RULES_BYTES)
 
 
-def pack_rules(rules: LoadedRules) -> tuple[Any, ...]:
+def pack_rules(rules: Rules) -> tuple[Any, ...]:
     """The token names this very ruleset, so a process that has it already skips the assembly."""
-    known = _built.get(rules.token) or _remember(rules, [plugin.recipe() for plugin in rules.plugins])
+    known = _built.get(rules.token) or _remember(rules, [plugin.recipe for plugin in rules.plugins])
     return rules.token, known[1], rules.preset, dict(rules.options), rules.own_box
 
 
-def unpack_rules(
-    token: bytes, plugins: list[object], preset: str, options: object, box: Box | None
-) -> LoadedRules:
+def unpack_rules(token: bytes, plugins: list[object], preset: str, options: object, box: Box | None) -> Rules:
     known = _built.get(token)
     if known is None or not known[0].is_current():
-        known = _remember(attrs.evolve(assemble(plugins, preset, options), own_box=box, token=token), plugins)
+        known = _remember(assemble(plugins, preset, options).with_box(box, token), plugins)
     return known[0]
 
 
-def _remember(rules: LoadedRules, recipes: list[object]) -> tuple[LoadedRules, list[object]]:
+def _remember(rules: Rules, recipes: list[object]) -> tuple[Rules, list[object]]:
     sides = (
         [side for half in (*rules.own_box.left, *rules.own_box.right) for side in half]
         if rules.own_box
@@ -44,7 +41,7 @@ def _remember(rules: LoadedRules, recipes: list[object]) -> tuple[LoadedRules, l
 
 
 def pack_game(game: Game) -> tuple[Any, ...]:
-    return pack_rules(loaded_rules(game)), snapshot(game)
+    return pack_rules(rules_of(game)), snapshot(game)
 
 
 def unpack_game(rules: tuple[Any, ...], position: object) -> Game:
@@ -52,7 +49,7 @@ def unpack_game(rules: tuple[Any, ...], position: object) -> Game:
 
 
 def pack_view(game: Game, seat: int | None) -> tuple[Any, ...]:
-    return pack_rules(loaded_rules(game)), {**view_table(game, seat), "legal_actions": []}
+    return pack_rules(rules_of(game)), {**view_table(game, seat), "legal_actions": []}
 
 
 def unpack_view(rules: tuple[Any, ...], view: object) -> tuple[Game, int | None]:

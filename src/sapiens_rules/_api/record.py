@@ -11,6 +11,9 @@ from typing import Any, Literal, final
 
 import attrs
 
+from .._core.game import rules_of
+from .._core.turn import advance_logged
+from .._core.views import arranged, has_told_anyone
 from .._formats.files import read_file, write_file
 from .._formats.moves import FORFEITS, Comment, Forfeit
 from .._formats.notation import parse_tile
@@ -24,10 +27,6 @@ from .._model.nodes import Node
 from .._model.phrases import Phrase
 from .._model.tiles import Seat, Tile
 from .._model.values import Immutable
-from .._play.foresight import has_told_anyone
-from .._play.parts import rules_of
-from .._play.secrecy import arranged
-from .._play.turn import advance_logged
 from .._render.page import game_page
 from .._render.sentences import result_phrase, status_phrase
 from .._render.svg import Painter, spots

@@ -7,13 +7,14 @@ from os import PathLike
 from types import MappingProxyType
 from typing import Any, final
 
+from .._core.loader import assemble
+from .._core.options import STANDARD
+from .._core.rules import Rules
 from .._formats.components import dealer_for, read_components
 from .._formats.notation import parse_action
 from .._formats.positions import read_position
-from .._formats.rule_files import read_rule_file, with_box
+from .._formats.rule_files import read_rule_file
 from .._formats.toml import load_given
-from .._loading.assembly import LoadedRules, assemble
-from .._loading.options import STANDARD
 from .._model.actions import Action
 from .._model.board import Terrain
 from .._model.errors import NotationError, SetupError, quote, unknown
@@ -29,10 +30,10 @@ class Ruleset(Immutable):
     """The rules that some plugins make, with their options and components. Make one with `load` or `read`."""
 
     __slots__ = ("_rules",)
-    _rules: LoadedRules
+    _rules: Rules
 
-    def __init__(self, rules: LoadedRules | None = None) -> None:
-        if not isinstance(rules, LoadedRules):
+    def __init__(self, rules: Rules | None = None) -> None:
+        if not isinstance(rules, Rules):
             raise SetupError("make a ruleset with Ruleset.load(...)")
         object.__setattr__(self, "_rules", rules)
 
@@ -57,7 +58,7 @@ class Ruleset(Immutable):
             components: Your own boards and tile mix: a components file, or its contents as a mapping.
         """
         rules = assemble(plugins, preset, {} if options is None else options)
-        return cls(rules if components is None else with_box(rules, read_components(rules, components)))
+        return cls(rules if components is None else rules.with_box(read_components(rules, components)))
 
     @classmethod
     def read(cls, path: str | PathLike[str]) -> Ruleset:
@@ -150,13 +151,13 @@ class Ruleset(Immutable):
         return parse_action(self._rules, text)
 
     def _key(self) -> object:
-        return self._rules.key, self._rules.own_box and self._rules.own_box.key()
+        return self._rules.identity, self._rules.own_box and self._rules.own_box.key()
 
     def __eq__(self, other: object) -> bool:
         return isinstance(other, Ruleset) and self._key() == other._key()
 
     def __hash__(self) -> int:
-        return hash(self._rules.key)
+        return hash(self._rules.identity)
 
     def __repr__(self) -> str:
         return f"<Ruleset of {self._rules.describe()}>"
@@ -175,12 +176,12 @@ def _unpickle(*recipe: Any) -> Ruleset:
     return Ruleset(pickling.unpack_rules(*recipe))
 
 
-def tables(rules: Ruleset) -> LoadedRules:
+def tables(rules: Ruleset) -> Rules:
     """What a ruleset holds, for the library's own tools."""
     if not isinstance(rules, Ruleset):
         raise SetupError(f"rules must be a Ruleset from Ruleset.load(...), not {quote(rules)}")
     return rules._rules
 
 
-def optional_tables(rules: Ruleset | None) -> LoadedRules | None:
+def optional_tables(rules: Ruleset | None) -> Rules | None:
     return None if rules is None else tables(rules)

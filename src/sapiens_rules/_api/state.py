@@ -7,10 +7,14 @@ from typing import Any, final
 
 from attrs import frozen
 
+from .._core import views
+from .._core.game import Game, legal_actions, rules_of, value_of
+from .._core.setup import seeded
+from .._core.turn import advance, advance_logged
+from .._core.views import Preview, preview
 from .._formats.notation import parse_tile, resolve
 from .._formats.saves import read_save, read_view, save_table, view_table
 from .._formats.snapshots import short_snapshot
-from .._loading.assembly import loaded_rules
 from .._model.actions import Action
 from .._model.codec import load_json
 from .._model.errors import IllegalActionError, SetupError, WrongTypeError, quote
@@ -18,12 +22,6 @@ from .._model.events import Event
 from .._model.nodes import Node
 from .._model.source import MOST_VIEW_BYTES
 from .._model.tiles import Tile
-from .._play import secrecy
-from .._play.dealing import seeded
-from .._play.foresight import Preview, preview
-from .._play.game import Game
-from .._play.parts import rules_of, value_of
-from .._play.turn import advance, advance_logged, legal_actions
 from .._render.choices import Choice, Pick, choices_in
 from . import pickling, ruleset
 from .common import StateOrView
@@ -42,7 +40,7 @@ class State(StateOrView):
     @property
     def rules(self) -> ruleset.Ruleset:
         """The rules that the game is played by."""
-        return ruleset.Ruleset(loaded_rules(self._game))
+        return ruleset.Ruleset(rules_of(self._game))
 
     @property
     def stack(self) -> tuple[Tile, ...]:
@@ -56,7 +54,7 @@ class State(StateOrView):
 
     def legal_actions(self) -> tuple[Action, ...]:
         """Every legal action once, in a fixed order. It is empty only when the game is over."""
-        return self._game._legal or legal_actions(self._game)
+        return self._game._legal
 
     def apply(self, action: Action | str) -> State:
         """The state after an `action` or its notation. An illegal one raises `IllegalActionError`.
@@ -67,7 +65,7 @@ class State(StateOrView):
             (<State of 2 players, round 1, p0 at token>, <State of 2 players, round 1, p0 at place>)
         """
         game = self._game
-        for legal in game._legal or legal_actions(game):
+        for legal in game._legal:
             if legal is action:  # the usual case, and far quicker than comparing by value
                 break
         else:
@@ -103,7 +101,7 @@ class State(StateOrView):
 
     def view(self, seat: int | None) -> View:
         """What a `seat` may know, or with None a spectator."""
-        return View(secrecy.conceal(self._game, seat := self._seat_or_none(seat)), seat)
+        return View(views.conceal(self._game, seat := self._seat_or_none(seat)), seat)
 
     def arranged(self, tiles: Sequence[Tile | str]) -> State:
         """The same state with these unseen `tiles` on top of the stack, the first to be drawn first.
@@ -113,7 +111,7 @@ class State(StateOrView):
         if isinstance(tiles, str) or not isinstance(tiles, Iterable):
             raise WrongTypeError(f"expected a list of tiles, not {quote(tiles)}")
         rules = rules_of(self._game)
-        return State(secrecy.arranged(self._game, [parse_tile(rules, str(tile)) for tile in tiles]))
+        return State(views.arranged(self._game, [parse_tile(rules, str(tile)) for tile in tiles]))
 
     def to_position(self) -> dict[str, Any]:
         """A mapping that `rules.from_position` turns back into this state."""
@@ -158,7 +156,7 @@ class View(StateOrView):
     @property
     def rules(self) -> ruleset.Ruleset:
         """The rules that the game is played by."""
-        return ruleset.Ruleset(loaded_rules(self._game))
+        return ruleset.Ruleset(rules_of(self._game))
 
     @property
     def unseen(self) -> tuple[Tile, ...]:
@@ -171,11 +169,11 @@ class View(StateOrView):
 
     def seen(self, events: Iterable[Event]) -> tuple[Event, ...]:
         """This seat's version of some `events`: hidden tiles are face down, and others' secrets left out."""
-        return tuple(secrecy.seen(rules_of(self._game), events, self.seat))
+        return tuple(views.seen(rules_of(self._game), events, self.seat))
 
     def sample(self, seed: int | None = None) -> State:
         """A whole state that fits this view, with all that is hidden drawn afresh from the `seed`."""
-        return State(secrecy.sample(self._game, self.seat, seeded(seed).random))
+        return State(views.sample(self._game, self.seat, seeded(seed).random))
 
     def choices(self) -> tuple[Choice, ...]:
         """Each of `legal_actions()`, in that order, as the picks that a person makes.

@@ -6,8 +6,8 @@ from argparse import ArgumentParser, Namespace
 from collections.abc import Iterator, Mapping
 
 from .._api.ruleset import tables
-from .._interface import definitions as d
-from .._loading.assembly import LoadedRules
+from .._core import definitions as d
+from .._core.rules import Rules
 from .._model.errors import printable
 from .rule_flags import add_rule_flags, load_rules
 from .terminal import FAULT, print_lines
@@ -38,7 +38,7 @@ def run(given: Namespace) -> int:
     return 0
 
 
-def _coverage(rules: LoadedRules, reached: Mapping[str, int]) -> Iterator[str]:
+def _coverage(rules: Rules, reached: Mapping[str, int]) -> Iterator[str]:
     """A rule that never runs breaks no invariant, so say which did."""
     registry = rules.registry
     for plugin in rules.plugins:

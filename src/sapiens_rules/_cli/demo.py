@@ -6,8 +6,8 @@ from argparse import ArgumentParser, Namespace
 from random import Random, SystemRandom
 
 from .._api.ruleset import tables
+from .._core.turn import MOST_DECISIONS
 from .._model.errors import PluginError
-from .._play.turn import MOST_DECISIONS
 from .._render.text import LEGEND
 from ..bots import greedy_bot
 from .rule_flags import add_rule_flags, load_rules

@@ -10,13 +10,13 @@ from pathlib import Path
 from .._api.record import Record, from_replay
 from .._api.ruleset import Ruleset, tables
 from .._api.state import State
+from .._core.plugins import load_plugins
 from .._formats.envelopes import MissingPluginError, kind_of
 from .._formats.files import read_file
 from .._formats.positions import read_position
 from .._formats.records import read_record
 from .._formats.saves import read_save
 from .._formats.toml import load_either
-from .._loading.plugins import load_plugins
 from .._model.errors import SetupError, quote
 from .rule_flags import add_rule_flags, load_rules, plugin_sources, typed_options
 from .terminal import complain
@@ -55,7 +55,7 @@ def open_game(path: str, given: Namespace, only_record: bool = False, stop: int 
 
 def _require_agreement(path: str, rules: Ruleset, given: Namespace) -> None:
     """A file names its own rules, so a flag that says otherwise must not pass in silence."""
-    if given.rules is not None and tables(load_rules(given)).key != tables(rules).key:
+    if given.rules is not None and _names_and_options(load_rules(given)) != _names_and_options(rules):
         raise SetupError(f"{path}: its rules are not those of {given.rules}, so leave out --rules")
     if given.preset not in (None, rules.preset):
         raise SetupError(f"{path}: its preset is {quote(rules.preset)}, so leave out --preset")
@@ -73,3 +73,7 @@ def free_name(stem: str) -> str:
     """The name of a record in this folder that nothing has yet."""
     names = (f"{stem}{f'-{number}' * (number > 1)}.toml" for number in count(1))
     return next(name for name in names if not os.path.lexists(name))
+
+
+def _names_and_options(rules: Ruleset) -> object:
+    return list(rules.plugins), rules.options

@@ -9,10 +9,9 @@ from textwrap import fill
 from typing import Any
 
 from .._api.ruleset import Ruleset, tables
-from .._interface.definitions import Option
-from .._loading.installed import installed
-from .._loading.plugins import load_plugins
-from .._loading.registry import Entry
+from .._core.definitions import Option
+from .._core.plugins import installed, load_plugins
+from .._core.registry import Entry
 from .._model.errors import describe, printable
 from .rule_flags import add_rule_flags, load_rules
 from .terminal import FAULT

@@ -7,8 +7,8 @@ from random import Random
 from typing import Literal
 
 from .._api.state import State
+from .._core import definitions as d
 from .._formats.notation import read_tile, split
-from .._interface import definitions as d
 from .._model.actions import Action
 from .._model.errors import FormatError, IllegalActionError, NotationError, printable
 from .._model.nodes import Node

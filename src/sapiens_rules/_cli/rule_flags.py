@@ -7,10 +7,10 @@ from collections.abc import Iterable
 from pathlib import Path
 
 from .._api.ruleset import Ruleset, tables
-from .._formats.rule_files import read_rule_file, with_box
-from .._interface.definitions import Option
-from .._loading.options import STANDARD, Value, resolve_options
-from .._loading.plugins import load_plugins
+from .._core.definitions import Option
+from .._core.options import STANDARD, Value, resolve_options
+from .._core.plugins import load_plugins
+from .._formats.rule_files import read_rule_file
 from .._model.errors import SetupError, quote, unknown
 from .._model.nodes import fold
 
@@ -48,12 +48,12 @@ def load_rules(given: Namespace) -> Ruleset:
         usual = resolve_options(file.registry[Option], file.preset, {})
         options = {name: value for name, value in file.options.items() if value != usual[name]}
         sources = [plugin.source for plugin in file.plugins]
-        others = [plugin.source for plugin in load_plugins(plugins) if plugin.name not in file.key[0]]
+        others = [plugin.source for plugin in load_plugins(plugins) if plugin.name not in file.names]
         plugins, preset, box = [*sources, *others], preset or file.preset, file.own_box
     preset = preset or STANDARD
     options |= typed_options(Ruleset.load(*plugins, preset=preset), given.option) if given.option else {}
     rules = Ruleset.load(*plugins, preset=preset, options=options, components=given.components)
-    return Ruleset(with_box(tables(rules), box)) if box and not given.components else rules
+    return Ruleset(tables(rules).with_box(box)) if box and not given.components else rules
 
 
 def add_comparison_flags(parser: ArgumentParser) -> None:

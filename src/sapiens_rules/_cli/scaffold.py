@@ -9,7 +9,7 @@ from importlib.resources import files
 from pathlib import Path
 from string import Template
 
-from .._loading.installed import installed
+from .._core.plugins import installed
 from .._model.errors import SetupError, quote
 
 

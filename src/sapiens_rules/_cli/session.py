@@ -6,11 +6,11 @@ import sys
 from random import Random
 
 from .._api.record import Record, draws_due, moves_of, on_top, outcome
+from .._core.turn import advance_logged
 from .._model.actions import Action
 from .._model.events import Event
 from .._model.phrases import Phrase, phrased
 from .._model.tiles import Tile
-from .._play.turn import advance_logged
 from .._render.voice import Voice
 from ..bots import BOTS
 from .prompt import Command, Prompt, ask_for_tiles, read_words

@@ -12,7 +12,6 @@ from .._api.ruleset import tables
 from .._formats.box_check import box_fault
 from .._formats.components import dealer_for, read_components
 from .._formats.replays import WrongResultError
-from .._formats.rule_files import with_box
 from .._model.errors import IllegalActionError, SapiensError, describe, printable
 from .._model.phrases import Phrase
 from .game_files import open_game
@@ -104,5 +103,5 @@ def _box_fault(record: Record, given: Namespace) -> tuple[int, str] | None:
     )
     if not (own or given.box):
         return None
-    box = dealer_for(with_box(rules, own or None)).tiles[len(record.state.players)]
+    box = dealer_for(rules.with_box(own or None)).tiles[len(record.state.players)]
     return box_fault(box, game_of(record.states[0]), moves_of(record), record.at_table)

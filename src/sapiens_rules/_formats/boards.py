@@ -2,11 +2,11 @@
 
 from __future__ import annotations
 
+from .._core.rules import Rules
 from .._model.board import Board, board_bytes
 from .._model.board_text import parse_board
 from .._model.cache import Cache
 from .._model.nodes import Node
-from .._play.rules import Rules
 
 _boards: Cache[tuple[object, ...], Board] = Cache(256, 8_000_000)
 _texts: Cache[Board, str] = Cache(256, 8_000_000)

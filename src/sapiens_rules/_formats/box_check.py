@@ -5,10 +5,10 @@ from __future__ import annotations
 from collections import Counter
 from collections.abc import Sequence
 
+from .._core.game import Game
+from .._core.turn import advance_logged
 from .._model.events import TileMoved
 from .._model.tiles import STACK, Tile
-from .._play.game import Game
-from .._play.turn import advance_logged
 from .positions import tiles_with
 from .replays import Played
 

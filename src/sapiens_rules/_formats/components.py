@@ -5,7 +5,8 @@ from __future__ import annotations
 from itertools import product
 from weakref import WeakKeyDictionary
 
-from .._loading.assembly import LoadedRules
+from .._core.rules import Rules
+from .._core.setup import Dealer
 from .._model.board import Terrain
 from .._model.board_text import checked_board, parse_side
 from .._model.box import BoardHalf, Box, Side
@@ -13,7 +14,6 @@ from .._model.cells import SIZE
 from .._model.errors import FormatError
 from .._model.nodes import Node
 from .._model.tiles import Tile
-from .._play.dealing import Dealer
 from .notation import read_tile
 from .toml import load_given
 
@@ -21,10 +21,10 @@ MOST_COPIES = 1000
 MOST_HALVES = 100
 
 
-_dealers: WeakKeyDictionary[LoadedRules, Dealer] = WeakKeyDictionary()
+_dealers: WeakKeyDictionary[Rules, Dealer] = WeakKeyDictionary()
 
 
-def dealer_for(rules: LoadedRules) -> Dealer:
+def dealer_for(rules: Rules) -> Dealer:
     """The dealer of the box that the rules play with. The plugins' own is read when a game first needs it."""
     if (dealer := _dealers.get(rules)) is None:
         box = rules.own_box or read_components(rules, rules.components)
@@ -33,7 +33,7 @@ def dealer_for(rules: LoadedRules) -> Dealer:
     return dealer
 
 
-def _box_tiles(rules: LoadedRules, box: Box, players: int) -> tuple[Tile, ...]:
+def _box_tiles(rules: Rules, box: Box, players: int) -> tuple[Tile, ...]:
     """Every tile, in an order that does not depend on the order of plugins or of lines in a file.
 
     The box's count of a tile that only a plugin makes possible overrides the plugin's count.
@@ -44,11 +44,11 @@ def _box_tiles(rules: LoadedRules, box: Box, players: int) -> tuple[Tile, ...]:
     return tuple(tile for tile in sorted(counts, key=rules.tiles.sort_key) for _ in range(counts[tile]))
 
 
-def read_components(rules: LoadedRules, source: object) -> Box:
+def read_components(rules: Rules, source: object) -> Box:
     return read_box(rules, load_given(source, "components"))
 
 
-def read_box(rules: LoadedRules, node: Node) -> Box:
+def read_box(rules: Rules, node: Node) -> Box:
     table = node.table(["tiles", "left", "right"])
     tiles: dict[Tile, int] = {}
     for text, count in table["tiles"].entries().items():
@@ -66,7 +66,7 @@ def read_box(rules: LoadedRules, node: Node) -> Box:
     return Box(tuple(sorted(tiles.items(), key=lambda item: rules.tiles.sort_key(item[0]))), left, right)
 
 
-def _halves(rules: LoadedRules, node: Node, place: str) -> tuple[tuple[BoardHalf, ...], dict[str, Side]]:
+def _halves(rules: Rules, node: Node, place: str) -> tuple[tuple[BoardHalf, ...], dict[str, Side]]:
     """The halves, and every side by the name that errors give it."""
     halves, named = [], {}
     for number, item in enumerate(node.items(MOST_HALVES), 1):

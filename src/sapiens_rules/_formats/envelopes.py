@@ -6,10 +6,11 @@ import re
 from collections.abc import Mapping, Sequence
 from typing import Any
 
-from .._interface.definitions import Option
-from .._loading.assembly import RULES_BYTES, LoadedRules, assemble
-from .._loading.options import STANDARD, Value, resolve_options
-from .._loading.plugins import BASE, load_plugins
+from .._core.definitions import Option
+from .._core.loader import assemble
+from .._core.options import STANDARD, Value, resolve_options
+from .._core.plugins import BASE, load_plugins
+from .._core.rules import RULES_BYTES, Rules
 from .._model.cache import Cache
 from .._model.errors import FormatError, PluginError, SetupError, listed, printable, quote
 from .._model.nodes import Node
@@ -17,18 +18,18 @@ from .._model.nodes import Node
 # The latest version of each format. A file is written in the first that can hold it.
 LATEST = {"save": 1, "view": 2, "record": 2}
 RULES_DEFAULTS: dict[str, object] = {"plugins": [], "versions": {}, "preset": STANDARD, "options": {}}
-_loaded: Cache[tuple[object, ...], LoadedRules] = Cache(16, 16 * RULES_BYTES)
+_loaded: Cache[tuple[object, ...], Rules] = Cache(16, 16 * RULES_BYTES)
 
 
 class MissingPluginError(FormatError, PluginError):
     """A file names a plugin that cannot be loaded, which is a fault of either kind."""
 
 
-def envelope(kind: str, rules: LoadedRules, version: int = 1) -> dict[str, Any]:
+def envelope(kind: str, rules: Rules, version: int = 1) -> dict[str, Any]:
     return {"format": f"sapiens-{kind}", "version": version, "rules": rules_table(rules)}
 
 
-def rules_table(rules: LoadedRules) -> dict[str, Any]:
+def rules_table(rules: Rules) -> dict[str, Any]:
     return {
         "plugins": [plugin.name for plugin in rules.plugins],
         "versions": {plugin.name: plugin.version for plugin in rules.plugins},
@@ -62,7 +63,7 @@ def open_envelope(
     return node.table(["format", "version", *required], optional)
 
 
-def read_rules(node: Node, given: LoadedRules | None, loose: Sequence[object] = ()) -> LoadedRules:
+def read_rules(node: Node, given: Rules | None, loose: Sequence[object] = ()) -> Rules:
     """The rules that a file names: the given ones if they agree, or else made from installed plugins.
 
     `loose` are plugins that the caller chose to run, which stand in for names that are not installed.
@@ -71,9 +72,9 @@ def read_rules(node: Node, given: LoadedRules | None, loose: Sequence[object] = 
     names = (BASE, *(name for item in table["plugins"].items(100) if (name := item.word()) != BASE))
     preset = table["preset"].word()
     options = {name: _option(item) for name, item in table["options"].entries().items()}
-    if given is not None and names != given.key[0]:
+    if given is not None and names != given.names:
         theirs = listed(map(printable, names))
-        node.fail(f"it needs the plugins {theirs}, and the given rules have {listed(given.key[0])}")
+        node.fail(f"it needs the plugins {theirs}, and the given rules have {listed(given.names)}")
     try:
         rules = given or _load(names, loose, preset, options)
         values = resolve_options(rules.registry[Option], preset, options)
@@ -103,9 +104,7 @@ def _option(node: Node) -> bool | int | str:
     return node.value
 
 
-def _load(
-    names: tuple[str, ...], loose: Sequence[object], preset: str, options: dict[str, Value]
-) -> LoadedRules:
+def _load(names: tuple[str, ...], loose: Sequence[object], preset: str, options: dict[str, Value]) -> Rules:
     """Rules from installed plugins are remembered for as long as those plugins' code stays the same."""
     if loose:
         by_name = {plugin.name: plugin.source for plugin in load_plugins(loose)}

@@ -7,7 +7,7 @@ from collections.abc import Iterator, Sequence
 from typing import Literal, NamedTuple, TypeAlias
 from warnings import warn
 
-from .._loading.assembly import LoadedRules
+from .._core.rules import Rules
 from .._model.errors import NotationError
 from .._model.nodes import MOST_ITEMS, Node, fold
 from .._model.tiles import Seat, Tile, parse_seat
@@ -50,7 +50,7 @@ class Comment(NamedTuple):
 Line: TypeAlias = Move | Draw | Claim | Forfeit | Comment
 
 
-def read_lines(rules: LoadedRules, node: Node, names: Sequence[str], seats: int) -> list[Line]:
+def read_lines(rules: Rules, node: Node, names: Sequence[str], seats: int) -> list[Line]:
     texts = node.value.split("\n") if isinstance(node.value, str) else [item.text() for item in node.items()]
     reader, lines = _Reader(rules, names, seats), list[Line]()
     for number, text in enumerate(texts, 1):
@@ -84,7 +84,7 @@ def _moves_in_comments(reader: _Reader, lines: list[Line], moves: int) -> Iterat
 
 
 class _Reader:
-    def __init__(self, rules: LoadedRules, names: Sequence[str], seats: int) -> None:
+    def __init__(self, rules: Rules, names: Sequence[str], seats: int) -> None:
         self.rules, self.seats = rules, seats
         folded = [fold(name) for name in names]
         self.named = {name: seat for seat, name in enumerate(folded) if folded.count(name) == 1}

@@ -6,34 +6,21 @@ import re
 from functools import lru_cache
 from typing import Any
 
-from .._loading.assembly import LoadedRules
+from .._core.game import Game, legal_actions, rules_of
+from .._core.moves import illegal, move_of
+from .._core.rules import Rules
+from .._core.views import conceal
 from .._model import actions
 from .._model.actions import Action, Choice
 from .._model.cells import Cell
 from .._model.errors import NotationError, listed, quote, unknown
 from .._model.nodes import Node, fold
 from .._model.tiles import POOL, Placement, Seat, Tile, is_name, parse_seat
-from .._model.words import VERBS, Slot, Word, slot_words
-from .._play.game import Game
-from .._play.offers import Offer
-from .._play.parts import rules_of
-from .._play.refusals import illegal
-from .._play.rules import Rules
-from .._play.secrecy import conceal
-from .._play.turn import legal_actions
+from .._model.words import Slot, Word, slot_words
 
 _SPACED_SIGN = re.compile(r" ?([/!:]) ?")
 _CELL_PAIR = re.compile(r"\b([a-z][0-9]{1,2}) ?[-,\u2013] ?([a-z][0-9]{1,2})\b")
 _LONGEST = 1000
-_CORE: dict[str, tuple[Any, tuple[Slot, ...], str]] = {
-    "place": (actions.Place, (Word.PLACEMENT,), "TILE CELL CELL"),
-    "abandon": (actions.Abandon, (), ""),
-    "pass": (actions.Pass, (), ""),
-    "token": (actions.UseToken, (Word.SCENE,), "SCENE"),
-    "skip": (actions.Skip, (), ""),
-    "take": (actions.Take, (Word.TILE,), "TILE"),
-    "discard": (actions.Discard, (Word.TILE,), "TILE"),
-}
 
 
 def split(text: str) -> list[str]:
@@ -55,12 +42,12 @@ def parse_tile(rules: Rules, text: str) -> Tile:
     return tile
 
 
-def read_tile(rules: LoadedRules, node: Node, seats: int) -> Tile:
+def read_tile(rules: Rules, node: Node, seats: int) -> Tile:
     """A tile of a file. With no seats, it may carry no marker."""
     return existing(rules, node, node.parse(lambda text: parse_tile(rules, text)), seats)
 
 
-def existing(rules: LoadedRules, node: Node, tile: Tile, seats: int) -> Tile:
+def existing(rules: Rules, node: Node, tile: Tile, seats: int) -> Tile:
     if not rules.has_tile(tile):
         node.fail(f"these rules have no tile {tile.unmarked}; is a plugin missing?")
     if tile.marker and not seats:
@@ -102,19 +89,15 @@ def parse_action(rules: Rules, text: object) -> Action:
 
 def _parse(rules: Rules, words: list[str]) -> Action:
     verb, *rest = words or [""]
-    if verb in _CORE:
-        kind, takes, usage = _CORE[verb]
-        action: Action = kind(*_choice(rules, takes, rest, f"{verb} {usage}"))
-        return action
     if verb == "bonus":
         if not rest or rest[0] not in rules.bonuses:
             raise NotationError(unknown("bonus", rest[0] if rest else "", rules.bonuses))
-        offer, verb = rules.bonuses[rest[0]], f"bonus {rest.pop(0)}"
-    elif found := rules.decisions.get(verb) or rules.extras.get(verb):
-        offer = found
+        move, verb = rules.bonuses[rest[0]], f"bonus {rest.pop(0)}"
+    elif found := rules.usual.get(verb) or rules.decisions.get(verb) or rules.extras.get(verb):
+        move = found
     else:
-        raise NotationError(unknown("action", verb, [*VERBS, *rules.decisions, *rules.extras]))
-    return offer.action(_choice(rules, offer.takes, rest, f"{verb} {offer.usage()}"))
+        raise NotationError(unknown("action", verb, [*rules.usual, *rules.decisions, *rules.extras]))
+    return move.action(_choice(rules, move.takes, rest, f"{verb} {move.usage()}"))
 
 
 def _choice(rules: Rules, takes: tuple[Slot, ...], words: list[str], usage: str) -> Choice:
@@ -174,16 +157,12 @@ def _with_markers(game: Game, action: Action) -> Action:
             return actions.Place(_meant(tile, game.me.hand), first, second)
         case actions.Take(tile) | actions.Discard(tile):
             return type(action)(_meant(tile, game.pool))
-        case actions.UseBonus(name, choice):
-            return _choice_with_markers(game, rules_of(game).bonuses[name], choice)
-        case actions.PluginAction(name, choice):
-            return _choice_with_markers(
-                game, rules_of(game).decisions.get(name) or rules_of(game).extras[name], choice
-            )
+        case actions.UseBonus(_, choice) | actions.PluginAction(_, choice):
+            return move_of(rules_of(game), action).action(_choice_with_markers(game, choice))
     return action
 
 
-def _choice_with_markers(game: Game, offer: Offer, choice: Choice) -> Action:
+def _choice_with_markers(game: Game, choice: Choice) -> Choice:
     """Look for a tile where the word before it says, or else in one's hand, the pool and other hands."""
     hands = [player.hand for player in game.players]
     words = list(choice)
@@ -197,7 +176,7 @@ def _choice_with_markers(game: Game, offer: Offer, choice: Choice) -> Action:
             else:
                 piles = [game.me.hand, game.pool, *hands]
             words[at] = _meant(word, next((p for p in piles if any(t.unmarked is word for t in p)), ()))
-    return offer.action(tuple(words))
+    return tuple(words)
 
 
 def _meant(tile: Tile, tiles: tuple[Tile, ...]) -> Tile:

@@ -3,12 +3,17 @@
 from __future__ import annotations
 
 from collections import Counter
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Collection, Mapping
 from itertools import chain, cycle, islice
+from types import MappingProxyType
 from typing import Any
 from warnings import warn
 
-from .._loading.assembly import LoadedRules
+from .._core.game import Game, Question, evolve
+from .._core.placement import shape_misfit, wrong_ground
+from .._core.player import Player, make_player
+from .._core.rules import Rules
+from .._core.turn import OVER, settle, usual_upcoming
 from .._model.board import Board, Terrain
 from .._model.cells import Cell
 from .._model.codec import decode_plain
@@ -16,13 +21,6 @@ from .._model.errors import FormatError, listed, unknown
 from .._model.nodes import Node
 from .._model.plain import suits
 from .._model.tiles import HIDDEN, Marker, Placement, Tile, face_down
-from .._play.game import Game
-from .._play.parts import make_game, make_player
-from .._play.placements import shape_misfit, wrong_ground
-from .._play.player import Player
-from .._play.reading import Question
-from .._play.rules import OVER
-from .._play.turn import legal_actions, settle
 from .boards import read_board
 from .components import dealer_for
 from .notation import existing, parse_placement, read_tile, split
@@ -65,7 +63,7 @@ MOMENT_DEFAULTS: dict[str, Any] = {
 }
 
 
-def read_position(rules: LoadedRules, node: Node, ready: Callable[[Game], Game] = settle) -> Game:
+def read_position(rules: Rules, node: Node, ready: Callable[[Game], Game] = settle) -> Game:
     """`ready` brings the game to its first decision. Only a view has its own, and may hold hidden tiles."""
     first = rules.first_step.name
     table = node.table(
@@ -92,25 +90,27 @@ def read_position(rules: LoadedRules, node: Node, ready: Callable[[Game], Game] 
             table["stack_size"].fail("it stands for an unknown stack, so leave out stack and removed")
         size = table["stack_size"].integer(0, MOST_TILES)
         stack, removed = _unseen(rules, players, (*pool, *discarded), size)
-    game = make_game(
-        rules,
-        players,
+    game = Game(
+        rules=rules,
+        players=tuple(players),
         pool=pool,
-        stack=stack,
+        deck=stack,
         removed=removed,
         discarded=discarded,
         die=(die["seed"].integer(), die["rolls"].integer(0, MOST_POINTS * reader.scale)),
-        kept=reader.kept,
+        kept=MappingProxyType(reader.kept),
         round=table["round"].integer(1, MOST_POINTS * reader.scale),
-        turn=reader.seat(table["turn"]),
-        upcoming=None if table["upcoming"].value is None else map(reader.seat, table["upcoming"].items(1000)),
-        skips=map(reader.seat, table["skips"].items(1000)),
-        step=step,
+        turn=(turn := reader.seat(table["turn"])),
+        seat=turn,
+        skips=tuple(sorted(map(reader.seat, table["skips"].items(1000)))),
+        step=rules.steps[step],
         token_used=moment["token_used"].flag(),
         passed=moment["passed"].flag(),
-        waiting=[item.one_of("bonus", rules.bonuses) for item in moment["waiting"].items(MOST_TILES)],
-        questions=map(reader.question, moment["questions"].items(MOST_TILES)),
+        waiting=tuple(item.one_of("bonus", rules.bonuses) for item in moment["waiting"].items(MOST_TILES)),
+        questions=tuple(map(reader.question, moment["questions"].items(MOST_TILES))),
     )
+    given = table["upcoming"]
+    upcoming = usual_upcoming(game) if given.value is None else tuple(map(reader.seat, given.items(1000)))
     for marker, count in reader.markers.items():
         if count > rules.markers[marker.kind]:
             node.fail(
@@ -119,14 +119,12 @@ def read_position(rules: LoadedRules, node: Node, ready: Callable[[Game], Game] 
     if step == OVER and (game.waiting or game.questions):
         table["moment"].fail("nothing can wait in a game that is over")
     try:
-        game = ready(game)
-        legal_actions(game)
+        return ready(evolve(game, upcoming=upcoming))
     except Exception as error:
         if not (reader.kept or moment["questions"].value):
             raise
         # Only a plugin knows the shape of its own data, and this is where it first reads it.
         raise FormatError(f"{node.place}: a plugin cannot go on from the data here: {error!r}") from error
-    return game
 
 
 def tiles_with(player: Player) -> list[Tile]:
@@ -135,7 +133,7 @@ def tiles_with(player: Player) -> list[Tile]:
 
 
 def _unseen(
-    rules: LoadedRules, players: list[Player], others: tuple[Tile, ...], size: int
+    rules: Rules, players: list[Player], others: tuple[Tile, ...], size: int
 ) -> tuple[tuple[Tile, ...], tuple[Tile, ...]]:
     """A stack of some size and the removed tiles, from what the box has besides the tiles in the open."""
     box = dealer_for(rules).tiles[len(players)]
@@ -149,7 +147,7 @@ def _unseen(
 class _Reader:
     """Reads the parts of one position, and gathers what must be checked across them."""
 
-    def __init__(self, rules: LoadedRules, seats: int, typed: bool, overfull: bool, is_view: bool) -> None:
+    def __init__(self, rules: Rules, seats: int, typed: bool, overfull: bool, is_view: bool) -> None:
         self.rules = rules
         self.seats = seats
         self.typed = typed
@@ -220,7 +218,7 @@ class _Reader:
             if cell in covered and not rules.bends_placing:
                 item.fail(f"a {name} cannot stand on top of a tile")
         return make_player(
-            rules,
+            rules.tiles,
             board,
             hand=hand,
             food=food,
@@ -277,7 +275,7 @@ class _Reader:
         return placed
 
 
-def _named(node: Node, what: str, known: Mapping[str, object]) -> dict[str, Node]:
+def _named(node: Node, what: str, known: Collection[str]) -> dict[str, Node]:
     entries = node.entries()
     for name in entries:
         if name not in known:

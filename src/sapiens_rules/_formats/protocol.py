@@ -5,9 +5,8 @@ from __future__ import annotations
 from collections.abc import Sequence
 from typing import Any
 
-from .._play.game import Game
-from .._play.rules import Rules
-from .._play.turn import legal_actions
+from .._core.game import Game, legal_actions
+from .._core.rules import Rules
 from .positions import PLAYER_DEFAULTS
 
 ANSWERED = ("seat", "legal", "food", "shelter", "winners")
@@ -18,7 +17,7 @@ def request(rules: Rules, position: dict[str, Any], moves: Sequence[str]) -> dic
     usual = {key: value for key, value in PLAYER_DEFAULTS.items() if key != "data"}
     table = {"turn": 0, "round": 1, "pool": [], "stack": []} | position
     return {
-        "rules": {"plugins": list(rules.key[0]), "options": dict(rules.options)},
+        "rules": {"plugins": list(rules.names), "options": dict(rules.options)},
         "position": table | {"players": [usual | player for player in position["players"]]},
         "moves": list(moves),
     }

@@ -9,12 +9,12 @@ from typing import Any, TypeAlias
 
 from attrs import frozen
 
-from .._loading.assembly import LoadedRules, loaded_rules
+from .._core.game import Game, rules_of
+from .._core.rules import Rules
+from .._core.turn import advance_logged
 from .._model.errors import IllegalActionError, listed, printable, quote
 from .._model.nodes import Node
 from .._model.tiles import Seat
-from .._play.game import Game
-from .._play.turn import advance_logged
 from .envelopes import envelope, open_envelope, read_rules
 from .moves import FORFEITS, Claim, Comment, Forfeit, read_lines
 from .positions import read_position
@@ -53,7 +53,7 @@ def winners_of(game: Game, forfeit: Forfeit | None) -> tuple[int, ...]:
 def write_record(first: Game, played: Sequence[Played], margins: Margins) -> str:
     last = played[-1].after if played else first
     is_new = margins.at_table or margins.forfeit or margins.facts or any(margins.claims.values())
-    head = envelope("record", loaded_rules(first), version=2 if is_new else 1)
+    head = envelope("record", rules_of(first), version=2 if is_new else 1)
     rules = head.pop("rules")
     options = rules.pop("options")
     position = short_snapshot(first)
@@ -97,7 +97,7 @@ def _move_lines(played: Sequence[Played], margins: Margins) -> Iterator[str]:
 
 
 def read_record(
-    node: Node, rules: LoadedRules | None, loose: Sequence[object] = (), stop: int | None = None
+    node: Node, rules: Rules | None, loose: Sequence[object] = (), stop: int | None = None
 ) -> tuple[Replay, Margins, IllegalActionError | None]:
     """The record as far as it is sound, and the refusal that stopped it if there was one."""
     table = open_envelope(node, "record", ["position", "play"], {"rules": {}, "names": [], "facts": {}})

@@ -5,15 +5,14 @@ from __future__ import annotations
 from collections.abc import Iterable, Sequence
 from typing import NamedTuple
 
+from .._core.game import Game, legal_actions, rules_of
+from .._core.turn import advance, advance_logged
+from .._core.views import arranged
 from .._model import events
 from .._model.actions import Action, Skip, UseBonus
 from .._model.errors import FormatError, IllegalActionError, NotationError, SetupError, listed
 from .._model.phrases import Phrase
 from .._model.tiles import STACK, Seat, Tile
-from .._play.game import Game
-from .._play.parts import rules_of
-from .._play.secrecy import arranged
-from .._play.turn import advance, advance_logged, legal_actions
 from .moves import Claim, Comment, Draw, Forfeit, Line, Move
 from .notation import resolve
 

@@ -2,14 +2,10 @@
 
 from __future__ import annotations
 
-import os
 from collections.abc import Sequence
 from pathlib import Path
 
-import attrs
-
-from .._loading.assembly import LoadedRules
-from .._model.box import Box
+from .._core.rules import Rules
 from .._model.errors import quote, unknown
 from .._model.nodes import Node
 from .components import read_box
@@ -18,7 +14,7 @@ from .files import read_file
 from .toml import load_either
 
 
-def read_rule_file(path: object, loose: Sequence[object] = ()) -> LoadedRules:
+def read_rule_file(path: object, loose: Sequence[object] = ()) -> Rules:
     node = load_either(*read_file(path))
     keys = {**RULES_DEFAULTS, "components": None}
     if stray := next((key for key in node.entries() if key not in keys), None):
@@ -31,9 +27,4 @@ def read_rule_file(path: object, loose: Sequence[object] = ()) -> LoadedRules:
         if not box.is_file():
             given.fail(f"there is no file {quote(given.value)} beside it")
         given = load_either(*read_file(box))
-    return rules if given.value is None else with_box(rules, read_box(rules, given))
-
-
-def with_box(rules: LoadedRules, box: Box | None) -> LoadedRules:
-    """Other rules, which deal from the user's own components."""
-    return attrs.evolve(rules, own_box=box, token=os.urandom(16))
+    return rules if given.value is None else rules.with_box(read_box(rules, given))

@@ -5,12 +5,12 @@ from __future__ import annotations
 from collections.abc import Callable, Sequence
 from typing import Any
 
-from .._loading.assembly import LoadedRules, loaded_rules
+from .._core.game import Game, legal_actions, rules_of
+from .._core.rules import Rules
+from .._core.turn import settle
+from .._core.views import as_read, view_misfit
 from .._model.codec import encode_message
 from .._model.nodes import Node
-from .._play.game import Game
-from .._play.secrecy import as_read, view_misfit
-from .._play.turn import legal_actions, settle
 from .envelopes import envelope, open_envelope, read_rules
 from .positions import read_position
 from .snapshots import snapshot
@@ -21,15 +21,15 @@ _DERIVED = ("current_player", "phase", "scores", "winners", "legal_actions")
 
 
 def save_table(game: Game) -> dict[str, Any]:
-    return {**envelope("save", loaded_rules(game)), "position": snapshot(game)}
+    return {**envelope("save", rules_of(game)), "position": snapshot(game)}
 
 
-def read_save(node: Node, rules: LoadedRules | None, loose: Sequence[object] = ()) -> Game:
+def read_save(node: Node, rules: Rules | None, loose: Sequence[object] = ()) -> Game:
     table = open_envelope(node, "save", ["rules", "position"])
     return _read_moment(read_rules(table["rules"], rules, loose), table["position"], settle)
 
 
-def _read_moment(rules: LoadedRules, node: Node, ready: Callable[[Game], Game]) -> Game:
+def _read_moment(rules: Rules, node: Node, ready: Callable[[Game], Game]) -> Game:
     if "moment" not in node.entries():
         node.fail('the key "moment" is missing')
     return read_position(rules, node, ready)
@@ -37,7 +37,7 @@ def _read_moment(rules: LoadedRules, node: Node, ready: Callable[[Game], Game]) 
 
 def view_table(game: Game, seat: int | None) -> dict[str, Any]:
     """The game must be a concealed one. One with secrets may hold hidden tiles, which version 1 could not."""
-    rules, current = loaded_rules(game), None if game.is_over else game.seat
+    rules, current = rules_of(game), None if game.is_over else game.seat
     legal = legal_actions(game) if seat == current else ()
     return {
         **envelope("view", rules, version=2 if rules.has_secrets else 1),
@@ -53,7 +53,7 @@ def view_table(game: Game, seat: int | None) -> dict[str, Any]:
     }
 
 
-def read_view(node: Node, rules: LoadedRules | None) -> tuple[Game, int | None]:
+def read_view(node: Node, rules: Rules | None) -> tuple[Game, int | None]:
     table = open_envelope(
         node, "view", ["rules", "seat", "stack_size", "unseen", "position"], dict.fromkeys(_DERIVED)
     )

@@ -5,11 +5,10 @@ from __future__ import annotations
 from collections.abc import Iterable
 from typing import Any
 
-from .._loading.assembly import loaded_rules
+from .._core.game import Game, die_of, kept_by, rules_of, value_of
+from .._core.turn import usual_upcoming
 from .._model.codec import encode_plain
 from .._model.nodes import Node
-from .._play.game import Game
-from .._play.parts import die_of, kept_by, rules_of, usual_upcoming, value_of
 from .boards import board_text
 from .positions import MOMENT_DEFAULTS, PLAYER_DEFAULTS, TABLE_DEFAULTS, read_position
 
@@ -83,7 +82,7 @@ def short_snapshot(game: Game) -> dict[str, Any]:
     position["moment"] = _trimmed(position["moment"], MOMENT_DEFAULTS)
     bare = {key: value for key, value in position.items() if key != "moment"}
     try:
-        again = read_position(loaded_rules(game), Node(bare, "position"))
+        again = read_position(rules_of(game), Node(bare, "position"))
     except Exception:  # a plugin that cannot play from here must not stop the game from being written
         return position
     return bare if value_of(again) == value_of(game) else position

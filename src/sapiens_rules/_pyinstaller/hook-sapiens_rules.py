@@ -5,10 +5,7 @@ from importlib.metadata import entry_points
 from PyInstaller.utils.hooks import collect_data_files, copy_metadata
 
 _points = entry_points(group="sapiens_rules")
-hiddenimports = [
-    *(point.module for point in _points),
-    *(f"sapiens_rules._engine.{m}" for m in ("player", "plugins", "table")),
-]
+hiddenimports = [point.module for point in _points]
 datas = collect_data_files("sapiens_rules")
 for _point in _points:
     datas += collect_data_files(_point.module.partition(".")[0])

@@ -9,7 +9,7 @@ from importlib.resources import files
 from importlib.resources.abc import Traversable
 from pathlib import Path
 
-from .._loading.assembly import LoadedRules
+from .._core.rules import Rules
 from .._model.errors import FormatError, quote
 from .._model.source import decode
 
@@ -17,7 +17,7 @@ _LINE = re.compile(r'(?:(msgctxt|msgid|msgid_plural|msgstr(?:\[\d+\])?)\s*+)?"((
 _ESCAPES = {"n": "\n", "t": "\t"}
 
 
-def catalogue_files(rules: LoadedRules) -> Iterator[tuple[str, Traversable]]:
+def catalogue_files(rules: Rules) -> Iterator[tuple[str, Traversable]]:
     """Each catalogue with its language, the core's first and then the plugins' in order."""
     for source in files("sapiens_rules") / "locale", *(plugin.about.catalogues for plugin in rules.plugins):
         folder = Path(source) if isinstance(source, str | os.PathLike) else source

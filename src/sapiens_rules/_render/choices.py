@@ -7,16 +7,15 @@ from typing import Literal
 
 from attrs import frozen
 
+from .._core.game import Game, legal_actions, rules_of
+from .._core.moves import move_of
+from .._core.placement import first_way
 from .._model import actions
 from .._model.actions import Action
 from .._model.cells import Cell
 from .._model.phrases import Phrase
 from .._model.tiles import POOL, Holder, Seat, Tile
 from .._model.words import Slot, Word
-from .._play.game import Game
-from .._play.parts import rules_of
-from .._play.placements import first_way
-from .._play.turn import legal_actions
 from .sentences import action_phrase, pile_phrase
 
 
@@ -61,26 +60,20 @@ def choices_in(game: Game) -> tuple[Choice, ...]:
     # Where one step offers both, the tile alone would not say whether it is taken or discarded.
     is_mixed = {actions.Take, actions.Discard} <= {type(action) for action in legal}
     for action in legal:
-        verb, values = actions.parts(action)
+        (verb, values), move = actions.parts(action), move_of(rules, action)
         match action:
-            case actions.UseBonus(name, choice) | actions.PluginAction(name, choice):
-                offer = (
-                    rules.bonuses[name]
-                    if verb == "bonus"
-                    else rules.decisions.get(name) or rules.extras[name]
-                )
-                bare = offer.action(())
+            case actions.UseBonus(_, choice) | actions.PluginAction(_, choice):
+                bare = move.action(())
                 start = [] if game.questions else [_button("action", str(bare), action_phrase(bare))]
-                clause, picks = offer.clause, [*start, *_picks(game, offer.words, choice)]
-            case actions.Place() if way:
-                clause, picks = way.clause, [*_picks(game, (Word.TILE, Word.CELL, Word.CELL), values)]
-            case actions.UseToken():
-                clause, picks = rules.usual[verb].clause, [*_picks(game, (Word.SCENE,), values)]
+                picks = [*start, *_picks(game, move.words, choice)]
+            case actions.Place() | actions.UseToken():
+                picks = [*_picks(game, move.words, values)]
             case actions.Take(tile) | actions.Discard(tile):
                 start = [_button("action", verb, Phrase(verb, "{name}", name=verb))] if is_mixed else []
-                clause, picks = rules.usual[verb].clause, [*start, _tile(game, tile, [POOL])]
+                picks = [*start, _tile(game, tile, [POOL])]
             case _:
-                clause, picks = rules.usual[verb].clause, [_button("action", verb, action_phrase(action))]
+                picks = [_button("action", verb, action_phrase(action))]
+        clause = way.clause if way and verb == "place" else move.clause
         found.append(Choice(action, tuple(picks), clause, action_phrase(action)))
     return tuple(found)
 

@@ -7,9 +7,9 @@ from collections.abc import Iterator
 
 from attrs import frozen
 
-from .._interface.definitions import Option, Setting
-from .._loading.assembly import LoadedRules
-from .._loading.registry import Change
+from .._core.definitions import Option, Setting
+from .._core.registry import Change
+from .._core.rules import Rules
 from .._model.phrases import Phrase, phrased
 
 _MARK = re.compile(r"\[(?:stated|ruling|printed)\] ")
@@ -34,7 +34,7 @@ def plain_text(text: str) -> str:
     return _EMPHASIS.sub(r"\1", _MARK.sub("", text))
 
 
-def rule_in_force(rules: LoadedRules, clause: str) -> Rule:
+def rule_in_force(rules: Rules, clause: str) -> Rule:
     registry = rules.registry
 
     def written(clause: str) -> Phrase:
@@ -58,10 +58,10 @@ def rule_in_force(rules: LoadedRules, clause: str) -> Rule:
             continue
         changers.append(f"plugin {change.plugin}")
         if change.kind == "Setting" and isinstance(
-            value := registry[Setting][change.name].definition.value, int
+            number := registry[Setting][change.name].definition.value, int
         ):
             news = Phrase(
-                "setting-changed", "Under these rules, {name} is {value}.", name=change.name, value=value
+                "setting-changed", "Under these rules, {name} is {value}.", name=change.name, value=number
             )
         elif change.verb == "removes":
             news = Phrase(
@@ -92,5 +92,5 @@ def rule_in_force(rules: LoadedRules, clause: str) -> Rule:
     )
 
 
-def _changes_to(rules: LoadedRules, definitions: set[tuple[str, str]]) -> Iterator[Change]:
+def _changes_to(rules: Rules, definitions: set[tuple[str, str]]) -> Iterator[Change]:
     return (c for c in rules.registry.changes if (c.kind, c.name) in definitions and c.verb != "adds")

@@ -8,12 +8,12 @@ from html import escape
 from importlib.resources import files
 from string import Template
 
+from .._core.game import Game
+from .._core.turn import advance_logged
 from .._model.actions import Action
 from .._model.errors import printable
 from .._model.phrases import Phrase
 from .._model.tiles import Seat
-from .._play.game import Game
-from .._play.turn import advance_logged
 from .sentences import event_phrase
 from .svg import Painter, spots
 from .voice import Voice

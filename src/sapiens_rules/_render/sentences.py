@@ -2,15 +2,14 @@
 
 from __future__ import annotations
 
-from .._loading.assembly import LoadedRules
+from .._core.game import Game, legal_actions
+from .._core.moves import Move, duty
+from .._core.placement import WayRules, first_way
+from .._core.rules import Rules
 from .._model import actions, events
 from .._model.actions import Action
 from .._model.phrases import Phrase, phrased
 from .._model.tiles import OUT, POOL, STACK, Pile, Seat
-from .._play.game import Game
-from .._play.placements import first_way
-from .._play.refusals import duty
-from .._play.turn import legal_actions
 
 _PILES: dict[object, Phrase] = {
     POOL: Phrase("pool", "the pool"),
@@ -49,7 +48,7 @@ def pile_phrase(pile: Pile) -> Phrase:
     return Phrase("hand", "{seat}'s hand", seat=Seat(pile)) if isinstance(pile, int) else _PILES[pile]
 
 
-def event_phrase(rules: LoadedRules, event: events.Event) -> Phrase:
+def event_phrase(rules: Rules, event: events.Event) -> Phrase:
     values = {name: getattr(event, name) for name in event.__match_args__}  # type: ignore[attr-defined]
     values |= {name: Seat(values[name]) for name in values.keys() & {"seat", "board"}}
     values |= {name: pile_phrase(values[name]) for name in values.keys() & {"source", "target", "holder"}}
@@ -88,7 +87,7 @@ def points_phrases(food: int, shelter: int) -> tuple[Phrase, ...]:
     return tuple(one(amount, points) for amount, points in ((food, "food"), (shelter, "shelter")) if amount)
 
 
-def memory_phrase(rules: LoadedRules, name: str, value: object) -> Phrase:
+def memory_phrase(rules: Rules, name: str, value: object) -> Phrase:
     """A plugin's data. A flag that is set is said by its memory's title alone."""
     label = Phrase(name, rules.registry.labels.get(name, name))
     if value is True:
@@ -119,21 +118,23 @@ def status_phrase(game: Game) -> Phrase:
     return Phrase("status-over", "Game over: {result} (scores: {scores})", result=result, scores=scores)
 
 
-def prompt_phrase(rules: LoadedRules, game: Game) -> Phrase:
+def prompt_phrase(rules: Rules, game: Game) -> Phrase:
     """What the game waits for, with its clause, in the words of the definition that offers it."""
     if game.is_over:
         return status_phrase(game).citing(rules.winners_clause)
     legal, seat = legal_actions(game), Seat(game.seat)
+    source: Move[Action] | WayRules
     if game.questions:
-        kind, name = "Decision", game.questions[0].decision
+        source = rules.decisions[game.questions[0].decision]
     elif not legal or isinstance(legal[0], actions.PluginAction):
         return duty(game).citing(rules.steps[game.step].clause)
     elif isinstance(legal[0], actions.Place) and (way := first_way(game)[0]):
-        kind, name = "Way", way.name
+        source = way
     else:
-        kind, name = "UsualAction", actions.parts(legal[0])[0]
-    prompt, clause = rules.registry.prompt(kind, name)
-    return (phrased(prompt, name, seat=seat, scenes=game.waiting) if prompt else duty(game)).citing(clause)
+        source = rules.usual[actions.parts(legal[0])[0]]
+    if not source.prompt:
+        return duty(game).citing(source.clause)
+    return phrased(source.prompt, source.name, seat=seat, scenes=game.waiting).citing(source.clause)
 
 
 def action_phrase(action: Action) -> Phrase:

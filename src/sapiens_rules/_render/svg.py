@@ -6,13 +6,13 @@ from collections.abc import Iterable, Sequence
 from functools import cache, partial
 from html import escape
 
+from .._core.game import Game
 from .._model.actions import Action, Discard, Place, PluginAction, Take, UseBonus
 from .._model.board import Board
 from .._model.cells import Cell
 from .._model.errors import SetupError, printable, quote
 from .._model.phrases import Phrase
 from .._model.tiles import POOL, Holder, Seat, Tile
-from .._play.game import Game
 from .choices import Pick, tile_element
 from .looks import facts_of, width_of, wrapped
 from .sentences import status_phrase

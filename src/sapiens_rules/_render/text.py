@@ -4,12 +4,12 @@ from __future__ import annotations
 
 from collections.abc import Iterable
 
+from .._core.game import Game
 from .._model.board import Terrain
 from .._model.cells import Cell
 from .._model.errors import printable
 from .._model.phrases import Phrase
 from .._model.tiles import Tile
-from .._play.game import Game
 from .looks import Look, facts_of, look, width_of
 from .sentences import status_phrase
 from .voice import Voice

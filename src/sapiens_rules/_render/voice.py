@@ -6,7 +6,7 @@ import copy
 from collections.abc import Sequence
 from warnings import warn
 
-from .._loading.assembly import LoadedRules
+from .._core.rules import Rules
 from .._model.actions import Action
 from .._model.errors import listed, printable, quote
 from .._model.phrases import Phrase, filled
@@ -23,7 +23,7 @@ _LONGEST_LIST = 14
 
 
 class Voice:
-    def __init__(self, rules: LoadedRules, language: str = "en", names: Sequence[str] = ()) -> None:
+    def __init__(self, rules: Rules, language: str = "en", names: Sequence[str] = ()) -> None:
         self.rules, self.language, self.names = rules, language_tag(language), tuple(names)
         self.catalogue: dict[str, str] = {}
         if self.language == "en":  # the language that every sentence is written in

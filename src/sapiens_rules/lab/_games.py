@@ -12,11 +12,11 @@ from attrs import frozen
 from .._api.common import game_of
 from .._api.ruleset import Ruleset
 from .._api.state import State
+from .._core.turn import MOST_DECISIONS
 from .._formats.records import Margins, write_record
 from .._formats.replays import Played
 from .._model.actions import Action
 from .._model.errors import PluginError, SetupError, describe
-from .._play.turn import MOST_DECISIONS
 from ..bots import Bot
 from ._measures import Tally
 

@@ -8,7 +8,7 @@ from fractions import Fraction
 
 from .._api.ruleset import Ruleset, tables
 from .._api.state import State
-from .._loading.plugins import BASE
+from .._core.plugins import BASE
 from .._model import events
 
 POINTS = ("food", "shelter")

@@ -20,11 +20,11 @@ from typing import Any
 import cloudpickle
 
 from .._api.ruleset import Ruleset, tables
+from .._core.definitions import About
+from .._core.plugins import Plugin, installed
+from .._core.rules import RULES_BYTES, Rules
 from .._formats.components import dealer_for
-from .._interface.definitions import About
-from .._loading.assembly import RULES_BYTES, compiled
-from .._loading.installed import installed
-from .._loading.registry import Registry
+from .._model.box import Box
 from .._model.cache import Cache
 from .._model.errors import SetupError
 from ._games import Job
@@ -108,9 +108,10 @@ def _is_the_users(module: ModuleType, is_plugin: bool) -> bool:
 
 def _parts(rules: Ruleset) -> tuple[Any, ...]:
     loaded = tables(rules)
-    plugins = [p._replace(about=About(), source=None, manager=None, thing=None) for p in loaded.plugins]  # type: ignore[arg-type]
-    return plugins, loaded.preset, dict(loaded.options), loaded.registry.for_play(), dealer_for(loaded).box
+    plugins = [Plugin(plugin.name, plugin.version, About()) for plugin in loaded.plugins]
+    options, registry = dict(loaded.options), loaded.registry.for_play()
+    return dealer_for(loaded).box, loaded.token, plugins, loaded.preset, options, registry, loaded.fingerprint
 
 
-def _rules(plugins: Any, preset: str, options: Any, registry: Registry, box: Any) -> Ruleset:
-    return Ruleset(compiled(plugins, preset, options, registry, own_box=box))
+def _rules(box: Box, token: bytes, *parts: Any) -> Ruleset:
+    return Ruleset(Rules(*parts).with_box(box, token))

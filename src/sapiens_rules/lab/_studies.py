@@ -10,8 +10,8 @@ from warnings import warn
 from tqdm.auto import tqdm
 
 from .._api.ruleset import Ruleset, tables
+from .._core.setup import require_player_count
 from .._model.errors import SetupError, quote, unknown
-from .._play.dealing import require_player_count
 from ..bots import BOTS, Bot
 from ._games import Job
 from ._measures import layout

@@ -13,10 +13,10 @@ from pettingzoo.utils.wrappers import OrderEnforcingWrapper
 from .._api.common import game_of
 from .._api.ruleset import Ruleset, tables
 from .._api.state import State
+from .._core.game import Game
+from .._core.setup import seeded
 from .._model.actions import Action
 from .._model.errors import NotationError, SetupError, quote, unknown
-from .._play.dealing import seeded
-from .._play.game import Game
 from ._numbering import Numbering
 from ._observations import LARGEST, Observer
 

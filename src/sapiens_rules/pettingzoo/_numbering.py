@@ -6,16 +6,16 @@ from collections.abc import Callable, Iterable, Mapping, Sequence
 from math import prod
 from typing import Any, NamedTuple
 
+from .._core.game import Game
+from .._core.moves import Move
+from .._core.rules import Rules
 from .._formats.components import dealer_for
-from .._loading.assembly import LoadedRules
 from .._model import actions
 from .._model.actions import Action
 from .._model.cells import SIZE, Cell
 from .._model.errors import NotationError, PluginError, quote
 from .._model.tiles import POOL, Seat, Tile
 from .._model.words import Slot, Word
-from .._play.game import Game
-from .._play.offers import Offer
 
 SPARE_SLOTS = 2  # a plugin's effect may fill a hand or the pool past its size
 MOST_ACTIONS = 2**22
@@ -61,7 +61,7 @@ class _Block(NamedTuple):
 
 
 class Numbering:
-    def __init__(self, rules: LoadedRules) -> None:
+    def __init__(self, rules: Rules) -> None:
         box, seats = dealer_for(rules).box, max(rules.player_counts)
         lefts, rights = ([side for half in halves for side in half] for halves in (box.left, box.right))
         self.has_secrets = rules.has_secrets
@@ -102,7 +102,7 @@ class Numbering:
         self.blocks[start] = block = _Block(self.size, _placements(takes), digits)
         self.size += block.size
 
-    def _digits_of(self, offer: Offer) -> list[_Digit]:
+    def _digits_of(self, offer: Move[Any]) -> list[_Digit]:
         digits = []
         for slot in offer.takes:
             if slot in (Word.NUMBER, Word.TEXT):

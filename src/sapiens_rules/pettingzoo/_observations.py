@@ -3,23 +3,24 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
+from operator import attrgetter
 
 import numpy as np
 from numpy.typing import NDArray
 
-from .._loading.assembly import LoadedRules
+from .._core.game import Game, evolve
+from .._core.player import Player
+from .._core.rules import Rules
 from .._model.board import Board, Terrain
 from .._model.cache import Cache
 from .._model.errors import PluginError
 from .._model.tiles import HIDDEN, Tile
 from .._model.words import Phase
-from .._play.game import Game
-from .._play.parts import acting_as, has_same_board
-from .._play.player import Player
 from ._numbering import Numbering, seats_from
 
 LARGEST = 2**24  # float32 holds every whole number up to here
 Vector = NDArray[np.float32]
+_ON_BOARD = attrgetter("board", "tiles", "abandoned", "unclaimed", "pieces")
 _PHASES = {phase: at for at, phase in enumerate(Phase)}
 
 
@@ -44,7 +45,7 @@ class _Sparse:
 
 
 class Observer:
-    def __init__(self, rules: LoadedRules, numbering: Numbering) -> None:
+    def __init__(self, rules: Rules, numbering: Numbering) -> None:
         self.rules, self.numbering = rules, numbering
         self.halves = {half: at for at, half in enumerate([*rules.halves, *[HIDDEN] * rules.hidden_hands])}
         self.scenes = {scene: at for at, scene in enumerate(rules.scenes)}
@@ -100,7 +101,7 @@ class Observer:
     def _on_board(self, seat: int, player: Player) -> Vector:
         """A seat's planes. Most moves change no board, so the last planes of each seat are kept."""
         last = self._last.get(seat)
-        if last and has_same_board(last[0], player):
+        if last and _ON_BOARD(last[0]) == _ON_BOARD(player):
             return last[1]
         height, width, plane = self.numbering.height, self.numbering.width, self.planes
         if player.board.height > height or player.board.width > width:
@@ -133,13 +134,11 @@ class Observer:
         Any other value shows only whether it has left its default.
         """
         numbers: list[float] = []
-        for name, memory in self.rules.memories.items():
+        for memory in self.rules.memories.values():
             if memory.per_seat == (seat is not None):
                 value = game.recall(memory, seat=seat)
-                if not isinstance(value, int) and name in self.rules.guesses and value != memory.default:
-                    guesses = list(
-                        self.rules.guesses[name](acting_as(game, game.seat if seat is None else seat))
-                    )
+                if not isinstance(value, int) and memory.guesses and value != memory.default:
+                    guesses = list(memory.guesses(game if seat is None else evolve(game, seat=seat)))
                     value = guesses.index(value) + 1 if value in guesses else -1
                 numbers.append(value if isinstance(value, int) else value != memory.default)
         return numbers

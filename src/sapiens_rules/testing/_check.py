@@ -10,13 +10,13 @@ from attrs import Factory, frozen
 
 from .._api.ruleset import Ruleset, tables
 from .._api.state import State
+from .._core.rules import Rules
+from .._core.trace import watching
+from .._core.turn import MOST_DECISIONS
 from .._formats.components import dealer_for
-from .._loading.assembly import LoadedRules
 from .._model.actions import Action, UseBonus, parts
 from .._model.errors import SetupError, describe, quote
 from .._model.events import BonusUsed, Event
-from .._play.turn import MOST_DECISIONS
-from .._play.watching import watching
 from ._faults import as_code, fault_report, shrunk_fault
 from ._positions import random_position, varied_action
 from ._referee import Breach, Referee
@@ -143,7 +143,7 @@ def _try_each_number(referee: Referee, tried: Counter[object]) -> None:
                 raise fault_report(aside, breach, as_code(state.to_position())) from breach.__cause__
 
 
-def _opening(rules: LoadedRules, players: int, seed: int) -> tuple[Event, ...]:
+def _opening(rules: Rules, players: int, seed: int) -> tuple[Event, ...]:
     return Referee.attempt(lambda: dealer_for(rules).opening_events(rules, players, seed))
 
 

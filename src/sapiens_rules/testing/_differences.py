@@ -7,9 +7,9 @@ from functools import partial
 from typing import NamedTuple
 
 from .._api.ruleset import Ruleset
+from .._core.turn import MOST_DECISIONS
 from .._model.errors import SapiensError
 from .._model.events import Gained
-from .._play.turn import MOST_DECISIONS
 from ._finding import later_starts
 from ._program import Program, ProgramError
 from ._shrinking import Example, shrink

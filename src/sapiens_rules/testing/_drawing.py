@@ -8,9 +8,9 @@ from typing import Any
 
 from hypothesis import strategies as st
 
-from .._interface import definitions as d
-from .._loading.assembly import LoadedRules
-from .._loading.plugins import BASE
+from .._core import definitions as d
+from .._core.plugins import BASE
+from .._core.rules import Rules
 from .._model.board import Board, Terrain
 from .._model.board_text import parse_board
 from .._model.cells import Cell
@@ -44,13 +44,13 @@ def board_of(draw: st.DrawFn, largest: int, letters: str = "") -> str:
 
 
 @st.composite
-def position_of(draw: st.DrawFn, rules: LoadedRules, largest: int, only_base: bool = False) -> dict[str, Any]:
+def position_of(draw: st.DrawFn, rules: Rules, largest: int, only_base: bool = False) -> dict[str, Any]:
     """`only_base` leaves out a house rule's counters, pieces and markers, whose limits only it knows."""
     return _Drawer(draw, rules, largest, only_base).position()
 
 
 class _Drawer:
-    def __init__(self, draw: st.DrawFn, rules: LoadedRules, largest: int, only_base: bool) -> None:
+    def __init__(self, draw: st.DrawFn, rules: Rules, largest: int, only_base: bool) -> None:
         self.draw, self.rules, self.largest = draw, rules, largest
         self.counters, self.pieces, self.markers = (
             [name for name, entry in rules.registry[kind].items() if entry.plugin == BASE or not only_base]

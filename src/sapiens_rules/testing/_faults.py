@@ -7,9 +7,9 @@ from pprint import pformat
 from typing import Any
 
 from .._api.state import State
+from .._core.turn import MOST_DECISIONS
 from .._model.actions import Action
 from .._model.errors import SapiensError
-from .._play.turn import MOST_DECISIONS
 from ._referee import Breach, Referee
 from ._walks import starts_a_turn
 

@@ -12,8 +12,8 @@ from attrs import frozen
 
 from .._api.ruleset import Ruleset
 from .._api.state import State
+from .._core.turn import MOST_DECISIONS
 from .._model.errors import SapiensError, WrongTypeError, quote
-from .._play.turn import MOST_DECISIONS
 from ._faults import as_code
 from ._shrinking import Example, shrink
 from ._walks import Walker, seatings, starts_a_turn

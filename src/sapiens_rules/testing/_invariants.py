@@ -11,14 +11,14 @@ from typing import NamedTuple
 from .._api.common import game_of
 from .._api.ruleset import tables
 from .._api.state import State, View
+from .._core.definitions import Changes, Restriction, Reward, UsualAction
+from .._core.moves import objection
+from .._core.turn import MOST_DECISIONS
 from .._formats.snapshots import snapshot
-from .._interface.definitions import Changes, Restriction, Reward, UsualAction
 from .._model import events
 from .._model.actions import Action, Pass, PluginAction, Skip, UseToken
 from .._model.errors import describe, listed
 from .._model.tiles import Tile
-from .._play.refusals import objection
-from .._play.turn import MOST_DECISIONS
 from ._mirror import mirrored_action, mirrored_state
 from ._near_misses import candidates, unlisted
 

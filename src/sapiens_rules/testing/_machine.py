@@ -13,7 +13,7 @@ from hypothesis import strategies as st
 
 from .._api.ruleset import Ruleset, tables
 from .._api.state import State
-from .._play.turn import MOST_DECISIONS
+from .._core.turn import MOST_DECISIONS
 from ._drawing import position_of
 from ._faults import as_code, fault_report
 from ._positions import varied_action

@@ -5,16 +5,15 @@ from __future__ import annotations
 from collections.abc import Callable
 from typing import Any
 
-import attrs
-
 from .._api.common import game_of
 from .._api.ruleset import Ruleset
 from .._api.state import State
-from .._interface import definitions as d
-from .._loading.assembly import LoadedRules, collected
+from .._core import definitions as d
+from .._core.game import evolve
+from .._core.loader import collected
+from .._core.rules import Rules
+from .._core.turn import settle
 from .._model.cells import Cells
-from .._play.parts import under
-from .._play.turn import settle
 
 
 def _unchanged(game: object, *arguments: object) -> object:
@@ -42,7 +41,7 @@ _UNDONE = (*_IDLE, d.UsualAction, d.TurnOrder, d.Winners)
 _UNDONE_SETTINGS = ("hand_size", "pool_size", "discard_with", "teams")
 
 
-def muted(rules: LoadedRules, chosen: Callable[[str, type, str], bool]) -> Ruleset | None:
+def muted(rules: Rules, chosen: Callable[[str, type, str], bool]) -> Ruleset | None:
     """The rules without what `chosen(plugin, kind, name)` picks, or None if the rest cannot stand alone."""
 
     def sift(plugin: str, items: list[Any]) -> list[Any]:
@@ -59,13 +58,12 @@ def muted(rules: LoadedRules, chosen: Callable[[str, type, str], bool]) -> Rules
         return kept
 
     try:
-        return Ruleset(
-            attrs.evolve(collected(rules.plugins, rules.preset, rules.options, sift), own_box=rules.own_box)
-        )
+        return Ruleset(collected(rules.plugins, rules.preset, rules.options, sift).with_box(rules.own_box))
     except Exception:
         return None
 
 
-def moved(state: State, rules: LoadedRules) -> State:
+def moved(state: State, rules: Rules) -> State:
     """The same moment under muted rules."""
-    return State(settle(under(rules, game_of(state))))
+    game = game_of(state)
+    return State(settle(evolve(game, rules=rules, step=rules.steps[game.step], seat=game.turn)))

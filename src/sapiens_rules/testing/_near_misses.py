@@ -8,7 +8,7 @@ from typing import Any
 
 from .._api.common import game_of
 from .._api.state import State
-from .._loading.assembly import loaded_rules
+from .._core.game import rules_of
 from .._model import actions
 from .._model.actions import Action
 from .._model.cells import Cell
@@ -19,7 +19,7 @@ from .._model.words import Slot, Word
 def candidates(state: State, rng: Random) -> Iterator[Action]:
     """Endless well-formed actions, most of them illegal here, and many only just."""
     game = game_of(state)
-    rules, legal = loaded_rules(game), state.legal_actions()
+    rules, legal = rules_of(game), state.legal_actions()
     tiles = [*_open_tiles(state), Tile(rules.scenes[0], rules.scenes[-1])]
     seats = [Seat(seat) for seat in range(len(game.players) + 1)]
     near = list((game.me.living.around() | game.me.board.caves) or game.me.board.cells)

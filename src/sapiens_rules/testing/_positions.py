@@ -8,10 +8,10 @@ from itertools import combinations
 from random import Random
 from typing import Any
 
+from .._core import definitions as d
+from .._core.plugins import BASE
+from .._core.rules import Rules
 from .._formats.boards import read_board
-from .._interface import definitions as d
-from .._loading.assembly import LoadedRules
-from .._loading.plugins import BASE
 from .._model.actions import Action, Place, Skip, parts
 from .._model.board import TILE_GROUND, Board
 from .._model.cells import Cell
@@ -37,7 +37,7 @@ def random_board(rng: Random, width: int, height: int, letters: str = "") -> str
 
 
 def random_position(
-    rules: LoadedRules, rng: Random, players: int, largest: int, only_base: bool = False
+    rules: Rules, rng: Random, players: int, largest: int, only_base: bool = False
 ) -> dict[str, Any]:
     """`only_base` leaves out a house rule's counters, pieces and markers, whose limits only it knows."""
     counters, pieces, markers = (
@@ -102,7 +102,7 @@ def random_position(
 _LAID = {"tiles": (0, 1, 1, 3), "abandoned": (0, 0, 0, 1)}
 
 
-def can_lie(rules: LoadedRules, board: Board, tile: Tile, first: Cell, second: Cell) -> bool:
+def can_lie(rules: Rules, board: Board, tile: Tile, first: Cell, second: Cell) -> bool:
     a, b = (rules.halves[half] for half in tile.halves)
     return all(
         board[cell].terrain in half.lies_on and board[cell].terrain in partner.partner_lies_on
@@ -111,7 +111,7 @@ def can_lie(rules: LoadedRules, board: Board, tile: Tile, first: Cell, second: C
 
 
 def _lay(
-    rules: LoadedRules, rng: Random, board: Board, empty: list[Cell], kinds: list[Tile], count: int
+    rules: Rules, rng: Random, board: Board, empty: list[Cell], kinds: list[Tile], count: int
 ) -> list[str]:
     """Up to `count` tiles on cells that can hold them, which are taken out of `empty`."""
     laid: list[str] = []

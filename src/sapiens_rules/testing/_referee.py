@@ -9,10 +9,10 @@ from typing import TypeVar
 
 from .._api.common import game_of
 from .._api.state import State
+from .._core.definitions import Invariant, TurnStep
+from .._core.plugins import BASE
 from .._formats.components import dealer_for
 from .._formats.snapshots import snapshot
-from .._interface.definitions import Invariant, TurnStep
-from .._loading.plugins import BASE
 from .._model.actions import Action, UseToken
 from .._model.errors import describe
 from .._model.events import Changed, Gained, TurnStarted

@@ -9,13 +9,12 @@ from typing import Any
 
 from .._api.common import game_of
 from .._api.ruleset import Ruleset, tables
+from .._core import definitions as d
+from .._core.hooks import KINDS
+from .._core.plugins import BASE
+from .._core.registry import Entry
 from .._formats.components import dealer_for
-from .._interface import definitions as d
-from .._interface.hooks import GIVES
-from .._loading.plugins import BASE
-from .._loading.registry import Entry
 from .._model.errors import PluginError, unknown
-from .._play.blame import blamed
 from ._invariants import CONSERVING, CORE, Move
 from ._muting import muted
 
@@ -24,7 +23,6 @@ WATCHED = {
     "states-never-change": "Applying an action leaves the old state as it was.",
     "global-random-untouched": "Setup and play never use the global random state.",
 }
-_KINDS = {kind.__name__: kind for kinds in GIVES.values() for kind in kinds}
 _DEALS = 12
 
 
@@ -40,7 +38,7 @@ class Rulebook:
         for entry in entries:
             self.texts.setdefault(entry.definition.name, entry.definition.text)
         self.set_aside: dict[str, list[str]] = {}
-        for plugin, verb, kind, name, _ in registry.changes:
+        for plugin, verb, kind, name, *_ in registry.changes:
             if kind == "SetAside" and verb != "removes" and name in registry[d.SetAside]:
                 if name not in self.texts:
                     raise PluginError(
@@ -61,13 +59,13 @@ class Rulebook:
             registry, others = self.tables.registry, dict[tuple[type, str], d.Definition | None]()
             for change in registry.changes:
                 if change.plugin not in (BASE, owner):
-                    entry = registry[kind := _KINDS[change.kind]].get(change.name)
+                    entry = registry[kind := KINDS[change.kind]].get(change.name)
                     others[kind, change.name] = entry and entry.definition
             self._changes[owner] = d.Changes(others, lambda *key: self.allowed_for.add(key))
         return self._changes[owner]
 
     def _own(self, entry: Entry[d.Invariant]) -> Callable[[Move], list[str]]:
-        check = blamed(entry.author, lambda move: _sentences(entry.definition.check(move)))
+        check = entry.author.guard(lambda move: _sentences(entry.definition.check(move)))
         changes = self.changes(entry.plugin)
 
         def run(move: Move) -> list[str]:
@@ -85,7 +83,6 @@ class Rulebook:
     def setup_faults(self, seed: int) -> Iterator[tuple[str, str]]:
         """Each invariant of setup sees deals by the steps of its own plugin and the base game alone."""
         registry, dealer, rng = self.tables.registry, dealer_for(self.tables), Random(seed)
-        owners = {entry.author: entry.plugin for entry in registry[d.SetupStep].values()}
         for entry in registry[d.SetupInvariant].values():
             name, changes = entry.definition.name, self.changes(entry.plugin)
             own = [
@@ -93,7 +90,7 @@ class Rulebook:
             ]
             if name in self.set_aside or not changes.intact(d.SetupStep, *own):
                 continue
-            steps = [step for step in self.tables.setup if owners[step[0]] in (BASE, entry.plugin)]
+            steps = [step for step in self.tables.setup if step.plugin in (BASE, entry.plugin)]
             for players in self.tables.player_counts:
                 try:
                     games = [
@@ -102,7 +99,7 @@ class Rulebook:
                     ]
                 except Exception:  # these steps need another plugin's, and a whole deal is tried elsewhere
                     break
-                faults = blamed(entry.author, entry.definition.check)(games, changes)
+                faults = entry.author.guard(entry.definition.check)(games, changes)
                 yield from ((name, fault) for fault in _sentences(faults))
 
     def excuses_all(self, name: str) -> bool:

@@ -7,19 +7,19 @@ from typing import Any
 
 from .._api.common import game_of
 from .._api.ruleset import tables
-from .._interface import definitions as d
-from .._loading.assembly import LoadedRules
-from .._loading.plugins import BASE
-from .._loading.registry import Entry
+from .._core import definitions as d
+from .._core.game import die_of
+from .._core.plugins import BASE
+from .._core.registry import Entry
+from .._core.rules import Rules
+from .._core.trace import watching
 from .._model.errors import unknown
-from .._play.parts import die_of
-from .._play.watching import watching
 from ._invariants import Move
 from ._muting import moved, muted
 
 
 class Slips:
-    def __init__(self, rules: LoadedRules) -> None:
+    def __init__(self, rules: Rules) -> None:
         self.rules = rules
         self.found = dict.fromkeys([*_erased_wraps(rules), *_shared_names(rules)])
         entries: list[Entry[Any]] = [
@@ -28,7 +28,7 @@ class Slips:
         # Each house rule that has yet to make a difference, with the rules that lack it.
         self.idle = {entry.author: (entry, self._without(entry)) for entry in entries if entry.plugin != BASE}
 
-    def _without(self, entry: Entry[Any]) -> LoadedRules | None:
+    def _without(self, entry: Entry[Any]) -> Rules | None:
         own = entry.plugin, type(entry.definition), entry.definition.name
         rules = muted(self.rules, lambda *other: other == own)
         return rules and tables(rules)
@@ -59,7 +59,7 @@ class Slips:
         return (*sorted(self.found), *(f"{author} never made a difference" for author in self.idle))
 
 
-def _goes_otherwise(move: Move, rules: LoadedRules) -> bool:
+def _goes_otherwise(move: Move, rules: Rules) -> bool:
     try:
         before = moved(move.before, rules)
         after = before.apply(move.action)
@@ -69,15 +69,15 @@ def _goes_otherwise(move: Move, rules: LoadedRules) -> bool:
         return True
 
 
-def _shared_names(rules: LoadedRules) -> Iterator[str]:
+def _shared_names(rules: Rules) -> Iterator[str]:
     for key, entry in rules.registry[d.Restriction].items():
         if key != entry.definition.name:
-            yield f"{entry} has the name of one in the base game, and both apply; rename it, or use Replace"
+            yield f"{entry.author} has a name that base has, and both apply; rename it, or use Replace"
 
 
-def _erased_wraps(rules: LoadedRules) -> Iterator[str]:
+def _erased_wraps(rules: Rules) -> Iterator[str]:
     wrappers: dict[tuple[str, str], list[str]] = {}
-    for plugin, verb, kind, name, _ in rules.registry.changes:
+    for plugin, verb, kind, name, *_ in rules.registry.changes:
         if verb == "wraps":
             wrappers.setdefault((kind, name), []).append(plugin)
         elif verb == "replaces":

@@ -7,8 +7,8 @@ from typing import Any
 
 from .._api.common import game_of
 from .._api.ruleset import Ruleset, tables
+from .._core.turn import MOST_DECISIONS
 from .._formats.protocol import answer, request
-from .._play.turn import MOST_DECISIONS
 from ._walks import Walker, seatings, starts_a_turn
 
 

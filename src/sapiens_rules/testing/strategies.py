@@ -14,8 +14,8 @@ from hypothesis import strategies as st
 
 from .._api.ruleset import Ruleset, tables
 from .._api.state import State
-from .._interface.definitions import Option
-from .._loading.assembly import RULES_BYTES
+from .._core.definitions import Option
+from .._core.rules import RULES_BYTES
 from .._model.actions import Abandon, Action
 from .._model.cache import Cache
 from ._drawing import board_of, position_of

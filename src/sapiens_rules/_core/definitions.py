@@ -1,0 +1,627 @@
+"""The definitions that plugins return from their hooks: frozen attrs classes, which hold functions."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from functools import wraps
+from importlib.resources.abc import Traversable
+from os import PathLike
+from typing import Any, Generic, Literal, Self, TypeAlias, TypeVar, dataclass_transform
+
+import attrs
+
+from .._model.actions import Action
+from .._model.board import TILE_GROUND, Terrain
+from .._model.cells import Cell, Cells
+from .._model.errors import PluginError, unknown
+from .._model.events import Event
+from .._model.tiles import Tile
+from .._model.words import Phase, Slot
+from .game import Game, Placing
+from .setup import Draft
+
+T = TypeVar("T")
+E = TypeVar("E", bound=Event)
+A = TypeVar("A", bound=Action)
+D = TypeVar("D", bound="Definition")
+
+Options: TypeAlias = Mapping[str, Any]
+"""The value of every option of the ruleset, by name."""
+
+
+class Declared:
+    """What a hook returns."""
+
+    def but(self, **changes: Any) -> Self:
+        """A copy with `changes` to some fields."""
+        return attrs.evolve(self, **changes)  # type: ignore[misc]
+
+    def __hash__(self) -> int:
+        return hash((type(self), getattr(self, "name", None)))  # a field may hold a dict
+
+    def __setstate__(self, state: dict[str, Any]) -> None:
+        """A pickle may be older than some of the fields."""
+        vars(self).update({f.name: state.get(f.name, f.default) for f in attrs.fields(type(self))})  # type: ignore[arg-type]
+
+
+@dataclass_transform(frozen_default=True, field_specifiers=(attrs.field,))
+def declared(cls: type[T]) -> type[T]:
+    """As `attrs.frozen`, but a field that is misspelt or missing raises `PluginError`."""
+    kind: Any = attrs.frozen(cls, slots=False, unsafe_hash=False)
+    init = kind.__init__
+
+    @wraps(init)
+    def checked_init(self: T, *values: object, **named: object) -> None:
+        try:
+            init(self, *values, **named)
+        except TypeError:
+            raise PluginError(f"{kind.__name__} {_mistake(kind, len(values), named)}") from None
+
+    kind.__init__ = checked_init
+    return cls
+
+
+def _mistake(kind: Any, count: int, named: dict[str, object]) -> str:
+    fields, order = attrs.fields_dict(kind), kind.__match_args__
+    if count > len(order):
+        return f"takes only these without a keyword: {', '.join(order)}"
+    for name in named:
+        if name not in fields:
+            return f"has {unknown('field', name, fields)}"
+        if name in order[:count]:
+            return f"is given its {name} twice"
+    return f"needs a value for {next(name for name in order[count:] if name not in named)}"
+
+
+@declared
+class Definition(Declared):
+    """The base of every definition."""
+
+    name: str
+    """Lower-case letters, digits and hyphens."""
+    text: str = attrs.field(default="", kw_only=True)
+    """States the rule, which then gets the clause id `plugin.name`."""
+    clause: str = attrs.field(default="", kw_only=True)
+    """Alone, an existing clause to cite. With `text`, the part of the new id after the dot."""
+    title: str = attrs.field(default="", kw_only=True)
+    """A few words for players, in place of its name and as the title of its new clause."""
+
+
+# The plugin itself, and its changes to earlier definitions.
+
+
+@declared
+class About(Declared):
+    """What a plugin says of itself. Every field is optional."""
+
+    name: str = ""
+    """By default that of its entry point, file, module or class."""
+    version: str = ""
+    """Saves carry it, and one from a newer version is refused."""
+    requires: tuple[str, ...] = ()
+    """The plugins that must be loaded before it."""
+    rulebook: str | PathLike[str] | Traversable | None = None
+    """A Markdown file whose items, written `- **X1** text` or `- **X1: Title** text`, become clauses."""
+    catalogues: str | PathLike[str] | Traversable | None = None
+    """A folder of gettext catalogues, one for each language, such as `ja.po`."""
+
+
+@declared
+class Replace(Declared):
+    """Puts a definition in the place of an earlier one of the same kind and name."""
+
+    definition: Definition
+    """The new one."""
+
+
+@declared
+class Wrap(Declared, Generic[D]):
+    """Replaces an earlier definition with one that is made from it.
+
+    Examples:
+        >>> wrap = Wrap(Bonus, "camp", lambda old: old.but(effect=lambda game: old.effect(game).gain(food=1)))
+        >>> wrap.change(Bonus("camp", lambda game: game.gain(shelter=3))).name
+        'camp'
+    """
+
+    kind: type[D]
+    """Its class."""
+    name: str
+    """Its name."""
+    change: Callable[[D], D]
+    """`change(old)` gives the new one, usually by `old.but(...)`."""
+
+
+@declared
+class Remove(Declared):
+    """Takes an earlier definition out."""
+
+    kind: type[Definition]
+    """Its class."""
+    name: str
+    """Its name."""
+
+
+Definitions: TypeAlias = Iterable[Definition | Replace | Wrap[Any] | Remove]
+"""What a hook returns or yields."""
+
+
+# What a game is made of.
+
+
+@declared
+class Option(Definition):
+    """A value that users pass to `Ruleset.load`, and that rules read from `options`."""
+
+    default: bool | int | str
+    """Its value under the preset `standard`, which also gives its type."""
+    choices: tuple[int | str, ...] = ()
+    """The only values allowed, if any are given."""
+    minimum: int | None = None
+    """The least that a number may be."""
+    presets: Mapping[str, bool | int | str] | None = None
+    """Its value under other presets. A new name here makes a new preset."""
+    rewrites: Mapping[str, str] | None = None
+    """By clause, its text in force when the value is not the default. It may use `{value}`, `{usual}` for the
+    text without this, and another clause's id in braces for the text of that."""
+
+
+@declared
+class Scene(Definition):
+    """A scene. It brings a kind of half and a token with it. Give it tiles with `Tiles`."""
+
+    colour: str = ""
+    """For pictures, written like `"#aa33cc"`."""
+    symbol: str = ""
+    """One or two characters, for pictures."""
+
+
+@declared
+class Half(Definition):
+    """A kind of half: where it lies, what it matches, and what it earns.
+
+    A scene's name changes that scene's.
+    """
+
+    colour: str = ""
+    """For pictures, written like `"#aa33cc"`."""
+    symbol: str = ""
+    """One or two characters, for pictures."""
+    lies_on: tuple[str, ...] = TILE_GROUND
+    """Each `Terrain` that it may lie on, or the name of a `Ground`."""
+    partner_lies_on: tuple[str, ...] = tuple(Terrain)
+    """Where its tile's other half may lie. The default stands for anywhere."""
+    matches: tuple[str, ...] = ()
+    """The other halves, and tokens, that it matches. Matching is mutual."""
+    neutral: bool = False
+    """Whether it neither connects nor clashes."""
+    bonuses: Callable[[Game, tuple[str, ...]], Iterable[str]] | None = None
+    """`bonuses(game, touched)` gives the scenes whose bonuses it earns, in place of its own."""
+    at_cave: Literal["claim", "lower", "nothing"] = "claim"
+    """With `"lower"` or `"nothing"` it need not match a cave's token, loses that, and earns as it says."""
+    opens: bool = True
+    """Whether its tile may start a tribe."""
+    cave_clause: str = ""
+    """What `at_cave` cites, if not this definition's clause."""
+    opening_clause: str = ""
+    """What `opens` cites, if not this definition's clause."""
+
+
+@declared
+class Ground(Definition):
+    """A new terrain, with a food value. Only a `Half` that names it in `lies_on` may lie on it."""
+
+    letter: str
+    """Boards write a cell as this letter and its food, such as `R2`. It is none of P, F, C and W."""
+    colour: str = ""
+    """For pictures, written like `"#aa33cc"`."""
+
+
+@declared
+class Tiles(Definition):
+    """Tiles for the box."""
+
+    counts: Mapping[str, int]
+    """The number of copies, by each tile's notation."""
+    removable: bool = True
+    """False says that setup never removes them, so that a view's samples do the same."""
+    players: tuple[int, ...] = ()
+    """The numbers of players that they are in the game with. By default, all."""
+
+
+@declared
+class SetupStep(Definition):
+    """A step of setup. It runs last unless it names a step to go `before` or `after`."""
+
+    run: Callable[[Draft], None]
+    """Changes the draft in place."""
+    before: str = ""
+    """The step that it goes just before."""
+    after: str = ""
+    """The step that it goes just after."""
+
+
+@declared
+class Setting(Definition):
+    """A value that the core needs. The base game defines each, so `Replace` one.
+
+    | name | value |
+    |---|---|
+    | `players` | a tuple of the numbers of players allowed |
+    | `hand_size` | a number, or a function of the seat and the number of players |
+    | `pool_size` | a number |
+    | `discard_with` | the numbers of players with which a turn ends in a discard, or None for all |
+    | `components` | the path of a components file |
+    | `teams` | tuples of seats that play together, or a function of the number of players for them |
+    | `hidden_hands` | whether only its owner sees a hand |
+    """
+
+    value: object
+    """As the table says."""
+
+
+@declared
+class Counter(Definition):
+    """A number that each player has, never below 0."""
+
+
+@declared
+class Piece(Definition):
+    """A kind of thing that stands on a cell."""
+
+    colour: str = ""
+    """For pictures, written like `"#aa33cc"`."""
+    symbol: str = ""
+    """One or two characters, for pictures."""
+
+
+@declared
+class MarkerKind(Definition):
+    """A kind of marker that seats put on tiles."""
+
+    limit: int = 1
+    """How many each seat has."""
+
+
+@declared
+class Memory(Definition, Generic[T]):
+    """A slot for a plugin's own data: None, a bool, an int, a str, a `Cell`, a `Tile`, or tuples of those."""
+
+    default: T
+    """Its value until one is kept. It also gives the type, unless it is None."""
+    lasts: Literal["game", "turn"] = "game"
+    """With `"turn"`, it goes back to its default when a turn ends."""
+    per_seat: bool = False
+    """Whether each seat has one, or the table."""
+    secret: bool = False
+    """Whether, until the game is over, only its seat sees it. One for the table is then seen by nobody."""
+    guesses: Callable[[Game], Sequence[Any]] | None = None
+    """`guesses(game)` gives what a secret might be, for a view's samples. `game.me` is its owner."""
+
+
+# Where a tile may go, and what it earns there.
+
+
+@declared
+class Way(Definition):
+    """A way to place a tile. A turn offers the placements of the first way that applies and has any."""
+
+    when: Callable[[Game], object]
+    """It applies while `when(game)` holds."""
+    starts: bool = False
+    """Whether it starts a tribe, which a `Half` may be unable to do."""
+    prompt: str = ""
+    """What a view says while its placements are offered. It may use `{seat}`."""
+
+
+@declared
+class Restriction(Definition):
+    """Cells that halves may not lie on. It both narrows the list of placements and explains a refusal."""
+
+    forbids: Callable[[Game], Cells | Mapping[str, Cells]]
+    """`forbids(game)` gives the cells of the acting seat's board, for all halves or for each by name."""
+    reason: str | Callable[[Game, Tile, str, Cell], str] = "{half} may not lie on {cell}"
+    """A sentence that may use `{half}` and `{cell}`, or `reason(game, tile, half, cell)` to make one."""
+    halves: tuple[str, ...] = ()
+    """The halves that it holds for. By default, all."""
+    ways: tuple[str, ...] = ()
+    """The ways that it holds for. By default, all."""
+    unless: Callable[[Game, str, Cell], object] | None = None
+    """A half may lie on a forbidden cell after all if `unless(game, half, cell)` holds."""
+
+
+@declared
+class Requirement(Definition):
+    """Cells that at least one half of a tile must lie on.
+
+    It both lists and explains, as a `Restriction` does.
+    """
+
+    cells: Callable[[Game], Cells | Mapping[str, Cells]]
+    """`cells(game)` gives the cells of the acting seat's board, for all halves or for each by name."""
+    reason: str = "{tile} may not lie on {first} and {second}"
+    """A sentence that may use `{tile}`, `{first}` and `{second}`."""
+    ways: tuple[str, ...] = ()
+    """The ways that it holds for. By default, all."""
+
+
+@declared
+class Reward(Definition):
+    """Something that a placement earns. Rewards are given in the order of loading."""
+
+    effect: Callable[[Game, Placing], Game]
+    """`effect(game, placing)` returns the game that follows. The tile is on the board already."""
+    late: bool = False
+    """Whether it waits until the reactions to `Placed` have run."""
+    ways: tuple[str, ...] = ()
+    """The ways that earn it. By default, all."""
+
+
+@declared
+class Earning(Definition):
+    """Changes the food that a connected half earns from its cell, or the shelter from a cave."""
+
+    points: Literal["food", "shelter"]
+    """Which of the two it changes."""
+    amount: Callable[[Game, str, Cell, int], int]
+    """`amount(game, half, cell, usual)` gives what is earned in place of `usual`."""
+
+
+# The turn, its actions, and the end of the game.
+
+
+@declared
+class TurnStep(Definition):
+    """A step of the turn. It comes last unless it names a step to go `before` or `after`.
+
+    A step either `offers` actions, and is passed over once it has none, or does its work by itself.
+    """
+
+    offers: tuple[str, ...] = ()
+    """The names of `UsualAction`s and `ExtraAction`s. With `"pass"` the step is never passed over, and with
+    `"skip"` the player may decline the rest."""
+    run: Callable[[Game], Game] | None = None
+    """The effect of a step that offers nothing."""
+    when: Callable[[Game], object] | None = None
+    """The step is passed over unless `when(game)` holds."""
+    before: str = ""
+    """The step that it goes just before."""
+    after: str = ""
+    """The step that it goes just after."""
+    ends_with: tuple[str, ...] = ("place", "pass", "discard")
+    """The actions that end the step. After any other, it offers again."""
+    announces: type[Event] | None = None
+    """`TurnStarted` or `TurnEnded`, for a step that offers nothing to tell."""
+
+
+@declared
+class UsualAction(Definition):
+    """When one of the core's own actions is offered. The base game defines each, so `Wrap` one.
+
+    Its name is `place`, `abandon`, `pass`, `token`, `bonus`, `skip`, `take` or `discard`.
+    """
+
+    when: Callable[[Game], object] | None = None
+    """It is offered only while `when(game)` holds."""
+    choices: Callable[[Game], Iterable[Any]] | None = None
+    """The scenes to choose from for `token` and `bonus`, or the pool's tiles for `take` and `discard`."""
+    explain: Callable[..., str | None] | None = None
+    """`explain(game, *choice)` may say why it is not offered, at a step that offers it."""
+    effect: Callable[..., Game] | None = None
+    """`effect(game, *choice)` follows what the core does. For `token`, a `Token` takes its place."""
+    effect_clause: str = ""
+    """What the effect's events cite, if not this definition's clause."""
+    prompt: str = ""
+    """What a view says while this is the first action offered. It may use `{seat}`."""
+
+
+@declared
+class TurnOrder(Definition):
+    """Who plays in a round. The round ends when they all have. There is one, so `Replace` or `Wrap` it."""
+
+    seats: Callable[[Game], Iterable[int]]
+    """`seats(game)` gives the seats in order, as each round starts."""
+
+
+@declared
+class Bonus(Definition):
+    """The bonus of the scene of this name."""
+
+    effect: Callable[..., Game]
+    """`effect(game, *choice)` returns the game that follows."""
+    choices: Callable[[Game], Iterable[object]] | None = None
+    """The legal choices, in a fixed order: each a value or a tuple.
+
+    Or a dict of what comes first to `Cells`.
+    """
+    takes: tuple[Slot, ...] = ()
+    """The kind of each value of a choice: a `Word`, a range, or a tuple of words."""
+    explain: Callable[..., str | None] | None = None
+    """`explain(game, *choice)` may say why a choice is not legal."""
+
+
+@declared
+class Token(Definition):
+    """What the token of the scene of this name does in place of giving its bonus."""
+
+    effect: Callable[[Game], Game]
+    """`effect(game)` returns the game that follows."""
+
+
+@declared
+class Reaction(Definition, Generic[E]):
+    """An effect that follows every event of one type, its own included."""
+
+    on: type[E]
+    """A class from `sapiens_rules.events`, other than `GameEnded`."""
+    effect: Callable[[Game, E], Game]
+    """`effect(game, event)` returns the game that follows. `game.seat` may differ from `event.seat`."""
+
+
+@declared
+class Decision(Definition):
+    """A question that `game.ask` can put to any seat. In its functions, `game.me` is the one that answers."""
+
+    effect: Callable[..., Game]
+    """`effect(game, payload, *choice)` returns the game that follows."""
+    choices: Callable[[Game, Any], Iterable[object]]
+    """`choices(game, payload)` gives the legal answers, as for a `Bonus`."""
+    takes: tuple[Slot, ...]
+    """The kind of each value of an answer."""
+    explain: Callable[..., str | None] | None = None
+    """`explain(game, payload, *choice)` may say why an answer is not legal."""
+    prompt: str = ""
+    """What a view says while it waits for the answer. It may use `{seat}`."""
+
+
+@declared
+class ExtraAction(Definition):
+    """A new action for one's own turn. It does not end the step, so `when` must stop it in time."""
+
+    effect: Callable[..., Game]
+    """`effect(game, *choice)` returns the game that follows."""
+    when: Callable[[Game], bool] | None = None
+    """It is offered only while `when(game)` holds."""
+    phases: tuple[Phase, ...] = (Phase.PLACE,)
+    """Where it is offered: any of `PLACE`, `BONUS`, `TOKEN`, `REFILL` and `DISCARD`.
+
+    A `TurnStep` may name it too.
+    """
+    choices: Callable[[Game], Iterable[object]] | None = None
+    """The legal choices, as for a `Bonus`."""
+    takes: tuple[Slot, ...] = ()
+    """The kind of each value of a choice."""
+    explain: Callable[..., str | None] | None = None
+    """`explain(game, *choice)` may say why it is not legal."""
+
+
+@declared
+class Veto(Definition, Generic[A]):
+    """Makes some actions of one type illegal.
+
+    It is asked about each, and so is slower than a `Restriction`.
+    """
+
+    on: type[A]
+    """`Place`, `UseToken`, `UseBonus`, `Take`, `Discard` or `PluginAction`."""
+    why_not: Callable[[Game, A], str | None]
+    """`why_not(game, action)` gives a reason, or None to allow it."""
+
+
+@declared
+class Score(Definition):
+    """A part of a seat's score. The parts are added up."""
+
+    value: Callable[[Game, int], int]
+    """`value(game, seat)` gives the part. It may not read `game.scores`."""
+
+
+@declared
+class TieBreak(Definition):
+    """Parts seats that have the same score. Tie-breaks apply in the order of loading."""
+
+    value: Callable[[Game, int], int]
+    """The seat with the highest `value(game, seat)` comes first."""
+
+
+@declared
+class Winners(Definition):
+    """Who has won a game that is over. There is one, so `Replace` or `Wrap` it."""
+
+    seats: Callable[[Game], Iterable[int]]
+    """`seats(game)` gives the winners, who may be none."""
+
+
+@declared
+class Ending(Definition):
+    """A reason for the game to end."""
+
+    reached: Callable[[Game], bool]
+    """The game ends if `reached(game)` holds after a round."""
+    at_once: bool = False
+    """Whether it is asked after every turn."""
+
+
+# What only the test kit reads.
+
+
+class Changes:
+    """What other plugins have done to the rules, so that an invariant can allow for exactly that.
+
+    The kit notes each change that an invariant asks about, and names it in its report.
+    """
+
+    def __init__(
+        self,
+        others: Mapping[tuple[type, str], Definition | None] = {},
+        noted: Callable[[type, str], object] = lambda kind, name: None,
+    ) -> None:
+        self._others, self._noted = others, noted
+        self._added: dict[type, tuple[Definition, ...]] = {}
+
+    def intact(self, kind: type[Definition], *names: str) -> bool:
+        """Whether no other plugin has added, replaced, wrapped or removed a `kind` with one of some `names`.
+
+        With no names, whether none has touched that kind at all.
+        """
+        changed = [name for other, name in self._others if other is kind and (name in names or not names)]
+        for name in changed:
+            self._noted(kind, name)
+        return not changed
+
+    def cite(self, *clauses: str) -> bool:
+        """Whether another plugin's definition cites one of these `clauses`, and so may add events."""
+        citing = [key for key, d in self._others.items() if d and d.clause in clauses and not d.text]
+        for kind, name in citing:
+            self._noted(kind, name)
+        return bool(citing)
+
+    def added(self, kind: type[D]) -> Sequence[D]:
+        """The definitions of a `kind` that are in force and come from other plugins, new or changed."""
+        if kind not in self._added:
+            self._added[kind] = tuple(d for (k, _), d in self._others.items() if k is kind and d is not None)
+            self.intact(kind, *(definition.name for definition in self._added[kind]))
+        return self._added[kind]  # type: ignore[return-value]
+
+
+@declared
+class Transition(Declared):
+    """One action as an invariant sees it."""
+
+    before: Game
+    """The game in which it was taken."""
+    action: Action
+    """The action."""
+    events: tuple[Event, ...]
+    """What happened, in order."""
+    after: Game
+    """The game at the next decision."""
+    legal: tuple[Action, ...] = ()
+    """All the actions that were listed in `before`."""
+    changes: Changes = attrs.field(factory=Changes, eq=False, repr=False)
+    """What other plugins than the invariant's own have done to the base game."""
+
+
+@declared
+class Invariant(Definition):
+    """A fact that the test kit checks after every action."""
+
+    check: Callable[[Transition], Iterable[str]]
+    """`check(move)` yields a sentence for each fault."""
+    covers: tuple[str, ...] = ()
+    """The clauses that it checks."""
+
+
+@declared
+class SetupInvariant(Definition):
+    """A fact that the test kit checks of deals, as the steps of the base game and this plugin leave them."""
+
+    check: Callable[[Sequence[Game], Changes], Iterable[str]]
+    """`check(games, changes)` gets several deals for one number of players, and yields each fault."""
+    covers: tuple[str, ...] = ()
+    """The clauses that it checks."""
+
+
+@declared
+class SetAside(Definition):
+    """Says that this plugin means to break the invariant of this name. It excuses no other plugin."""

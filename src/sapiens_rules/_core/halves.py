@@ -1,0 +1,157 @@
+"""The kinds of half and tile that a ruleset has, and tables of cells by half."""
+
+from __future__ import annotations
+
+from collections import defaultdict
+from collections.abc import Callable, Iterable, Iterator, Mapping
+from functools import cache, partial
+from typing import TYPE_CHECKING
+
+from attrs import frozen
+
+from .._model.actions import Place
+from .._model.board import Board
+from .._model.cells import CELLS, EVERY_CELL, STRIDE, Cells, around, cells_of
+from .._model.errors import NotationError, unknown
+from .._model.tiles import Tile
+from .choices import ActionTable, Allowance
+
+if TYPE_CHECKING:
+    from .game import Game
+
+# From a tile's first half to its second: right, down, left, up.
+DIRECTIONS = (1, STRIDE, -1, -STRIDE)
+
+
+@frozen(eq=False)
+class HalfKind:
+    """A kind of half as it is in force. Every scene is one, and a `Half` of a scene's name changes it."""
+
+    name: str
+    """Its name in notation."""
+    index: int
+    """Its place in the order of halves."""
+    lies_on: tuple[str, ...]
+    """The terrains that it may lie on."""
+    partner_lies_on: tuple[str, ...]
+    """The terrains that its tile's other half may lie on."""
+    has_own_ground: bool
+    """Whether its definition changes either of those."""
+    matches: tuple[str, ...]
+    """The halves and tokens that it matches: itself among them, unless it is neutral."""
+    neutral: bool
+    """Whether it neither connects nor clashes."""
+    bonuses: Callable[[Game, tuple[str, ...]], tuple[str, ...]] | None
+    """The bonuses that it earns from the halves that it touches, or None for its own."""
+    at_cave: str
+    """`"claim"`, `"lower"` or `"nothing"`."""
+    opens: bool
+    """Whether its tile may start a tribe."""
+    clause: str
+    """The clause of its definition, or empty for a scene that has none."""
+    cave_clause: str
+    """What it cites at a cave."""
+    opening_clause: str
+    """What it cites when it may not start a tribe."""
+
+
+class Layout:
+    """How a table of cells by half is kept, for boards of one height.
+
+    The table is one bit set with a layer for each half, so that one operation serves all the halves. Each
+    layer has a spare row, which takes whatever spills over the top or the bottom of the board.
+    """
+
+    def __init__(self, halves: Mapping[str, HalfKind], height: int) -> None:
+        def layers(names: Iterable[str]) -> int:
+            return sum(1 << self.shifts[name] for name in names)
+
+        self.halves = halves
+        self.shifts = {name: half.index * (height + 1) * STRIDE for name, half in halves.items()}
+        self.layer = EVERY_CELL & (1 << height * STRIDE) - 1
+        # Cells times one of these give a table that has those cells in some layers.
+        self.every = layers(halves)
+        claiming = {name for name, half in halves.items() if half.at_cave == "claim"}
+        self.unmatched = {name: layers(claiming - {*half.matches}) for name, half in halves.items()}
+        # By half, the cells around one on a2, in the layers of the halves that it matches or clashes with.
+        ring, solid = around(1 << STRIDE), [name for name, half in halves.items() if not half.neutral]
+        self.matching, self.clashing = defaultdict[str, int](int), defaultdict[str, int](int)
+        for name in solid:
+            self.matching[name] = ring * layers(halves[name].matches)
+            self.clashing[name] = ring * layers({*solid} - {*halves[name].matches})
+        self.nowhere = CellsByHalf(self, 0)
+
+    def table(self, cells: Iterable[tuple[str, int]]) -> int:
+        return sum([bits << self.shifts[half] for half, bits in cells])
+
+
+class CellsByHalf(Mapping[str, Cells]):
+    """Cells for each kind of half, which a listing reads without making any `Cells`."""
+
+    __slots__ = ("_bits", "_layout")
+
+    def __init__(self, layout: Layout, bits: int) -> None:
+        self._layout = layout
+        self._bits = bits
+
+    def __getitem__(self, half: str) -> Cells:
+        return cells_of(self._bits >> self._layout.shifts[half] & self._layout.layer)
+
+    def __iter__(self) -> Iterator[str]:
+        return iter(self._layout.halves)
+
+    def __len__(self) -> int:
+        return len(self._layout.halves)
+
+
+class TileKind:
+    """A tile's two kinds of half, and its `Place` actions by a cell's index and a direction."""
+
+    __slots__ = ("action", "first", "has_own_ground", "is_double", "opens", "second")
+
+    def __init__(self, tile: Tile, first: HalfKind, second: HalfKind, allowance: Allowance) -> None:
+        def place(key: int) -> Place:
+            index, direction = divmod(key, 4)
+            return Place(tile, CELLS[index], CELLS[index + DIRECTIONS[direction]])
+
+        self.first, self.second = first, second
+        self.is_double = first is second
+        self.opens = first.opens and second.opens
+        self.has_own_ground = first.has_own_ground or second.has_own_ground
+        self.action = ActionTable(place, allowance).__getitem__
+
+
+class TileKinds(dict[Tile, TileKind]):
+    """The kind of each tile, made on first use."""
+
+    def __init__(self, halves: Mapping[str, HalfKind], allowance: Allowance) -> None:
+        self.halves = halves
+        self.allowance = allowance
+        self.indices = defaultdict(int, {name: half.index for name, half in halves.items()})
+        self.layout = cache(partial(Layout, halves))  # by a board's height, of which there are 26 at most
+
+    def __missing__(self, tile: Tile) -> TileKind:
+        kind = self[tile] = TileKind(tile, self.halves[tile.first], self.halves[tile.second], self.allowance)
+        return kind
+
+    def ordered(self, tile: Tile) -> Tile:
+        """The tile with its halves in the order that notation uses."""
+        for name in tile.halves:
+            if name not in self.halves:
+                raise NotationError(f"{unknown('scene or half', name, self.halves)}; is a plugin missing?")
+        if self.halves[tile.first].index > self.halves[tile.second].index:
+            return Tile(tile.second, tile.first, tile.marker)
+        return tile
+
+    def sort_key(self, tile: Tile) -> tuple[int, int]:
+        return self.halves[tile.first].index, self.halves[tile.second].index
+
+    def in_order(self, tokens: Iterable[str]) -> tuple[str, ...]:
+        """Tokens in the order of their scenes."""
+        return tuple(sorted(tokens, key=self.indices.__getitem__))
+
+    def off_ground(self, board: Board) -> CellsByHalf:
+        """The cells of a board whose terrain each half may not lie on."""
+        layout, cells = self.layout(board.height), board.cells._bits
+        outside = [(name, cells ^ board._ground[half.lies_on]) for name, half in self.halves.items()]
+        return CellsByHalf(layout, layout.table(outside))

@@ -1,0 +1,59 @@
+"""Loading a ruleset: each hook of each plugin is called once, and what they give becomes the rules."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterable
+from warnings import warn
+
+from .._model.errors import PluginError
+from .definitions import Option, Scene
+from .fingerprint import fingerprint
+from .hooks import GIVES
+from .options import read_only, resolve_options
+from .plugins import Plugin, load_plugins
+from .registry import Registry
+from .rules import Rules
+from .validation import check_definitions
+
+Sift = Callable[[str, list[object]], list[object]]
+"""Given a plugin's name and what one of its hooks gave, the items to apply."""
+
+
+def assemble(sources: Iterable[object], preset: str, given: object) -> Rules:
+    plugins = load_plugins(sources)
+    for plugin in plugins:
+        _check_requirements(plugin, [other.name for other in plugins])
+    return collected(plugins, preset, given, lambda plugin, items: items)
+
+
+def collected(plugins: list[Plugin], preset: str, given: object, sift: Sift) -> Rules:
+    """The test kit sifts what the hooks give, to see what a game would do without some of it."""
+    registry = Registry()
+
+    def collect(hook: str, **arguments: object) -> None:
+        for plugin in plugins:
+            for item in sift(plugin.name, plugin.call(hook, **arguments)):
+                registry.apply(plugin.name, hook, item)
+
+    for plugin in plugins:
+        registry.add_rulebook(plugin)
+    first, second, *rest = GIVES
+    collect(first)
+    options = read_only(resolve_options(registry[Option], preset, given))
+    collect(second, options=options)
+    for hook in rest:
+        collect(hook, options=options, scenes=tuple(registry[Scene]))
+    check_definitions(registry)
+    return Rules(plugins, preset, options, registry, fingerprint(plugins, options, registry))
+
+
+def _check_requirements(plugin: Plugin, names: list[str]) -> None:
+    for needed in plugin.about.requires:
+        if needed not in names:
+            raise PluginError(f'plugin "{plugin.name}" requires "{needed}"; load that too, before it')
+        if names.index(needed) > names.index(plugin.name):
+            warn(
+                f'plugin "{plugin.name}" requires "{needed}", which comes after it and so overrides it; '
+                f'load them in the order "{needed}", "{plugin.name}"',
+                stacklevel=4,
+            )

@@ -1,0 +1,245 @@
+"""One seat's part of a game."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Mapping
+from operator import attrgetter
+from types import MappingProxyType
+from typing import TYPE_CHECKING, Any
+
+from attrs import fields, frozen
+
+from .._model.board import Board
+from .._model.cells import STRIDE, Cell, Cells, around, cells_of, require_cell
+from .._model.tiles import Placement, Tile, without
+from .choices import Allowance
+from .frozen import quick_evolve
+from .halves import CellsByHalf, TileKinds
+from .trace import note
+
+__all__ = ["Player", "evolve_player", "make_player", "with_hand"]
+
+_READING_ORDER = attrgetter("_index")
+_NO_CELLS = Cells()
+_NO_KINDS = TileKinds({}, Allowance())
+_NO_TABLE = _NO_KINDS.layout(0).nowhere
+
+
+@frozen(eq=False, repr=False, kw_only=True, weakref_slot=False, getstate_setstate=False)
+class Player:
+    """A seat's board, hand, tokens and points. It is frozen, and compares by value."""
+
+    board: Board
+    """What is printed on each cell."""
+    hand: tuple[Tile, ...]
+    """The tiles that the seat may place. In a view, one that is secret is `hidden/hidden`."""
+    food: int
+    """The food points, from 0."""
+    shelter: int
+    """The shelter points, from 0."""
+    held: tuple[str, ...]
+    """The tokens that the seat may use."""
+    used: tuple[str, ...]
+    """The tokens that are spent."""
+    counters: Mapping[str, int]
+    """The counters that are above 0."""
+    pieces: Mapping[Cell, str]
+    """The pieces on the board, in reading order."""
+    # The rest are set by the methods `_with_tile`, `_with_tiles` and `_with_unclaimed`, and always agree.
+    tiles: tuple[Placement, ...] = ()
+    """The living tiles, oldest first."""
+    abandoned: tuple[Placement, ...] = ()
+    """The abandoned tiles, oldest first."""
+    unclaimed: Mapping[Cell, str] = MappingProxyType({})
+    """The tokens that still lie on the board, in reading order."""
+    living: Cells = _NO_CELLS
+    """The cells under living halves."""
+    abandoned_cells: Cells = _NO_CELLS
+    """The cells under abandoned halves."""
+    token_cells: Cells = _NO_CELLS
+    """The cells with an unclaimed token."""
+    occupied: Cells = _NO_CELLS
+    """The cells with a tile or a piece."""
+    _connecting: CellsByHalf = _NO_TABLE
+    _clashing: CellsByHalf = _NO_TABLE
+    _other_tokens: CellsByHalf = _NO_TABLE
+    _off_ground: CellsByHalf
+
+    @property
+    def empty(self) -> Cells:
+        """The cells with no tile and no piece."""
+        return self.board.cells - self.occupied
+
+    def counter(self, name: str) -> int:
+        """The counter of a `name`, which is 0 until the seat gets some."""
+        if name not in self.counters:
+            note("Counter", name)
+        return self.counters.get(name, 0)
+
+    def cells_with(self, piece: str) -> Cells:
+        """The cells that hold one kind of `piece`."""
+        bits = sum([cell._bit for cell, name in self.pieces.items() if name == piece])
+        if not bits:
+            note("Piece", piece)
+        return cells_of(bits)
+
+    def token_on(self, cell: Cell) -> str | None:
+        """The scene of the unclaimed token on a `cell`, if it has one."""
+        return self.unclaimed.get(require_cell(cell))
+
+    def living_around(self, cell: Cell) -> Mapping[Cell, str]:
+        """The living halves that touch a `cell`, in reading order."""
+        ring = around(require_cell(cell)._bit)
+        halves = {c: half for placed in self.tiles for half, c in placed.halves if c._bit & ring}
+        return MappingProxyType(_by_cell(halves))
+
+    def _with_tile(self, placed: Placement, hand: tuple[Tile, ...]) -> Player:
+        """With one more living tile, and the hand that this leaves."""
+        (tile, first, second), layout = placed, self._off_ground._layout
+        matching = layout.matching[tile.first] << first._index | layout.matching[tile.second] << second._index
+        clashing = layout.clashing[tile.first] << first._index | layout.clashing[tile.second] << second._index
+        return _with_tile(
+            self,
+            hand=hand,
+            tiles=(*self.tiles, placed),
+            living=cells_of(self.living._bits | first._bit | second._bit),
+            occupied=cells_of(self.occupied._bits | first._bit | second._bit),
+            connecting=CellsByHalf(layout, self._connecting._bits | matching >> STRIDE),
+            clashing=CellsByHalf(layout, self._clashing._bits | clashing >> STRIDE),
+        )
+
+    def _with_tiles(self, living: Iterable[Placement], abandoned: tuple[Placement, ...]) -> Player:
+        """With these tiles on the board, in place of all that are there."""
+        dead = 0
+        for _, first, second in abandoned:
+            dead |= first._bit | second._bit
+        nowhere = self._off_ground._layout.nowhere
+        player = evolve_player(
+            self,
+            tiles=(),
+            abandoned=abandoned,
+            living=_NO_CELLS,
+            abandoned_cells=cells_of(dead),
+            occupied=cells_of(dead) | Cells(self.pieces),
+            connecting=nowhere,
+            clashing=nowhere,
+        )
+        for placed in living:
+            player = player._with_tile(placed, self.hand)
+        return player
+
+    def _with_pieces(self, pieces: Mapping[Cell, str]) -> Player:
+        occupied = self.living | self.abandoned_cells | Cells(pieces)
+        return evolve_player(self, pieces=MappingProxyType(_by_cell(pieces)), occupied=occupied)
+
+    def _with_unclaimed(self, unclaimed: dict[Cell, str]) -> Player:
+        """With these tokens on the board, which must be in reading order."""
+        layout, cells, others = self._off_ground._layout, 0, 0
+        for cell, scene in unclaimed.items():
+            cells |= cell._bit
+            others |= layout.unmatched.get(scene, 0) << cell._index
+        return _with_unclaimed(
+            self, MappingProxyType(unclaimed), cells_of(cells), CellsByHalf(layout, others)
+        )
+
+    def _with_token(self, scene: str, place: Cell | str, kinds: TileKinds) -> Player:
+        """With a token moved to a cell, or to "held", "used" or "out"."""
+        player, held, used = self, self.held, self.used
+        if scene in held:
+            held = without(held, scene)
+        elif scene in used:
+            used = without(used, scene)
+        else:
+            player = self._with_unclaimed({cell: s for cell, s in self.unclaimed.items() if s != scene})
+        if place == "held":
+            held = kinds.in_order((*held, scene))
+        elif place == "used":
+            used = kinds.in_order((*used, scene))
+        elif isinstance(place, Cell):
+            player = player._with_unclaimed(_by_cell({**player.unclaimed, place: scene}))
+        return _with_tokens(player, held, used)
+
+    def _key(self) -> tuple[object, ...]:
+        return (
+            *(self.board, self.hand, self.food, self.shelter, self.held, self.used),
+            *(frozenset(self.tiles), frozenset(self.abandoned)),
+            *(frozenset(part.items()) for part in (self.unclaimed, self.counters, self.pieces)),
+        )
+
+    def __eq__(self, other: object) -> bool:
+        return isinstance(other, Player) and self._key() == other._key()
+
+    def __hash__(self) -> int:
+        return hash(self._key())
+
+    def __repr__(self) -> str:
+        return f"<Player with {self.food} food, {self.shelter} shelter and {len(self.tiles)} living tiles>"
+
+    def _repr_pretty_(self, printer: Any, cycle: bool) -> None:
+        printer.text(repr(self))
+
+    def __getstate__(self) -> tuple[None, dict[str, object]]:
+        """Every release pickles a player in this form."""
+        return None, {
+            **{f"_{name}": getattr(self, name) for name in _PICKLED},
+            "_counters": dict(self.counters),
+            "_unclaimed": {scene: cell for cell, scene in self.unclaimed.items()},
+            "_pieces": {name: self.cells_with(name)._bits for name in self.pieces.values()},
+        }
+
+    def __setstate__(self, state: tuple[None, dict[str, Any]]) -> None:
+        """A pickled player is in no game, so it needs none of the tables by half."""
+        parts = state[1]
+        player = make_player(
+            _NO_KINDS,
+            **{name: parts[f"_{name}"] for name in (*_PICKLED, "counters")},
+            unclaimed={cell: scene for scene, cell in parts["_unclaimed"].items()},
+            pieces={cell: name for name, bits in parts["_pieces"].items() for cell in cells_of(bits)},
+        )
+        for field in fields(Player):
+            object.__setattr__(self, field.name, getattr(player, field.name))
+
+
+_PICKLED = ("board", "hand", "food", "shelter", "tiles", "abandoned", "held", "used")
+
+if TYPE_CHECKING:
+    from attrs import evolve as evolve_player
+else:
+    evolve_player = quick_evolve(Player)
+with_hand = quick_evolve(Player, "hand")
+_with_tile = quick_evolve(Player, "hand", "tiles", "living", "occupied", "connecting", "clashing")
+_with_tokens = quick_evolve(Player, "held", "used")
+_with_unclaimed = quick_evolve(Player, "unclaimed", "token_cells", "other_tokens")
+
+
+def _by_cell(things: Mapping[Cell, str]) -> dict[Cell, str]:
+    return {cell: things[cell] for cell in sorted(things, key=_READING_ORDER)}
+
+
+def make_player(
+    kinds: TileKinds,
+    board: Board,
+    *,
+    hand: Iterable[Tile],
+    food: int,
+    shelter: int,
+    unclaimed: Mapping[Cell, str],
+    held: Iterable[str],
+    counters: Mapping[str, int],
+    pieces: Mapping[Cell, str],
+    used: Iterable[str] = (),
+    tiles: Iterable[Placement] = (),
+    abandoned: Iterable[Placement] = (),
+) -> Player:
+    player = Player(
+        board=board,
+        hand=tuple(hand),
+        food=food,
+        shelter=shelter,
+        held=kinds.in_order(held),
+        used=kinds.in_order(used),
+        counters=MappingProxyType({name: amount for name, amount in counters.items() if amount}),
+        pieces=MappingProxyType(_by_cell(pieces)),
+        off_ground=kinds.off_ground(board),
+    )
+    return player._with_unclaimed(_by_cell(unclaimed))._with_tiles(tiles, tuple(abandoned))

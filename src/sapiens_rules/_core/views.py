@@ -1,0 +1,195 @@
+"""What a seat may know of a game and its events, a fresh guess at the rest, and previews of a move."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from random import Random
+from types import MappingProxyType
+from typing import NamedTuple
+
+import attrs
+
+from .._model import events
+from .._model.actions import Action
+from .._model.errors import SetupError, WrongTypeError, listed, quote
+from .._model.plain import LARGEST
+from .._model.tiles import HIDDEN, OUT, POOL, STACK, Tile, face_down
+from .game import Game, evolve, with_value
+from .rules import Rules
+from .turn import advance_logged, listed_as, settle
+
+_GUESSES = 4
+
+
+def conceal(game: Game, viewer: int | None) -> Game:
+    """The same game with nothing in it that a seat, or with None a spectator, may not know.
+
+    The unseen tiles are sorted and split between the stack and the removed tiles by number alone. Those of
+    hidden hands count among the removed.
+    """
+    hidden, rules, removed = game, game._rules, game.removed
+    keeps_secrets = rules.has_secrets and not game.is_over
+    if keeps_secrets:
+        kept = {key: value for key, value in game._kept.items() if _knows(rules, viewer, *key)}
+        questions = tuple(q if q.seat == viewer else q._replace(payload=None) for q in game.questions)
+        hidden = evolve(game, kept=MappingProxyType(kept), questions=questions)
+        for seat, player in enumerate(game.players):
+            if rules.hidden_hands and seat != viewer:
+                removed += tuple(tile.unmarked for tile in player.hand if tile.first != HIDDEN)
+                hidden = hidden._with_pile(seat, tuple(map(face_down, player.hand)))
+    stack, removed = _split(rules, sorted(game.stack + removed, key=rules.tiles.sort_key), len(removed))
+    hidden = evolve(hidden, deck=stack, dealt=0, removed=removed, die=(0, 0))
+    return hidden if keeps_secrets and viewer != game.seat else listed_as(hidden, game)
+
+
+def as_read(game: Game, viewer: int | None) -> Game:
+    """A view's game from its parts. With secrets, only the seat that is to act can list its actions."""
+    if game._rules.has_secrets and not game.is_over:
+        game = evolve(game, seat=game.questions[0].seat if game.questions else game.turn)
+        if viewer != game.seat:
+            return conceal(game, viewer)
+    return conceal(settle(game), viewer)
+
+
+def view_misfit(game: Game, viewer: int | None) -> str | None:
+    """Why some parts cannot be those of a view."""
+    in_sight = [
+        *game.pool,
+        *(t for s, p in enumerate(game.players) if s == viewer or game.is_over for t in p.hand),
+    ]
+    if game._rules.hidden_hands and any(tile.first == HIDDEN for tile in in_sight):
+        return "a tile that this seat can see is hidden"
+    if _face_down_count(game) > len(game.removed):
+        return "it has more hidden tiles than unseen ones"
+    return None
+
+
+def _face_down_count(game: Game) -> int:
+    hands = [player.hand for player in game.players] if game._rules.hidden_hands else []
+    return sum(tile.first == HIDDEN for hand in hands for tile in hand)
+
+
+def _knows(rules: Rules, viewer: int | None, memory: str, owner: int | None) -> bool:
+    return not rules.memories[memory].secret or (owner is not None and owner == viewer)
+
+
+def sample(concealed: Game, viewer: int | None, random: Callable[[], float]) -> Game:
+    """A whole game that a concealed one could have come from."""
+    rules, unseen = concealed._rules, sorted(concealed.stack + concealed.removed, key=lambda _: random())
+    stack, removed = _split(rules, unseen, len(concealed.removed) - _face_down_count(concealed))
+    stack = tuple(sorted(stack, key=lambda _: random()))
+    game = evolve(concealed, deck=stack, dealt=0, removed=removed, die=(int(random() * LARGEST), 0))
+    if not rules.has_secrets or game.is_over:
+        return listed_as(game, concealed)
+    for seat, player in enumerate(game.players):
+        if rules.hidden_hands and seat != viewer:
+            drawn = zip(game.stack, player.hand, strict=False)
+            game = game._with_pile(seat, tuple(Tile(new.first, new.second, old.marker) for new, old in drawn))
+            game = evolve(game, dealt=game._dealt + len(player.hand))
+    return settle(_with_guessed_memories(game, viewer, random))
+
+
+def _with_guessed_memories(game: Game, viewer: int | None, random: Callable[[], float]) -> Game:
+    for name, memory in game._rules.memories.items():
+        for owner in range(len(game.players)) if memory.per_seat else (None,):
+            if memory.guesses and not _knows(game._rules, viewer, name, owner):
+                values = memory.guesses(game if owner is None else evolve(game, seat=owner))
+                if values:
+                    value = values[int(random() * len(values))]
+                    game = evolve(game, kept=with_value(game._kept, (name, owner), value, memory.default))
+    return game
+
+
+def _split(rules: Rules, unseen: list[Tile], removed: int) -> tuple[tuple[Tile, ...], tuple[Tile, ...]]:
+    """The stack, and the removed tiles from the front of the list, but none that setup never removes."""
+    tiles = tuple(sorted(unseen, key=rules.never_removed.__contains__))
+    return tiles[removed:], tiles[:removed]
+
+
+def seen(rules: Rules, emitted: Iterable[events.Event], viewer: int | None) -> Iterator[events.Event]:
+    """Events as a seat may know them. One about another's secret memory is left out."""
+
+    def shows(*piles: int | str) -> bool:
+        return not rules.hidden_hands or any(pile in (viewer, POOL, OUT) for pile in piles)
+
+    for event in emitted:
+        match event:
+            case events.Kept(seat, name) if name in rules.memories:
+                if _knows(rules, viewer, name, seat if rules.memories[name].per_seat else None):
+                    yield event
+            case events.TileMoved(_, tile, source, target) if not shows(source, target):
+                yield attrs.evolve(event, tile=face_down(tile))
+            case events.Marked(_, tile, holder) | events.Unmarked(_, tile, holder) if not shows(holder):
+                yield attrs.evolve(event, tile=face_down(tile))
+            case events.Event():
+                yield event
+            case _:  # a tuple of events, say, which must not pass with its secrets
+                raise WrongTypeError(f"expected the events of one move, and one of them is {quote(event)}")
+
+
+def arranged(game: Game, tiles: Sequence[Tile], any_box: bool = False) -> Game:
+    """The same game with these unseen tiles on top of the stack. A removed one changes places with another.
+
+    With `any_box`, so does a tile that the game does not have, since a real box may differ from ours.
+    """
+    stack, removed = list(game.stack), list(game.removed)
+    if len(tiles) > len(stack):
+        raise SetupError(f"{len(tiles)} tiles cannot lie on top of a stack of {len(stack)}")
+    missing = 0
+    for tile in tiles:
+        if any_box and tile not in stack and tile not in removed:
+            removed.append(tile)
+        if tile not in stack and tile not in removed:
+            raise SetupError(
+                f"no more of {tile} is unseen; there are: {listed(sorted({*map(str, stack + removed)}))}"
+            )
+        missing += tile not in stack
+        (stack if tile in stack else removed).remove(tile)
+    from_the_bottom = stack[::-1]
+    for tile in sorted(from_the_bottom, key=game._rules.never_removed.__contains__)[:missing]:
+        stack.remove(tile)
+        removed.append(tile)
+    return listed_as(evolve(game, deck=(*tiles, *stack), dealt=0, removed=tuple(removed)), game)
+
+
+class Preview(NamedTuple):
+    """What a move would do."""
+
+    events: tuple[events.Event, ...]
+    """Its events, up to the first that depends on anything hidden."""
+    reveals: bool
+    """Whether the move would go on to show something hidden, such as a tile of the stack or a roll."""
+
+
+def preview(concealed: Game, action: Action) -> Preview:
+    """It plays the move on guesses at what is hidden, so it cannot give away the truth."""
+    viewer, rules, rolls = concealed.seat, concealed._rules, False
+    stories = []
+    for seed in range(_GUESSES):
+        after, emitted = advance_logged(sample(concealed, viewer, Random(seed).random), action)
+        stories.append(tuple(seen(rules, emitted, viewer)))
+        rolls |= after._die[1] > 0
+    for at, event in enumerate(stories[0]):
+        if _shows_the_hidden(concealed, event) or any(story[at : at + 1] != (event,) for story in stories):
+            return Preview(stories[0][:at], True)
+    return Preview(stories[0], rolls or len(set(map(len, stories))) > 1)
+
+
+def _shows_the_hidden(game: Game, event: events.Event) -> bool:
+    match event:
+        case events.TileMoved(source=source):
+            return source == STACK or (
+                game._rules.hidden_hands and isinstance(source, int) and source != game.seat
+            )
+        case events.GameEnded():
+            return game._rules.has_secrets
+    return isinstance(event, events.Rolled)
+
+
+def has_told_anyone(before: Game, action: Action, after: Game) -> bool:
+    """Whether a move showed its player something hidden, or showed others a tile of a hidden hand."""
+    if preview(conceal(before, before.seat), action).reveals:
+        return True
+    viewers = range(len(before.players)) if before._rules.hidden_hands else ()
+    pairs = [[conceal(game, seat) for game in (before, after)] for seat in viewers]
+    return any(len(new.stack + new.removed) < len(old.stack + old.removed) for old, new in pairs)

@@ -1,5 +1,0 @@
-"""Named by a pickled player."""
-
-from .._play.player import Player
-
-__all__ = ["Player"]

@@ -1,1 +1,0 @@
-"""The hooks, and the definitions that plugins return from them."""

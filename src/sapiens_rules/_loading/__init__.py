@@ -1,1 +1,0 @@
-"""Finding plugins, collecting their definitions, checking those, and compiling them once into tables."""
