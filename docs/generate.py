@@ -6,7 +6,7 @@ from pathlib import Path
 from random import Random
 
 from sapiens_rules import Record, Ruleset
-from sapiens_rules._api.ruleset import tables
+from sapiens_rules._api.arguments import tables
 from sapiens_rules._formats.schemas import NAMES, schema
 from sapiens_rules.bots import greedy_bot
 from sapiens_rules.plugin import Invariant, Option, SetupInvariant

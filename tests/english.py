@@ -5,7 +5,7 @@ from importlib.resources import files
 from pathlib import Path
 
 from sapiens_rules import Ruleset, Terrain, plugin
-from sapiens_rules._api.ruleset import tables
+from sapiens_rules._api.arguments import tables
 from sapiens_rules._render.in_force import plain_text
 
 PACKAGES = {

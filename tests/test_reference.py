@@ -6,7 +6,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 import reference
-from sapiens_rules._api.ruleset import tables
+from sapiens_rules._api.arguments import tables
 from sapiens_rules.actions import Place
 from sapiens_rules.testing import strategies
 from sapiens_rules.testing._near_misses import candidates, unlisted

@@ -9,8 +9,7 @@ Examples:
 from . import _compat  # noqa: F401  (old pickles need it)
 from ._api.narrator import Narrator
 from ._api.record import Record
-from ._api.ruleset import Ruleset
-from ._api.state import State, View
+from ._api.state import Ruleset, State, View
 from ._core.game import Question
 from ._core.player import Player
 from ._core.views import Preview

@@ -126,7 +126,7 @@ def outcome(state):
 def store_games(path):
     """Games from deals and from positions, with other seeds than the kit's."""
     from sapiens_rules import Ruleset
-    from sapiens_rules._api.ruleset import tables
+    from sapiens_rules._api.arguments import tables
     from sapiens_rules.testing._positions import random_position
 
     games, rng = [], Random("mutants")

@@ -3,7 +3,7 @@ import re
 import pytest
 
 from sapiens_rules import NotationError
-from sapiens_rules._api.ruleset import tables
+from sapiens_rules._api.arguments import tables
 from support import EVERY_READING, PROMOS, ROOT, load
 
 

@@ -10,7 +10,7 @@ from .._core.game import Game, Question, evolve, rules_of, value_of
 from .._core.player import Player, evolve_player
 from .._model.actions import Action
 from .._model.cells import Cell
-from .._model.errors import SetupError, WrongTypeError, quote
+from .._model.errors import SetupError, quote
 from .._model.phrases import Phrase
 from .._model.sendable import Sendable
 from .._model.tiles import Tile
@@ -20,7 +20,8 @@ from .._render.sentences import prompt_phrase
 from .._render.svg import Painter, spots
 from .._render.text import game_text
 from .._render.voice import Voice
-from . import narrator as narrators
+from .arguments import checked_names
+from .narrator import Narrator, voice_of
 
 T = TypeVar("T")
 
@@ -129,7 +130,7 @@ class StateOrView(Sendable):
         players = tuple(evolve_player(p, hand=tuple(sorted(p.hand, key=str))) for p in self.players)
         return getattr(self, "seat", None), value_of(evolve(self._game, players=players))
 
-    def to_text(self, narrator: narrators.Narrator | None = None) -> str:
+    def to_text(self, narrator: Narrator | None = None) -> str:
         """The table as text, in the words of a `narrator`. `str` gives it in English."""
         return game_text(self._game, voice_for(self._game, narrator, ()))
 
@@ -140,7 +141,7 @@ class StateOrView(Sendable):
         highlight: Iterable[Action | tuple[int, Cell]] = (),
         by: int | None = None,
         names: Sequence[str] = (),
-        narrator: narrators.Narrator | None = None,
+        narrator: Narrator | None = None,
         prefix: str = "",
         columns: int = 2,
     ) -> str:
@@ -194,17 +195,9 @@ def game_of(shown: StateOrView) -> Game:
     return shown._game
 
 
-def voice_for(game: Game, narrator: narrators.Narrator | None, names: Sequence[str]) -> Voice:
+def voice_for(game: Game, narrator: Narrator | None, names: Sequence[str]) -> Voice:
     names = checked_names(names, len(game.players))
     if narrator is None:
         return Voice(rules_of(game), "en", names)
-    voice = narrators.voice_of(narrator)
+    voice = voice_of(narrator)
     return voice.naming(names) if names and not voice.names else voice
-
-
-def checked_names(names: Sequence[str], players: int) -> tuple[str, ...]:
-    is_ordered = hasattr(names, "__getitem__") and hasattr(names, "__len__") and not isinstance(names, str)
-    if is_ordered and len(names) in (0, players) and all(isinstance(name, str) for name in names):
-        return tuple(names)
-    kind = SetupError if is_ordered else WrongTypeError
-    raise kind(f"names must be {players} strings, one for each seat, not {quote(names)}")

@@ -8,11 +8,12 @@ from typing import final
 from .._model.errors import IllegalActionError, WrongTypeError, quote
 from .._model.events import Event
 from .._model.phrases import Phrase, phrased
+from .._model.sendable import Sendable
 from .._render.choices import Choice, Pick
 from .._render.in_force import Rule
 from .._render.sentences import event_phrase
 from .._render.voice import Voice
-from . import common, ruleset
+from .arguments import RulesetBase, checked_names, tables
 
 
 @final
@@ -30,12 +31,12 @@ class Narrator:
         names: The players' names by seat. Without them, a seat is `p0` and so on.
     """
 
-    def __init__(self, rules: ruleset.Ruleset, language: str = "en", names: Sequence[str] = ()) -> None:
+    def __init__(self, rules: RulesetBase, language: str = "en", names: Sequence[str] = ()) -> None:
         if not isinstance(language, str):
             raise WrongTypeError(f'a language is a tag such as "ja", not {quote(language)}')
         count = len(names) if isinstance(names, Sequence) and not isinstance(names, str) else 2
         self._rules = rules
-        self._voice = Voice(ruleset.tables(rules), language, common.checked_names(names, count))
+        self._voice = Voice(tables(rules), language, checked_names(names, count))
 
     @property
     def language(self) -> str:
@@ -61,8 +62,8 @@ class Narrator:
                 thing = Phrase(
                     "refusal", "{reason} ({clause})", reason=phrased(reason, clause), clause=clause
                 )
-            case common.StateOrView():
-                thing = thing.prompt
+            case Sendable() if prompt := getattr(thing, "prompt", None):  # a state or a view
+                thing = prompt
             case Choice() | Pick():
                 thing = thing.label
             case Rule():

@@ -30,10 +30,10 @@ from .._model.values import Immutable
 from .._render.page import game_page
 from .._render.sentences import result_phrase, status_phrase
 from .._render.svg import Painter, spots
-from .common import checked_names, game_of, voice_for
+from .arguments import checked_names, optional_tables
+from .common import game_of, voice_for
 from .narrator import Narrator
-from .ruleset import Ruleset, optional_tables
-from .state import State
+from .state import Ruleset, State
 
 _GROWING = Lock()
 

@@ -1,30 +1,189 @@
-"""The public `State` and `View`."""
+"""The public `Ruleset`, `State` and `View`. They share a module because each makes the others."""
 
 from __future__ import annotations
 
 from collections.abc import Iterable, Mapping, Sequence
+from os import PathLike
+from types import MappingProxyType
 from typing import Any, final
 
 from attrs import frozen
 
 from .._core import views
 from .._core.game import Game, legal_actions, rules_of, value_of
+from .._core.loader import assemble
+from .._core.options import STANDARD
+from .._core.rules import Rules
 from .._core.setup import seeded
 from .._core.turn import advance, advance_logged
 from .._core.views import Preview, preview
-from .._formats.notation import parse_tile, resolve
+from .._formats.components import dealer_for, read_components
+from .._formats.notation import parse_action, parse_tile, resolve
+from .._formats.positions import read_position
+from .._formats.rule_files import read_rule_file
 from .._formats.saves import read_save, read_view, save_table, view_table
 from .._formats.snapshots import short_snapshot
+from .._formats.toml import load_given
 from .._model.actions import Action
+from .._model.board import Terrain
 from .._model.codec import load_json
-from .._model.errors import IllegalActionError, SetupError, WrongTypeError, quote
+from .._model.errors import IllegalActionError, NotationError, SetupError, WrongTypeError, quote, unknown
 from .._model.events import Event
 from .._model.nodes import Node
 from .._model.source import MOST_VIEW_BYTES
 from .._model.tiles import Tile
 from .._render.choices import Choice, Pick, choices_in
-from . import pickling, ruleset
+from .._render.in_force import Rule, rule_in_force
+from .._render.looks import Look, look, terrain_colour
+from . import pickling
+from .arguments import RulesetBase, optional_tables
 from .common import StateOrView
+
+
+@final
+class Ruleset(RulesetBase):
+    """The rules that some plugins make, with their options and components. Make one with `load` or `read`."""
+
+    __slots__ = ()
+
+    def __init__(self, rules: Rules | None = None) -> None:
+        if not isinstance(rules, Rules):
+            raise SetupError("make a ruleset with Ruleset.load(...)")
+        object.__setattr__(self, "_rules", rules)
+
+    @classmethod
+    def load(
+        cls,
+        *plugins: object,
+        preset: str = STANDARD,
+        options: Mapping[str, bool | int | str] | None = None,
+        components: str | PathLike[str] | Mapping[str, Any] | None = None,
+    ) -> Ruleset:
+        """Assemble the base game and then some plugins, in order.
+
+        Examples:
+            >>> Ruleset.load("double-tiles", preset="tabletop", options={"cash_from": 2})
+            <Ruleset of base + double-tiles, preset tabletop, cash_from=2>
+
+        Args:
+            plugins: Each an installed name, a module, an object, or the `pathlib.Path` of a Python file.
+            preset: `"standard"`, `"tabletop"`, or one that a plugin adds.
+            options: Values by name, which override the preset.
+            components: Your own boards and tile mix: a components file, or its contents as a mapping.
+        """
+        rules = assemble(plugins, preset, {} if options is None else options)
+        return cls(rules if components is None else rules.with_box(read_components(rules, components)))
+
+    @classmethod
+    def read(cls, path: str | PathLike[str]) -> Ruleset:
+        """The rules that the file at `path` names: installed plugins, a preset, options and components."""
+        return cls(read_rule_file(path))
+
+    @property
+    def plugins(self) -> Mapping[str, str]:
+        """Each plugin's version by its name, in the order of loading."""
+        return MappingProxyType({plugin.name: plugin.version for plugin in self._rules.plugins})
+
+    @property
+    def preset(self) -> str:
+        """The name of the preset that the options start from."""
+        return self._rules.preset
+
+    @property
+    def options(self) -> Mapping[str, bool | int | str]:
+        """The value of every option."""
+        return self._rules.options
+
+    @property
+    def scenes(self) -> tuple[str, ...]:
+        """The name of every scene, in the order that notation uses."""
+        return self._rules.scenes
+
+    @property
+    def player_counts(self) -> tuple[int, ...]:
+        """The numbers of players that the rules allow."""
+        return self._rules.player_counts
+
+    @property
+    def clauses(self) -> Mapping[str, str]:
+        """Every clause's text by its id, as its own plugin wrote it."""
+        return MappingProxyType(self._rules.registry.clauses)
+
+    def clause(self, clause: str) -> str:
+        """The text of one `clause`. If an option or a house rule changes it, that is the text in force."""
+        rule = self.rule(clause)
+        if rule.changed_by:
+            return f"{rule.text} (Changed by {', '.join(rule.changed_by)}.)"
+        return self._rules.registry.clauses[rule.clause]
+
+    def rule(self, clause: str) -> Rule:
+        """One `clause` as it is in force, with its title and with who has changed it.
+
+        Examples:
+            >>> Ruleset.load(preset="tabletop").rule("B4").changed_by
+            ('option cash_from',)
+        """
+        for name in clause, str(clause).upper():
+            if isinstance(name, str) and name in self.clauses:
+                return rule_in_force(self._rules, name)
+        raise NotationError(unknown("clause", clause, self.clauses))
+
+    @property
+    def looks(self) -> Mapping[str, Look]:
+        """The colour and the symbol of each scene, half, piece and terrain, by its name."""
+        rules = self._rules
+        terrains = {
+            name: Look(terrain_colour(rules, name), "")
+            for name in map(str, (*Terrain, *rules.terrains.values()))
+        }
+        pieces = {name: look(rules, name, piece=True) for name in rules.pieces}
+        return MappingProxyType(terrains | pieces | {name: look(rules, name) for name in rules.halves})
+
+    def new_game(self, players: int | None = None, seed: int | None = None) -> State:
+        """Set up a game.
+
+        Examples:
+            >>> Ruleset.load().new_game(players=3, seed=1)
+            <State of 3 players, round 1, p0 at place>
+
+        Args:
+            players: How many, by default the fewest that the rules allow.
+            seed: Fixes the deal. Whoever knows it knows the stack.
+        """
+        rules = self._rules
+        count = min(rules.player_counts) if players is None else players
+        return State(dealer_for(rules).new_game(rules, count, seed))
+
+    def from_position(self, position: Mapping[str, Any] | str | PathLike[str]) -> State:
+        """The state for a `position`: a mapping, or the path or the text of a TOML or JSON file."""
+        is_file = isinstance(position, str | PathLike)
+        node = load_given(position, "position") if is_file else Node(position, "position")
+        return State(read_position(self._rules, node))
+
+    def parse(self, text: str) -> Action:
+        """The action that some `text` in notation names. `str(action)` is the other direction."""
+        return parse_action(self._rules, text)
+
+    def _key(self) -> object:
+        return self._rules.identity, self._rules.own_box and self._rules.own_box.key()
+
+    def __eq__(self, other: object) -> bool:
+        return isinstance(other, Ruleset) and self._key() == other._key()
+
+    def __hash__(self) -> int:
+        return hash(self._rules.identity)
+
+    def __repr__(self) -> str:
+        return f"<Ruleset of {self._rules.describe()}>"
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return _unpickle, pickling.pack_rules(self._rules)
+
+    def __copy__(self) -> Ruleset:
+        return self
+
+    def __deepcopy__(self, memo: object) -> Ruleset:
+        return self
 
 
 @final
@@ -38,9 +197,9 @@ class State(StateOrView):
     _game: Game
 
     @property
-    def rules(self) -> ruleset.Ruleset:
+    def rules(self) -> Ruleset:
         """The rules that the game is played by."""
-        return ruleset.Ruleset(rules_of(self._game))
+        return Ruleset(rules_of(self._game))
 
     @property
     def stack(self) -> tuple[Tile, ...]:
@@ -122,17 +281,17 @@ class State(StateOrView):
         return save_table(self._game)
 
     @staticmethod
-    def from_dict(data: Mapping[str, Any], rules: ruleset.Ruleset | None = None) -> State:
+    def from_dict(data: Mapping[str, Any], rules: Ruleset | None = None) -> State:
         """Read the `data` that `to_dict` gave.
 
         With `rules`, load no plugin and refuse a save of other rules.
         """
-        return State(read_save(Node(data, "save"), ruleset.optional_tables(rules)))
+        return State(read_save(Node(data, "save"), optional_tables(rules)))
 
     @staticmethod
-    def from_json(text: str | bytes, rules: ruleset.Ruleset | None = None) -> State:
+    def from_json(text: str | bytes, rules: Ruleset | None = None) -> State:
         """Read the `text` of a save. `rules` is as for `from_dict`."""
-        return State(read_save(load_json(text, "save"), ruleset.optional_tables(rules)))
+        return State(read_save(load_json(text, "save"), optional_tables(rules)))
 
     def __eq__(self, other: object) -> bool:
         return isinstance(other, State) and value_of(self._game) == value_of(other._game)
@@ -154,9 +313,9 @@ class View(StateOrView):
     """Whose view it is, or None for a spectator's."""
 
     @property
-    def rules(self) -> ruleset.Ruleset:
+    def rules(self) -> Ruleset:
         """The rules that the game is played by."""
-        return ruleset.Ruleset(rules_of(self._game))
+        return Ruleset(rules_of(self._game))
 
     @property
     def unseen(self) -> tuple[Tile, ...]:
@@ -209,14 +368,14 @@ class View(StateOrView):
         return view_table(self._game, self.seat)
 
     @staticmethod
-    def from_dict(data: Mapping[str, Any], rules: ruleset.Ruleset | None = None) -> View:
+    def from_dict(data: Mapping[str, Any], rules: Ruleset | None = None) -> View:
         """Read the `data` that `to_dict` gave. `rules` is as for `State.from_dict`."""
-        return View(*read_view(Node(data, "view"), ruleset.optional_tables(rules)))
+        return View(*read_view(Node(data, "view"), optional_tables(rules)))
 
     @staticmethod
-    def from_json(text: str | bytes, rules: ruleset.Ruleset | None = None) -> View:
+    def from_json(text: str | bytes, rules: Ruleset | None = None) -> View:
         """Read the `text` that `to_json` wrote. `rules` is as for `State.from_dict`."""
-        return View(*read_view(load_json(text, "view", MOST_VIEW_BYTES), ruleset.optional_tables(rules)))
+        return View(*read_view(load_json(text, "view", MOST_VIEW_BYTES), optional_tables(rules)))
 
     def __eq__(self, other: object) -> bool:
         return isinstance(other, View) and (self.seat, value_of(self._game)) == (
@@ -229,6 +388,10 @@ class View(StateOrView):
 
     def __reduce__(self) -> tuple[Any, ...]:
         return _view_from_parts, pickling.pack_view(self._game, self.seat)
+
+
+def _unpickle(*recipe: Any) -> Ruleset:
+    return Ruleset(pickling.unpack_rules(*recipe))
 
 
 def _unpickle_state(*packed: Any) -> State:

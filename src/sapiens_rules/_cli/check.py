@@ -5,7 +5,7 @@ from __future__ import annotations
 from argparse import ArgumentParser, Namespace
 from collections.abc import Iterator, Mapping
 
-from .._api.ruleset import tables
+from .._api.arguments import tables
 from .._core import definitions as d
 from .._core.rules import Rules
 from .._model.errors import printable

@@ -5,7 +5,7 @@ from __future__ import annotations
 from argparse import ArgumentParser, Namespace
 from random import Random, SystemRandom
 
-from .._api.ruleset import tables
+from .._api.arguments import tables
 from .._core.turn import MOST_DECISIONS
 from .._model.errors import PluginError
 from .._render.text import LEGEND

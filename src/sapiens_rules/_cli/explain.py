@@ -9,9 +9,9 @@ from typing import Any
 
 from attrs import evolve
 
+from .._api.arguments import tables
 from .._api.common import game_of
 from .._api.record import Record
-from .._api.ruleset import tables
 from .._api.state import State
 from .._formats.protocol import answer
 from .._model import events

@@ -7,9 +7,9 @@ from argparse import ArgumentParser, Namespace
 from itertools import count
 from pathlib import Path
 
+from .._api.arguments import tables
 from .._api.record import Record, from_replay
-from .._api.ruleset import Ruleset, tables
-from .._api.state import State
+from .._api.state import Ruleset, State
 from .._core.plugins import load_plugins
 from .._formats.envelopes import MissingPluginError, kind_of
 from .._formats.files import read_file

@@ -8,7 +8,8 @@ from collections.abc import Iterator
 from textwrap import fill
 from typing import Any
 
-from .._api.ruleset import Ruleset, tables
+from .._api.arguments import tables
+from .._api.state import Ruleset
 from .._core.definitions import Option
 from .._core.plugins import installed, load_plugins
 from .._core.registry import Entry

@@ -6,7 +6,8 @@ from argparse import ArgumentParser, Namespace
 from collections.abc import Iterable
 from pathlib import Path
 
-from .._api.ruleset import Ruleset, tables
+from .._api.arguments import tables
+from .._api.state import Ruleset
 from .._core.definitions import Option
 from .._core.options import STANDARD, Value, resolve_options
 from .._core.plugins import load_plugins

@@ -9,8 +9,9 @@ from argparse import ArgumentParser
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import suppress
 
+from .._api.arguments import tables
 from .._api.common import StateOrView, game_of
-from .._api.ruleset import Ruleset, tables
+from .._api.state import Ruleset
 from .._model import events
 from .._model.errors import printable
 from .._model.phrases import Phrase

@@ -6,9 +6,9 @@ import json
 from argparse import ArgumentParser, Namespace
 from typing import Any
 
+from .._api.arguments import tables
 from .._api.common import game_of
 from .._api.record import Record, moves_of, outcome
-from .._api.ruleset import tables
 from .._formats.box_check import box_fault
 from .._formats.components import dealer_for, read_components
 from .._formats.replays import WrongResultError

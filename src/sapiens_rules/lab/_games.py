@@ -10,8 +10,7 @@ from typing import NamedTuple
 from attrs import frozen
 
 from .._api.common import game_of
-from .._api.ruleset import Ruleset
-from .._api.state import State
+from .._api.state import Ruleset, State
 from .._core.turn import MOST_DECISIONS
 from .._formats.records import Margins, write_record
 from .._formats.replays import Played

@@ -6,8 +6,8 @@ from collections import Counter
 from collections.abc import Iterable
 from fractions import Fraction
 
-from .._api.ruleset import Ruleset, tables
-from .._api.state import State
+from .._api.arguments import tables
+from .._api.state import Ruleset, State
 from .._core.plugins import BASE
 from .._model import events
 

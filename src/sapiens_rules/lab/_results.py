@@ -11,7 +11,8 @@ from typing import TYPE_CHECKING, Any
 
 from attrs import asdict, fields, frozen
 
-from .._api.ruleset import Ruleset, tables
+from .._api.arguments import tables
+from .._api.state import Ruleset
 from .._formats.envelopes import rules_table
 from ._games import Failure
 from ._statistics import Difference, Estimate

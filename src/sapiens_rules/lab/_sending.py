@@ -19,7 +19,8 @@ from typing import Any
 
 import cloudpickle
 
-from .._api.ruleset import Ruleset, tables
+from .._api.arguments import tables
+from .._api.state import Ruleset
 from .._core.definitions import About
 from .._core.plugins import Plugin, installed
 from .._core.rules import RULES_BYTES, Rules

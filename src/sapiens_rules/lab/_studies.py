@@ -9,7 +9,8 @@ from warnings import warn
 
 from tqdm.auto import tqdm
 
-from .._api.ruleset import Ruleset, tables
+from .._api.arguments import tables
+from .._api.state import Ruleset
 from .._core.setup import require_player_count
 from .._model.errors import SetupError, quote, unknown
 from ..bots import BOTS, Bot

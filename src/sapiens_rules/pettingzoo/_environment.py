@@ -10,9 +10,9 @@ from gymnasium import logger, spaces
 from pettingzoo import AECEnv
 from pettingzoo.utils.wrappers import OrderEnforcingWrapper
 
+from .._api.arguments import tables
 from .._api.common import game_of
-from .._api.ruleset import Ruleset, tables
-from .._api.state import State
+from .._api.state import Ruleset, State
 from .._core.game import Game
 from .._core.setup import seeded
 from .._model.actions import Action

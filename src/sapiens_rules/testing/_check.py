@@ -8,8 +8,8 @@ from random import Random
 
 from attrs import Factory, frozen
 
-from .._api.ruleset import Ruleset, tables
-from .._api.state import State
+from .._api.arguments import tables
+from .._api.state import Ruleset, State
 from .._core.rules import Rules
 from .._core.trace import watching
 from .._core.turn import MOST_DECISIONS

@@ -6,7 +6,7 @@ from collections.abc import Iterator, Sequence
 from functools import partial
 from typing import NamedTuple
 
-from .._api.ruleset import Ruleset
+from .._api.state import Ruleset
 from .._core.turn import MOST_DECISIONS
 from .._model.errors import SapiensError
 from .._model.events import Gained

@@ -10,8 +10,7 @@ from typing import Any
 
 from attrs import frozen
 
-from .._api.ruleset import Ruleset
-from .._api.state import State
+from .._api.state import Ruleset, State
 from .._core.turn import MOST_DECISIONS
 from .._model.errors import SapiensError, WrongTypeError, quote
 from ._faults import as_code

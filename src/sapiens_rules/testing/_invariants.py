@@ -8,8 +8,8 @@ from itertools import islice
 from random import Random
 from typing import NamedTuple
 
+from .._api.arguments import tables
 from .._api.common import game_of
-from .._api.ruleset import tables
 from .._api.state import State, View
 from .._core.definitions import Changes, Restriction, Reward, UsualAction
 from .._core.moves import objection

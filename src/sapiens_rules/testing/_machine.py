@@ -11,8 +11,8 @@ from typing import Any
 from hypothesis import stateful
 from hypothesis import strategies as st
 
-from .._api.ruleset import Ruleset, tables
-from .._api.state import State
+from .._api.arguments import tables
+from .._api.state import Ruleset, State
 from .._core.turn import MOST_DECISIONS
 from ._drawing import position_of
 from ._faults import as_code, fault_report

@@ -6,8 +6,7 @@ from collections.abc import Callable
 from typing import Any
 
 from .._api.common import game_of
-from .._api.ruleset import Ruleset
-from .._api.state import State
+from .._api.state import Ruleset, State
 from .._core import definitions as d
 from .._core.game import evolve
 from .._core.loader import collected

@@ -12,7 +12,8 @@ from threading import Thread
 from typing import Any, NoReturn, Self
 from warnings import warn
 
-from .._api.ruleset import Ruleset, tables
+from .._api.arguments import tables
+from .._api.state import Ruleset
 from .._formats.protocol import ANSWERED, request
 from .._model.codec import dump_json, load_json
 from .._model.errors import FormatError, NotationError, SapiensError, printable, quote, unknown

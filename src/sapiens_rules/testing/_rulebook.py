@@ -7,8 +7,9 @@ from functools import cached_property
 from random import Random
 from typing import Any
 
+from .._api.arguments import tables
 from .._api.common import game_of
-from .._api.ruleset import Ruleset, tables
+from .._api.state import Ruleset
 from .._core import definitions as d
 from .._core.hooks import KINDS
 from .._core.plugins import BASE

@@ -5,8 +5,7 @@ from __future__ import annotations
 from collections.abc import Mapping, Sequence
 from typing import Any
 
-from .._api.ruleset import Ruleset
-from .._api.state import State
+from .._api.state import Ruleset, State
 from .._formats.positions import PLAYER_DEFAULTS
 from .._model.actions import Action
 

@@ -4,9 +4,9 @@ from __future__ import annotations
 
 from typing import Any, NamedTuple, Protocol
 
+from .._api.arguments import tables
 from .._api.common import game_of
-from .._api.ruleset import Ruleset, tables
-from .._api.state import State
+from .._api.state import Ruleset, State
 from .._formats.protocol import answer
 from .._model.events import Event
 from ._walks import Position

@@ -5,8 +5,8 @@ from __future__ import annotations
 from collections.abc import Iterator
 from typing import Any
 
+from .._api.arguments import tables
 from .._api.common import game_of
-from .._api.ruleset import tables
 from .._core import definitions as d
 from .._core.game import die_of
 from .._core.plugins import BASE

@@ -9,7 +9,7 @@ from typing import Any
 
 from attrs import field, frozen
 
-from .._api.ruleset import Ruleset
+from .._api.state import Ruleset
 from .._model.errors import SapiensError, listed, printable
 from .._model.events import TurnEnded, TurnStarted
 from ._faults import as_code

@@ -5,8 +5,9 @@ from __future__ import annotations
 from collections.abc import Iterator
 from typing import Any
 
+from .._api.arguments import tables
 from .._api.common import game_of
-from .._api.ruleset import Ruleset, tables
+from .._api.state import Ruleset
 from .._core.turn import MOST_DECISIONS
 from .._formats.protocol import answer, request
 from ._walks import Walker, seatings, starts_a_turn

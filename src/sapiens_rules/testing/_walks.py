@@ -8,8 +8,8 @@ from itertools import count
 from random import Random
 from typing import Any
 
-from .._api.ruleset import Ruleset, tables
-from .._api.state import State
+from .._api.arguments import tables
+from .._api.state import Ruleset, State
 from .._model.actions import Action
 from .._model.errors import SetupError, quote
 from ._positions import random_position, varied_action

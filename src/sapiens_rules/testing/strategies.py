@@ -12,8 +12,8 @@ from typing import Any
 
 from hypothesis import strategies as st
 
-from .._api.ruleset import Ruleset, tables
-from .._api.state import State
+from .._api.arguments import tables
+from .._api.state import Ruleset, State
 from .._core.definitions import Option
 from .._core.rules import RULES_BYTES
 from .._model.actions import Abandon, Action
