@@ -120,6 +120,7 @@ def test_each_passes_the_kit_saves_draws_and_plays_in_demo(name, cli):
         ("standard", {"teams", "cooperative"}),
     ],
 )
+@pytest.mark.filterwarnings("ignore:.*applied TieBreak")  # `teams` and `cooperative` break no ties
 def test_all_work_together_with_both_promos(preset, rivals):
     """Only one rule can say who plays and who wins."""
     rules = load(

@@ -89,6 +89,7 @@ BAD_SETUPS = {
 
 
 @pytest.mark.parametrize("name", BAD_SETUPS)
+@pytest.mark.filterwarnings("ignore:.*no other step deals the boards")
 def test_a_setup_that_cannot_be_played_is_refused(name, snapshot):
     assert failure((PluginError, SetupError), house(**BAD_SETUPS[name]).new_game, seed=0) == snapshot
 

@@ -625,3 +625,6 @@ class SetupInvariant(Definition):
 @declared
 class SetAside(Definition):
     """Says that this plugin means to break the invariant of this name. It excuses no other plugin."""
+
+
+CHECKS = (Invariant, SetupInvariant)

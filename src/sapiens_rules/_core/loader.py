@@ -6,6 +6,7 @@ from collections.abc import Callable, Iterable
 from warnings import warn
 
 from .._model.errors import PluginError
+from .conflicts import conflicts
 from .definitions import Option, Scene
 from .fingerprint import fingerprint
 from .hooks import GIVES
@@ -23,7 +24,10 @@ def assemble(sources: Iterable[object], preset: str, given: object) -> Rules:
     plugins = load_plugins(sources)
     for plugin in plugins:
         _check_requirements(plugin, [other.name for other in plugins])
-    return collected(plugins, preset, given, lambda plugin, items: items)
+    rules = collected(plugins, preset, given, lambda plugin, items: items)
+    for conflict in conflicts(rules):
+        warn(conflict, stacklevel=3)
+    return rules
 
 
 def collected(plugins: list[Plugin], preset: str, given: object, sift: Sift) -> Rules:
@@ -38,12 +42,18 @@ def collected(plugins: list[Plugin], preset: str, given: object, sift: Sift) -> 
     for plugin in plugins:
         registry.add_rulebook(plugin)
     first, second, *rest = GIVES
-    collect(first)
-    options = read_only(resolve_options(registry[Option], preset, given))
-    collect(second, options=options)
-    for hook in rest:
-        collect(hook, options=options, scenes=tuple(registry[Scene]))
-    check_definitions(registry)
+    try:
+        collect(first)
+        options = read_only(resolve_options(registry[Option], preset, given))
+        collect(second, options=options)
+        for hook in rest:
+            collect(hook, options=options, scenes=tuple(registry[Scene]))
+        check_definitions(registry)
+    except PluginError as error:
+        for change in registry.changes:
+            if change.verb == "removes" and f'named "{change.name}"' in str(error):
+                error.add_note(f'plugin "{change.plugin}" removes the {change.kind} "{change.name}"')
+        raise
     return Rules(plugins, preset, options, registry, fingerprint(plugins, options, registry))
 
 

@@ -128,7 +128,7 @@ class Registry:
         key = next((key for key in reversed(entries) if key.endswith(f".{name}")), name)
         old, new = entries.get(key), None
         if isinstance(item, d.Definition):
-            if old and _may_share_its_name(old, plugin):
+            if old and self._may_share(kind, key, plugin):
                 key, old = f"{plugin}.{name}", None
             elif old and kind is not d.SetAside:
                 raise PluginError(
@@ -151,6 +151,15 @@ class Registry:
             if new.definition.title and kind in _NAMED_TO_PLAYERS:
                 self.labels[name] = new.definition.title
         self.changes.append(Change(plugin, verb, kind.__name__, key, new.clause if new else "", old, new))
+
+    def _may_share(self, kind: type, key: str, plugin: str) -> bool:
+        """Whether a plugin may add a definition under an earlier one's name, so that both apply.
+
+        The library gains restrictions and invariants from release to release, and a plugin that had the name
+        first must still load.
+        """
+        owner = next(c.plugin for c in reversed(self.changes) if c[1:4] == ("adds", kind.__name__, key))
+        return owner != plugin and (kind in d.CHECKS or (kind is d.Restriction and owner == BASE))
 
     def _wrapped(self, plugin: str, old: Entry[D], wrap: d.Wrap[D]) -> Entry[D]:
         """A wrapped rule is no longer its old clause, so it gets one of the wrapper's unless it cites one."""
@@ -182,17 +191,6 @@ class Registry:
         else:
             self.clauses.setdefault(entry.clause, default_text or f"See {entry.author}.")
         return entry
-
-
-def _may_share_its_name(earlier: Entry[d.Definition], plugin: str) -> bool:
-    """Whether a plugin may add a definition under an earlier one's name, so that both apply.
-
-    The library gains restrictions and invariants from release to release, and a plugin that had the name
-    first must still load.
-    """
-    if isinstance(earlier.definition, d.Invariant | d.SetupInvariant):
-        return earlier.plugin != plugin
-    return isinstance(earlier.definition, d.Restriction) and earlier.plugin == BASE != plugin
 
 
 def _misplaced(hook: str, kind: object, subject: object) -> str:

@@ -107,7 +107,9 @@ class Rules:
         self.vetoes = [rule for rule in self._by_name(d.Veto).values() if rule.on is not Place]
 
         self.ways = self._ways()
-        self.default_way = registry.first(d.Way).name  # for an effect that names none
+        # An effect that names no way places by the first ever defined, or else by one that extends a tribe.
+        first, extending = registry.first(d.Way).name, [n for n, way in self.ways.items() if not way.starts]
+        self.default_way = first if first in self.ways or not extending else extending[0]
         self.earnings = list(self._by_name(d.Earning).values())
         # Whether a plugin has changed the rules that keep a board tidy.
         self.bends_placing = any(

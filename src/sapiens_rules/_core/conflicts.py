@@ -1,0 +1,127 @@
+"""Changes that load, but that cannot have the effect that their plugin means. Each gets a warning.
+
+What a function uses is judged by the names and the text in its code, and in all that the code refers to.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from functools import cache
+
+from .._model.events import TurnEnded, TurnStarted
+from . import definitions as d
+from .fingerprint import Describer, Description
+from .hooks import KINDS
+from .plugins import BASE
+from .registry import Change, Entry
+from .rules import Rules
+
+# By kind of definition, the members of `Game` that raise if they are given the name of one that is gone.
+_NEEDED_BY = {
+    "Option": {"options"},
+    "Bonus": {"award"},
+    "Decision": {"ask"},
+    "Counter": {"count"},
+    "Piece": {"put"},
+    "MarkerKind": {"mark", "markers_left"},
+    "Memory": {"keep", "recall"},
+    "TurnStep": {"set_turn"},
+    "Way": {"place", "placements", "why_not_place"},
+}
+
+
+def conflicts(rules: Rules) -> Iterator[str]:
+    for change in rules.registry.changes:
+        if change.old and change.verb != "adds":
+            yield from _turned_off(rules, change, change.old)
+            yield from _still_needed(rules, change)
+            if "." in change.name and change.old.plugin != change.plugin:
+                yield (
+                    f"{_said(change)}, a name that two plugins use, and so changes the one of plugin "
+                    f'"{change.old.plugin}"; to change the earlier one, load it before that plugin'
+                )
+    yield from _never_offered(rules)
+
+
+def _said(change: Change) -> str:
+    return f'plugin "{change.plugin}" {change.verb} {change.kind} "{change.name.rpartition(".")[2]}"'
+
+
+def _mentions(rules: Rules, entry: Entry[d.Definition] | None) -> set[str]:
+    def texts(description: Description) -> Iterator[str]:
+        if isinstance(description, str):
+            yield description
+        for part in description if isinstance(description, tuple) else ():
+            yield from texts(part)
+
+    functions = tuple(value for value in vars(entry.definition).values() if callable(value)) if entry else ()
+    return set(texts(Describer(rules.plugins).describe(functions)))
+
+
+def _applied_through(definition: d.Definition) -> tuple[str, ...]:
+    """What a function must mention in order to apply a definition that the core does not apply itself."""
+    match definition:
+        case d.Earning(points=points):
+            return "earning", points
+        case d.TieBreak():
+            return ("standings",)
+        case d.Half(bonuses=bonuses) if bonuses:
+            return "halves", "bonuses", "earn"
+        case d.Setting(name="discard_with"):
+            return ("discard_with",)
+    return ()
+
+
+def _turned_off(rules: Rules, change: Change, old: Entry[d.Definition]) -> Iterator[str]:
+    """Another plugin's definition that the old function applied, and that what takes its place does not."""
+    mentions = cache(lambda is_old: _mentions(rules, old if is_old else change.new))
+    for entry in rules.registry:
+        through = _applied_through(entry.definition) if entry.plugin not in (BASE, change.plugin) else ()
+        if through and mentions(True).issuperset(through) and through[0] not in mentions(False):
+            yield (
+                f"{_said(change)}, which is what applied {entry.author}, so that has no effect there; "
+                f"use `game.{through[0]}` as the old one did, or Wrap it and call the old function"
+            )
+
+
+def _still_needed(rules: Rules, change: Change) -> Iterator[str]:
+    """The definitions that will raise in a game, for want of one that is removed."""
+    if change.verb != "removes" or change.name in rules.registry[KINDS[change.kind]]:
+        return
+    if members := _NEEDED_BY.get(change.kind):
+        is_default = change.kind == "Way" and change.name == rules.default_way
+        mentions = {
+            str(e.author): _mentions(rules, e) for e in rules.registry if type(e.definition) not in d.CHECKS
+        }
+        users = [
+            user
+            for user, names in mentions.items()
+            if members & names and (is_default or change.name in names)
+        ]
+        if users:
+            yield f"{_said(change)}, which {' and '.join(users)} may still use; change or remove that too"
+    elif change.kind == "SetupStep":
+        others = [step for step in rules.setup if step.plugin != BASE and "boards" in _mentions(rules, step)]
+        if "draw_boards" in _mentions(rules, change.old) and not others:
+            yield f"{_said(change)}, and no other step deals the boards; set draft.boards in one"
+
+
+def _never_offered(rules: Rules) -> Iterator[str]:
+    """What the steps of the turn, as they are now, keep from taking effect."""
+    registry, steps = rules.registry, rules.steps.values()
+    for change in registry.changes:
+        if change[1:4] == ("removes", "UsualAction", "pass") and "pass" not in registry[d.UsualAction]:
+            for step in (step for step in steps if "pass" in step.offers):
+                yield (
+                    f'{_said(change)}, but TurnStep "{step.name}" still offers it when it has no other '
+                    'action; take "pass" out of that step\'s offers too'
+                )
+    offered = {"bonus", "skip", *(verb for step in steps for verb in step.offers)}
+    offered |= {move.name for step in steps for move in (*step.extras, *rules.bonus_extras)}
+    silent = {TurnStarted, TurnEnded} - {step.announces for step in steps}
+    for entry in (entry for entry in registry if entry.plugin != BASE):
+        match entry.definition:
+            case d.ExtraAction(name=name) | d.UsualAction(name=name) if name not in offered:
+                yield f"{entry.author} has no effect, because no TurnStep offers it"
+            case d.Reaction(on=on) if on in silent:
+                yield f"{entry.author} has no effect, because no TurnStep announces {on.__name__}"

@@ -1,0 +1,244 @@
+"""A change that a plugin makes either takes effect, or is reported when it loads."""
+
+import re
+import warnings
+from functools import cache
+from random import Random
+
+import pytest
+
+import blind_refill
+import leftovers
+import teams
+import wild_half
+from house_rules import READY, gain
+from sapiens_rules import PluginError, Ruleset, SapiensError, events
+from sapiens_rules._core.hooks import GIVES, KINDS
+from sapiens_rules._model.errors import describe
+from sapiens_rules.plugin import (
+    Bonus,
+    Cells,
+    Counter,
+    Earning,
+    ExtraAction,
+    Invariant,
+    Phase,
+    Reaction,
+    Remove,
+    Replace,
+    Requirement,
+    Restriction,
+    Reward,
+    Setting,
+    SetupInvariant,
+    TurnStep,
+    UsualAction,
+    Way,
+    Winners,
+    Wrap,
+)
+from sapiens_rules.testing import position
+from sapiens_rules.testing._rulebook import Rulebook
+from support import (
+    EVERY_READING,
+    EXAMPLES,
+    HOUSE_RULES,
+    PROMOS,
+    earning,
+    failure,
+    legal,
+    load,
+    plugin,
+    points,
+)
+
+
+def loaded(*plugins, **arguments):
+    """The rules, and the warnings that loading them gave."""
+    with warnings.catch_warnings(record=True) as caught:
+        warnings.simplefilter("always")
+        return Ruleset.load(*plugins, **arguments), [str(warning.message) for warning in caught]
+
+
+def changed(kind, name, **fields):
+    return Wrap(kind, name, lambda old: old.but(**fields))
+
+
+def doubling(points):
+    return plugin("double", placement=[Earning("double", points, lambda game, half, cell, usual: 2 * usual)])
+
+
+def flat(game, placing):
+    return game.gain(food=1)
+
+
+def flat_but_fair(game, placing):
+    return game.gain(food=sum(game.earning("food", half, cell, 1)[0] for half, cell in placing.connected))
+
+
+# The other plugin, the change, and what the warning must name besides the two plugins.
+CONFLICTS = {
+    "replacing food": (doubling("food"), {"placement": [Replace(Reward("food", flat))]}, 'Earning "double"'),
+    "removing food": (doubling("food"), {"placement": [Remove(Reward, "food")]}, 'Reward "food"'),
+    "wrapping food": (
+        doubling("food"),
+        {"placement": [changed(Reward, "food", effect=flat)]},
+        "game.earning",
+    ),
+    "replacing the cave": (
+        doubling("shelter"),
+        {"placement": [Replace(Reward("cave", flat))]},
+        'Reward "cave"',
+    ),
+    "replacing the bonuses": (wild_half, {"placement": [Replace(Reward("bonuses", flat))]}, 'Half "wild"'),
+    "replacing the winners": (leftovers, {"scoring": [Replace(Winners("top-score", list))]}, "TieBreak"),
+    "discarding always": (
+        plugin("pairs", setup=[Replace(Setting("discard_with", (2,)))]),
+        {"turn": [changed(TurnStep, "discard", when=None)]},
+        'Setting "discard_with"',
+    ),
+}
+
+
+@pytest.mark.parametrize("order", [1, -1], ids=["the change last", "the change first"])
+@pytest.mark.parametrize("name", CONFLICTS)
+def test_a_change_that_turns_off_another_plugins_definition_is_reported(name, order):
+    other, hooks, words = CONFLICTS[name]
+    rules, (warning,) = loaded(*[other, plugin(**hooks)][::order])
+    assert words in warning
+    assert {*re.findall(r'plugin "(.*?)"', warning)} == {*rules.plugins} - {"base"}
+
+
+@pytest.mark.parametrize(
+    ("change", "food"),
+    [
+        (Replace(Reward("food", flat_but_fair)), 2),
+        (Wrap(Reward, "food", lambda old: old.but(effect=lambda *given: gain(old.effect(*given)))), 9),
+        (Replace(Reward("cave", flat)), 9),
+    ],
+)
+def test_a_change_that_keeps_the_other_plugins_effect_is_not(change, food):
+    rules, said = loaded(doubling("food"), plugin(placement=[change]))
+    assert said == []
+    assert points(earning("camp", rules))[0] == food
+
+
+def test_removing_pass_is_reported_until_no_step_offers_it():
+    removal = Remove(UsualAction, "pass")
+    rules, (warning,) = loaded(plugin(turn=[removal]))
+    assert 'TurnStep "place" still offers it' in warning
+    assert legal(position(rules)) == ["pass"]
+    rules, said = loaded(
+        plugin(turn=[removal, changed(TurnStep, "place", offers=("place", "abandon", "token"))])
+    )
+    assert said == []
+    assert legal(position(rules, pool=["camp/hunt"])) == ["take camp/hunt"]
+
+
+@pytest.mark.parametrize(
+    ("step", "hooks"),
+    [
+        ("refill", {"actions": [ExtraAction("eat", gain, phases=(Phase.REFILL,))]}),
+        ("discard", {"actions": [changed(UsualAction, "discard", effect=gain)]}),
+        ("start", {"reactions": [Reaction("dawn", events.TurnStarted, gain)]}),
+        ("end", {"reactions": [Reaction("dusk", events.TurnEnded, gain)]}),
+    ],
+)
+def test_a_definition_that_no_step_reaches_is_reported(step, hooks):
+    assert loaded(plugin(**hooks))[1] == []
+    _, (warning,) = loaded(plugin(**hooks), plugin("short", turn=[Remove(TurnStep, step)]))
+    assert 'of plugin "house" has no effect, because no TurnStep' in warning
+
+
+def test_removing_what_is_still_used_is_reported_until_its_users_go_too():
+    removal = {"state": [Remove(Counter, "steak")]}
+    _, (warning,) = loaded(plugin(**removal))
+    assert 'Bonus "hunt" of plugin "base" and Token "hunt" of plugin "base" may still use' in warning
+    users = [Remove(Bonus, "hunt"), Remove(KINDS["Token"], "hunt")]
+    assert loaded(plugin(**removal, scene_bonuses=users))[1] == []
+
+
+def test_a_change_to_a_name_that_two_plugins_use_says_which_it_changes():
+    mine = plugin(placement=[Restriction("ground", lambda game: Cells())])
+    _, (warning,) = loaded(mine, "readings", options={"mountain_anywhere": True})
+    assert 'changes the one of plugin "house"' in warning
+    assert loaded("readings", mine, options={"mountain_anywhere": True})[1] == []
+
+
+def test_an_effect_places_by_the_base_games_first_way_whatever_else_there_is():
+    def without_extend(old):
+        return old.but(ways=("open", "grow"))
+
+    grow = Way("grow", lambda game: game.me.tiles)
+    renamed = plugin(
+        placement=[
+            Remove(Way, "extend"),
+            grow,
+            Wrap(Restriction, "tokens-match", without_extend),
+            Wrap(Reward, "cave", without_extend),
+            changed(Requirement, "connected", ways=("grow",)),
+        ]
+    )
+    expected = legal(earning("feast", hand=["camp/feast"]))
+    assert len(expected) > 2
+    assert legal(earning("feast", Ruleset.load(renamed), hand=["camp/feast"])) == expected
+    moved = [Remove(Way, "extend"), Way("anywhere", lambda game: False), grow.but(name="extend")]
+    assert legal(earning("feast", Ruleset.load(plugin(placement=moved)), hand=["camp/feast"])) == expected
+
+
+def test_an_effect_cannot_place_with_no_way_that_extends():
+    kept = [changed(Restriction, "tokens-match", ways=()), changed(Reward, "cave", ways=())]
+    gone = [Remove(Way, "extend"), Remove(Requirement, "connected"), *kept]
+    rules, (warning,) = loaded(plugin(placement=gone))
+    assert 'which Bonus "feast" of plugin "base"' in warning
+    state = position(rules, **READY, moment={"step": "token"}, held=["feast"])
+    assert 'no Way named "extend"' in failure(PluginError, state.apply, "token feast")
+
+
+@pytest.mark.parametrize("name", HOUSE_RULES)
+def test_no_example_gets_a_warning_with_the_shipped_plugins(name):
+    assert loaded(*PROMOS, "readings", EXAMPLES / f"{name}.py")[1] == []
+
+
+def test_shipped_rules_that_do_conflict_get_one():
+    assert len(loaded("readings", blind_refill, options=EVERY_READING)[1]) == 1
+    assert len(loaded(leftovers, teams)[1]) == 1
+
+
+def games(rules):
+    """All that can be seen of some games, from deals and with a tribe that has just been abandoned."""
+    for seed in range(6):
+        state, rng = rules.new_game(2 + seed % 3, seed), Random(seed)
+        yield state.to_position()
+        for _ in range(200):
+            if state.is_over:
+                break
+            yield state.legal_actions(), state.scores
+            state, emitted = state.step(rng.choice(state.legal_actions()))
+            yield emitted
+        yield state.is_over
+
+
+@cache
+def usual_games(preset):
+    return list(games(load(preset=preset)))
+
+
+BASE_DEFINITIONS = [(change.kind, change.name) for change in load()._rules.registry.changes]
+
+
+@pytest.mark.parametrize(("kind", "name"), BASE_DEFINITIONS)
+def test_removing_a_definition_of_base_changes_the_game_or_is_reported(kind, name):
+    hook = next(hook for hook, kinds in GIVES.items() if KINDS[kind] in kinds)
+    removal = plugin(**{hook.removeprefix("sapiens_"): [Remove(KINDS[kind], name)]})
+    preset = "tabletop" if name == "remove" else "standard"  # under `standard`, that step removes no tile
+    try:
+        rules, said = loaded(removal, preset=preset)
+    except SapiensError as error:
+        rules, said = None, [describe(error)]
+    if said:
+        assert all(f'"{name}"' in message and 'plugin "house"' in message for message in said)
+    elif KINDS[kind] in (Invariant, SetupInvariant):
+        assert set(Rulebook(load()).texts) - set(Rulebook(rules).texts) == {name}
+    else:
+        assert any(now != then for now, then in zip(games(rules), usual_games(preset), strict=False))
