@@ -663,7 +663,7 @@ class Game:
         if tile not in tiles:
             if type(tile) is not Tile:
                 raise PluginError(f"expected a Tile, not {quote(tile)}; make one with Tile.parse")
-            raise PluginError(f"{tile} is not in {events.pile_name(holder)}; there are: {listed(tiles)}")
+            raise PluginError(f"{tile} is not in {events.pile_phrase(holder)}; there are: {listed(tiles)}")
         return tiles
 
     def _with(self, seat: int, player: Player) -> Game:

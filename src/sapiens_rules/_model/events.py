@@ -6,8 +6,9 @@ from attrs import frozen
 
 from .cells import Cell
 from .messages import Message
+from .phrases import Phrase, phrased
 from .plain import Plain
-from .tiles import Holder, Pile, Tile
+from .tiles import OUT, POOL, STACK, Holder, Pile, Seat, Tile
 
 
 class Event(Message):
@@ -20,16 +21,7 @@ class Event(Message):
     """The id of the clause behind it."""
 
     def __str__(self) -> str:
-        return f"p{self.seat:d} {self._deed()} ({self.cause})"
-
-    def _deed(self) -> str:
-        raise NotImplementedError
-
-
-def pile_name(pile: Pile) -> str:
-    return (
-        f"p{pile:d}'s hand" if isinstance(pile, int) else "the discards" if pile == "out" else f"the {pile}"
-    )
+        return f"{sentence(self)} ({self.cause})"
 
 
 @frozen(slots=False)
@@ -40,9 +32,6 @@ class TurnStarted(Event):
     """The seat that it concerns."""
     cause: str
     """The id of the clause behind it."""
-
-    def _deed(self) -> str:
-        return "starts a turn"
 
 
 @frozen(slots=False)
@@ -62,9 +51,6 @@ class Placed(Event):
     cause: str
     """The id of the clause behind it."""
 
-    def _deed(self) -> str:
-        return f"places {self.tile} on {self.first} and {self.second}"
-
 
 @frozen(slots=False)
 class Gained(Event):
@@ -79,10 +65,6 @@ class Gained(Event):
     cause: str
     """The id of the clause behind it."""
 
-    def _deed(self) -> str:
-        amounts = (self.food, "food"), (self.shelter, "shelter")
-        return " and ".join(f"{'gains' if n > 0 else 'loses'} {abs(n)} {what}" for n, what in amounts if n)
-
 
 @frozen(slots=False)
 class BonusEarned(Event):
@@ -95,9 +77,6 @@ class BonusEarned(Event):
     cause: str
     """The id of the clause behind it."""
 
-    def _deed(self) -> str:
-        return f"earns the {self.scene} bonus"
-
 
 @frozen(slots=False)
 class BonusUsed(Event):
@@ -109,9 +88,6 @@ class BonusUsed(Event):
     """Its scene."""
     cause: str
     """The id of the clause behind it."""
-
-    def _deed(self) -> str:
-        return f"uses the {self.scene} bonus"
 
 
 @frozen(slots=False)
@@ -127,9 +103,6 @@ class BonusLapsed(Event):
     cause: str
     """The id of the clause behind it."""
 
-    def _deed(self) -> str:
-        return f"{'declines' if self.declined else 'cannot use'} the {self.scene} bonus"
-
 
 @frozen(slots=False)
 class TokenWon(Event):
@@ -141,9 +114,6 @@ class TokenWon(Event):
     """Its scene."""
     cause: str
     """The id of the clause behind it."""
-
-    def _deed(self) -> str:
-        return f"wins the {self.scene} token"
 
 
 @frozen(slots=False)
@@ -157,9 +127,6 @@ class TokenUsed(Event):
     cause: str
     """The id of the clause behind it."""
 
-    def _deed(self) -> str:
-        return f"uses the {self.scene} token"
-
 
 @frozen(slots=False)
 class TokenLost(Event):
@@ -172,9 +139,6 @@ class TokenLost(Event):
     cause: str
     """The id of the clause behind it."""
 
-    def _deed(self) -> str:
-        return f"loses the {self.scene} token"
-
 
 @frozen(slots=False)
 class Abandoned(Event):
@@ -185,9 +149,6 @@ class Abandoned(Event):
     cause: str
     """The id of the clause behind it."""
 
-    def _deed(self) -> str:
-        return "abandons the tribe"
-
 
 @frozen(slots=False)
 class Passed(Event):
@@ -197,9 +158,6 @@ class Passed(Event):
     """The seat that it concerns."""
     cause: str
     """The id of the clause behind it."""
-
-    def _deed(self) -> str:
-        return "passes"
 
 
 @frozen(slots=False)
@@ -213,9 +171,6 @@ class Taken(Event):
     cause: str
     """The id of the clause behind it."""
 
-    def _deed(self) -> str:
-        return f"takes {self.tile}"
-
 
 @frozen(slots=False)
 class Discarded(Event):
@@ -227,9 +182,6 @@ class Discarded(Event):
     """The tile."""
     cause: str
     """The id of the clause behind it."""
-
-    def _deed(self) -> str:
-        return f"discards {self.tile}"
 
 
 @frozen(slots=False)
@@ -247,9 +199,6 @@ class TileMoved(Event):
     cause: str
     """The id of the clause behind it."""
 
-    def _deed(self) -> str:
-        return f"moves {self.tile} from {pile_name(self.source)} to {pile_name(self.target)}"
-
 
 @frozen(slots=False)
 class Marked(Event):
@@ -264,9 +213,6 @@ class Marked(Event):
     cause: str
     """The id of the clause behind it."""
 
-    def _deed(self) -> str:
-        return f"marks {self.tile.unmarked} in {pile_name(self.holder)}"
-
 
 @frozen(slots=False)
 class Unmarked(Event):
@@ -280,9 +226,6 @@ class Unmarked(Event):
     """The seat whose hand has it, or `"pool"`."""
     cause: str
     """The id of the clause behind it."""
-
-    def _deed(self) -> str:
-        return f"takes the marker off {self.tile} in {pile_name(self.holder)}"
 
 
 @frozen(slots=False)
@@ -300,9 +243,6 @@ class PiecePut(Event):
     cause: str
     """The id of the clause behind it."""
 
-    def _deed(self) -> str:
-        return f"puts a {self.piece} on p{self.board:d}'s {self.cell}"
-
 
 @frozen(slots=False)
 class PieceRemoved(Event):
@@ -319,9 +259,6 @@ class PieceRemoved(Event):
     cause: str
     """The id of the clause behind it."""
 
-    def _deed(self) -> str:
-        return f"removes the {self.piece} from p{self.board:d}'s {self.cell}"
-
 
 @frozen(slots=False)
 class Counted(Event):
@@ -335,9 +272,6 @@ class Counted(Event):
     """The change, which is negative for a loss."""
     cause: str
     """The id of the clause behind it."""
-
-    def _deed(self) -> str:
-        return f"{'gets' if self.amount > 0 else 'spends'} {abs(self.amount)} {self.counter}"
 
 
 @frozen(slots=False)
@@ -353,8 +287,8 @@ class Kept(Event):
     cause: str
     """The id of the clause behind it."""
 
-    def _deed(self) -> str:
-        return f"sets {self.memory} to {self.value!r}"
+    def __str__(self) -> str:
+        return f"p{self.seat:d} sets {self.memory} to {self.value!r} ({self.cause})"
 
 
 @frozen(slots=False)
@@ -370,9 +304,6 @@ class Rolled(Event):
     cause: str
     """The id of the clause behind it."""
 
-    def _deed(self) -> str:
-        return f"rolls {self.value} on a die of {self.sides}"
-
 
 @frozen(slots=False)
 class Asked(Event):
@@ -384,9 +315,6 @@ class Asked(Event):
     """The decision's name."""
     cause: str
     """The id of the clause behind it."""
-
-    def _deed(self) -> str:
-        return f"is asked to decide: {self.decision}"
 
 
 @frozen(slots=False)
@@ -400,9 +328,6 @@ class Changed(Event):
     cause: str
     """The id of the clause behind it."""
 
-    def _deed(self) -> str:
-        return "will miss a turn" if self.what == "skips" else f"changes the {self.what}"
-
 
 @frozen(slots=False)
 class TurnEnded(Event):
@@ -413,9 +338,6 @@ class TurnEnded(Event):
     cause: str
     """The id of the clause behind it."""
 
-    def _deed(self) -> str:
-        return "ends the turn"
-
 
 @frozen(slots=False)
 class GameEnding(Event):
@@ -425,9 +347,6 @@ class GameEnding(Event):
     """The seat that it concerns."""
     cause: str
     """The id of the clause behind it."""
-
-    def _deed(self) -> str:
-        return "has played the last turn"
 
 
 @frozen(slots=False)
@@ -446,3 +365,68 @@ class GameEnded(Event):
     def __str__(self) -> str:
         winners = " and ".join(f"p{seat:d}" for seat in self.winners) or "nobody"
         return f"the game is over, won by {winners} ({self.cause})"
+
+
+_PILES: dict[object, Phrase] = {
+    POOL: Phrase("pool", "the pool"),
+    STACK: Phrase("stack", "the stack"),
+    OUT: Phrase("discards", "the discards"),
+}
+_SENTENCES: dict[type, Phrase] = {
+    TurnStarted: Phrase("turn-started", "{seat} starts a turn"),
+    Placed: Phrase("placed", "{seat} places {tile} on {first} and {second}"),
+    BonusEarned: Phrase("bonus-earned", "{seat} earns the {scene} bonus"),
+    BonusUsed: Phrase("bonus-used", "{seat} uses the {scene} bonus"),
+    BonusLapsed: Phrase("bonus-lapsed", "{seat} cannot use the {scene} bonus"),
+    TokenWon: Phrase("token-won", "{seat} wins the {scene} token"),
+    TokenUsed: Phrase("token-used", "{seat} uses the {scene} token"),
+    TokenLost: Phrase("token-lost", "{seat} loses the {scene} token"),
+    Abandoned: Phrase("abandoned", "{seat} abandons the tribe"),
+    Passed: Phrase("passed", "{seat} passes"),
+    Taken: Phrase("taken", "{seat} takes {tile}"),
+    Discarded: Phrase("discarded", "{seat} discards {tile}"),
+    TileMoved: Phrase("tile-moved", "{seat} moves {tile} from {source} to {target}"),
+    Marked: Phrase("marked", "{seat} marks {tile} in {holder}"),
+    Unmarked: Phrase("unmarked", "{seat} takes the marker off {tile} in {holder}"),
+    PiecePut: Phrase("piece-put", "{seat} puts a {piece} on {board}'s {cell}"),
+    PieceRemoved: Phrase("piece-removed", "{seat} removes the {piece} from {board}'s {cell}"),
+    Counted: Phrase("counted", "{seat} gets {amount} {counter}"),
+    Rolled: Phrase("rolled", "{seat} rolls {value} on a die of {sides}"),
+    Asked: Phrase("asked", "{seat} is asked to decide: {decision}"),
+    Changed: Phrase("changed", "{seat} changes the {what}"),
+    TurnEnded: Phrase("turn-ended", "{seat} ends the turn"),
+    GameEnding: Phrase("game-ending", "{seat} has played the last turn"),
+}
+
+
+def sentence(event: Event) -> Phrase:
+    """What an event says, from its own fields alone. `Kept` and `GameEnded` have no such sentence."""
+    values = dict(vars(event))
+    values |= {name: Seat(values[name]) for name in values.keys() & {"seat", "board"}}
+    values |= {name: pile_phrase(values[name]) for name in values.keys() & {"source", "target", "holder"}}
+    match event:
+        case Gained(_, food, shelter):
+            changes = points_phrases(food, shelter)
+            return Phrase("gained", "{seat} {changes:and}", seat=values["seat"], changes=changes)
+        case BonusLapsed(declined=True):
+            return Phrase("bonus-declined", "{seat} declines the {scene} bonus", **values)
+        case Marked(_, tile):
+            values["tile"] = tile.unmarked
+        case Counted(amount=amount) if amount < 0:
+            return Phrase("spent", "{seat} spends {amount} {counter}", **values | {"amount": -amount})
+        case Changed(what="skips"):
+            return Phrase("will-miss", "{seat} will miss a turn", **values)
+    return phrased(_SENTENCES[type(event)], "", **values)
+
+
+def pile_phrase(pile: Pile) -> Phrase:
+    return Phrase("hand", "{seat}'s hand", seat=Seat(pile)) if isinstance(pile, int) else _PILES[pile]
+
+
+def points_phrases(food: int, shelter: int) -> tuple[Phrase, ...]:
+    def one(amount: int, points: str) -> Phrase:
+        if amount > 0:
+            return Phrase("gains", "gains {amount} {points}", amount=amount, points=points)
+        return Phrase("loses", "loses {amount} {points}", amount=-amount, points=points)
+
+    return tuple(one(amount, points) for amount, points in ((food, "food"), (shelter, "shelter")) if amount)

@@ -13,10 +13,11 @@ from .._core.placement import first_way
 from .._model import actions
 from .._model.actions import Action
 from .._model.cells import Cell
+from .._model.events import pile_phrase
 from .._model.phrases import Phrase
 from .._model.tiles import POOL, Holder, Seat, Tile
 from .._model.words import Slot, Word
-from .sentences import action_phrase, pile_phrase
+from .sentences import action_phrase
 
 
 @frozen

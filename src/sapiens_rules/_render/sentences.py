@@ -8,83 +8,25 @@ from .._core.placement import WayRules, first_way
 from .._core.rules import Rules
 from .._model import actions, events
 from .._model.actions import Action
+from .._model.events import sentence
 from .._model.phrases import Phrase, phrased
-from .._model.tiles import OUT, POOL, STACK, Pile, Seat
-
-_PILES: dict[object, Phrase] = {
-    POOL: Phrase("pool", "the pool"),
-    STACK: Phrase("stack", "the stack"),
-    OUT: Phrase("discards", "the discards"),
-}
-# The events whose sentence needs only their own fields.
-_EVENTS: dict[type, Phrase] = {
-    events.TurnStarted: Phrase("turn-started", "{seat} starts a turn"),
-    events.Placed: Phrase("placed", "{seat} places {tile} on {first} and {second}"),
-    events.BonusEarned: Phrase("bonus-earned", "{seat} earns the {scene} bonus"),
-    events.BonusUsed: Phrase("bonus-used", "{seat} uses the {scene} bonus"),
-    events.BonusLapsed: Phrase("bonus-lapsed", "{seat} cannot use the {scene} bonus"),
-    events.TokenWon: Phrase("token-won", "{seat} wins the {scene} token"),
-    events.TokenUsed: Phrase("token-used", "{seat} uses the {scene} token"),
-    events.TokenLost: Phrase("token-lost", "{seat} loses the {scene} token"),
-    events.Abandoned: Phrase("abandoned", "{seat} abandons the tribe"),
-    events.Passed: Phrase("passed", "{seat} passes"),
-    events.Taken: Phrase("taken", "{seat} takes {tile}"),
-    events.Discarded: Phrase("discarded", "{seat} discards {tile}"),
-    events.TileMoved: Phrase("tile-moved", "{seat} moves {tile} from {source} to {target}"),
-    events.Marked: Phrase("marked", "{seat} marks {tile} in {holder}"),
-    events.Unmarked: Phrase("unmarked", "{seat} takes the marker off {tile} in {holder}"),
-    events.PiecePut: Phrase("piece-put", "{seat} puts a {piece} on {board}'s {cell}"),
-    events.PieceRemoved: Phrase("piece-removed", "{seat} removes the {piece} from {board}'s {cell}"),
-    events.Counted: Phrase("counted", "{seat} gets {amount} {counter}"),
-    events.Rolled: Phrase("rolled", "{seat} rolls {value} on a die of {sides}"),
-    events.Asked: Phrase("asked", "{seat} is asked to decide: {decision}"),
-    events.Changed: Phrase("changed", "{seat} changes the {what}"),
-    events.TurnEnded: Phrase("turn-ended", "{seat} ends the turn"),
-    events.GameEnding: Phrase("game-ending", "{seat} has played the last turn"),
-}
-
-
-def pile_phrase(pile: Pile) -> Phrase:
-    return Phrase("hand", "{seat}'s hand", seat=Seat(pile)) if isinstance(pile, int) else _PILES[pile]
+from .._model.tiles import Seat
 
 
 def event_phrase(rules: Rules, event: events.Event) -> Phrase:
-    values = {name: getattr(event, name) for name in event.__match_args__}  # type: ignore[attr-defined]
-    values |= {name: Seat(values[name]) for name in values.keys() & {"seat", "board"}}
-    values |= {name: pile_phrase(values[name]) for name in values.keys() & {"source", "target", "holder"}}
+    """An event's own sentence, or one that reads better for players."""
     match event:
-        case events.Gained(_, food, shelter):
-            return Phrase(
-                "gained", "{seat} {changes:and}", seat=values["seat"], changes=points_phrases(food, shelter)
-            )
-        case events.BonusLapsed(declined=True):
-            return Phrase("bonus-declined", "{seat} declines the {scene} bonus", **values)
         case events.TileMoved(source="stack", target=int(seat)):
-            return Phrase("drawn", "{seat} draws {tile}", **values | {"seat": Seat(seat)})
+            return Phrase("drawn", "{seat} draws {tile}", **{**sentence(event).values, "seat": Seat(seat)})
         case events.TileMoved(source="stack"):
-            return Phrase("dealt", "{tile} is dealt to {target}", **values)
-        case events.Marked(_, tile):
-            values["tile"] = tile.unmarked
-        case events.Counted(amount=amount) if amount < 0:
-            return Phrase("spent", "{seat} spends {amount} {counter}", **values | {"amount": -amount})
-        case events.Kept(_, name, value):
+            return Phrase("dealt", "{tile} is dealt to {target}", **sentence(event).values)
+        case events.Kept(seat, name, value):
             fact = memory_phrase(rules, name, value)
             is_own = name in rules.memories and rules.memories[name].per_seat
-            return Phrase("kept", "{seat}: {fact}", seat=values["seat"], fact=fact) if is_own else fact
-        case events.Changed(what="skips"):
-            return Phrase("will-miss", "{seat} will miss a turn", **values)
+            return Phrase("kept", "{seat}: {fact}", seat=Seat(seat), fact=fact) if is_own else fact
         case events.GameEnded(winners=winners):
             return result_phrase(winners)
-    return phrased(_EVENTS[type(event)], "", **values)
-
-
-def points_phrases(food: int, shelter: int) -> tuple[Phrase, ...]:
-    def one(amount: int, points: str) -> Phrase:
-        if amount > 0:
-            return Phrase("gains", "gains {amount} {points}", amount=amount, points=points)
-        return Phrase("loses", "loses {amount} {points}", amount=-amount, points=points)
-
-    return tuple(one(amount, points) for amount, points in ((food, "food"), (shelter, "shelter")) if amount)
+    return sentence(event)
 
 
 def memory_phrase(rules: Rules, name: str, value: object) -> Phrase:
