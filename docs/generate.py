@@ -5,9 +5,9 @@ from importlib.resources import files
 from pathlib import Path
 from random import Random
 
+from generate_schemas import NAMES, schema
 from sapiens_rules import Record, Ruleset
 from sapiens_rules._api.arguments import tables
-from sapiens_rules._formats.schemas import NAMES, schema
 from sapiens_rules.bots import greedy_bot
 from sapiens_rules.plugin import Invariant, Option, SetupInvariant
 from sapiens_rules.testing._invariants import COSTLY

@@ -5,7 +5,7 @@ site_dir: ../../site
 use_directory_urls: false # so that the site opens from a folder, with no server
 exclude_docs: |
   config/
-  generate.py
+  generate*.py
   __pycache__/
 validation:
   omitted_files: warn

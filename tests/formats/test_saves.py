@@ -14,8 +14,8 @@ from hypothesis import given
 
 import dice_hunt
 import redraw
+from generate_schemas import NAMES, schema
 from sapiens_rules import FormatError, PluginError, Ruleset, SetupError, State, View
-from sapiens_rules._formats.schemas import NAMES, schema
 from sapiens_rules.testing import position, strategies
 from support import PROMOS, ROOT, SAMPLES, failure, load, random_record, texts
 

@@ -1,4 +1,4 @@
-"""JSON Schemas for what the library writes. The package's schemas/ and docs/schemas/ hold a copy of each.
+"""JSON Schemas for what the library writes. generate.py puts each in the package and in docs/schemas/.
 
 Every type has a name under `$defs`, so that a generator of TypeScript gives it one too.
 """
@@ -8,11 +8,11 @@ from __future__ import annotations
 import json
 from typing import Any
 
-from .._model.actions import Action
-from .._model.codec import field_types, message_types
-from .._model.events import Event
-from .._model.words import Phase
-from .envelopes import LATEST
+from sapiens_rules._formats.envelopes import LATEST
+from sapiens_rules._model.actions import Action
+from sapiens_rules._model.codec import field_types, message_types
+from sapiens_rules._model.events import Event
+from sapiens_rules._model.words import Phase
 
 Schema = dict[str, Any]
 NAMES = ("action", "event", "position", "save", "view")
