@@ -1,9 +1,8 @@
-"""`nox` runs what CI does. `bench`, `deep`, `kit-mutants`, `mutmut` and `assets` run only when named."""
+"""`nox` runs what CI does. The long runs, `pin` and `assets` run only when named."""
 
 import json
 import shutil
 import sys
-import tempfile
 from itertools import chain
 from pathlib import Path
 from random import Random
@@ -17,28 +16,38 @@ nox.options.download_python = "never"
 PROJECT = nox.project.load_toml("pyproject.toml")
 PACKAGES = PROJECT["tool"]["hatch"]["build"]["targets"]["wheel"]["packages"]
 PYTHONS = [f"3.{minor}" for minor in range(11, max(16, sys.version_info.minor + 1))]
+OTHER_PYTHONS = [python for python in PYTHONS if python != f"3.{sys.version_info.minor}"]
 MEASURED = "*/_core/*,*/sapiens_base/*,*/sapiens_*_tiles/*,*/sapiens_readings/*"
+# `tests` runs the slow tests, once. The sessions that run the suite again leave them out.
+NOT_SLOW = "-m", "not (slow or browser or packaging or javascript or docs)"
+# The tests of the rules and the formats, which need no extra but `testing`.
+LIBRARY_TESTS = "plugins", "tests/clauses", "tests/formats", "tests/plugins", "tests/test_immutability.py"
 
 
 def install(session, *groups, extras="testing,lab,pettingzoo", pins=()):
-    """Build the wheel, and install it with some extras, dependency groups and pinned versions."""
-    # session.create_tmp() would move the tests' temporary folders into the checkout too.
-    with tempfile.TemporaryDirectory() as folder:
-        session.run("python", "-m", "pip", "wheel", "--no-deps", "--wheel-dir", folder, ".", silent=True)
-        (wheel,) = Path(folder).glob("*.whl")
-        session.install("--force-reinstall", "--no-deps", wheel)
-        wanted = f"{wheel}[{extras}]" if extras else wheel
-        session.install(wanted, *nox.project.dependency_groups(PROJECT, *groups), *pins)
+    """Install the package from a wheel, with some extras, dependency groups and pinned versions."""
+    package = f".[{extras}]" if extras else "."
+    # Most of what is installed is never imported, so compiling it all would double the time.
+    session.install("--no-compile", package, *nox.project.dependency_groups(PROJECT, *groups), *pins)
 
 
-def run_tests(session):
-    session.run("pytest", "--numprocesses=auto", "--maxprocesses=4", *session.posargs)
+def run_tests(session, *arguments):
+    parallel = "--numprocesses=auto", "--maxprocesses=4", "--dist=worksteal"
+    session.run("pytest", *parallel, *arguments, *session.posargs)
 
 
-@nox.session(python=PYTHONS)
+@nox.session
 def tests(session):
+    """All the default tests, on the Python that runs nox."""
     install(session, "test")
     run_tests(session)
+
+
+@nox.session(python=OTHER_PYTHONS)
+def pythons(session):
+    """The tests of the rules and the formats, on each other Python from 3.11 that is present."""
+    install(session, "test", extras="testing")
+    run_tests(session, *NOT_SLOW, *LIBRARY_TESTS)
 
 
 @nox.session(python=PYTHONS[0])
@@ -47,7 +56,7 @@ def lowest(session):
     project = PROJECT["project"]
     declared = chain(project["dependencies"], *project["optional-dependencies"].values())
     install(session, "test", pins=[*(need.replace(">=", "==") for need in declared), "numpy==1.26.*"])
-    run_tests(session)
+    run_tests(session, *NOT_SLOW)
 
 
 @nox.session(
@@ -57,7 +66,7 @@ def newest(session):
     """The tests on the newest Python that conda-forge has."""
     session.run("python", "--version")
     install(session, "test")
-    run_tests(session)
+    run_tests(session, *NOT_SLOW)
 
 
 @nox.session
@@ -85,19 +94,21 @@ def docs(session):
     install(session, "test", "docs")
     quiet = {"NO_MKDOCS_2_WARNING": "1"}  # the theme's notice about itself, and not about the manual
     session.run("mkdocs", "build", "--strict", "--config-file=docs/config/mkdocs.yml", env=quiet)
-    session.run("pytest", "-m", "docs", "--numprocesses=auto", "--maxprocesses=4", *session.posargs)
+    run_tests(session, "-m", "docs")
 
 
 @nox.session
 def coverage(session):
-    """Branch coverage of the interpreter, the loader and the plugins, but for their invariants."""
+    """Branch coverage of the core and the plugins, but for their invariants."""
     install(session, "test", "coverage")
-    # The tests that play many random games are left out: they are slow, and would reach lines by luck.
-    slow = "kit", "studies", "study_workers", "against", "differences", "reach", "reference", "properties"
-    chosen = " and ".join(f"not test_{name}.py" for name in slow)
-    session.run(
-        "pytest", "-q", "--numprocesses=auto", "--maxprocesses=4", "--cov", "--cov-report=", "-k", chosen
+    # The tests that play many random games are left out, since they would reach lines by luck.
+    others = (
+        "tests/apps",
+        "tests/release/test_restored.py",
+        "tests/test_refusals.py",
+        "tests/test_conformance.py",
     )
+    run_tests(session, "-q", "--cov", "--cov-report=", *NOT_SLOW, *LIBRARY_TESTS, *others)
     session.run(
         "coverage",
         "report",
@@ -111,7 +122,7 @@ def coverage(session):
 def packaging(session):
     """Fresh installs, a zipapp and a PyInstaller build."""
     install(session, "test", "packaging", extras="testing")
-    session.run("pytest", "-m", "packaging", "tests/test_packaging.py", *session.posargs)
+    run_tests(session, "-m", "packaging", "tests/test_packaging.py")
 
 
 @nox.session

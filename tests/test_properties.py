@@ -20,12 +20,14 @@ MIXES = [(), PROMOS[:1], PROMOS[1:], PROMOS, PROMOS[::-1]]
 
 @pytest.mark.parametrize("preset", ["standard", "tabletop"])
 @pytest.mark.parametrize("plugins", MIXES, ids="+".join)
+@pytest.mark.slow
 def test_the_invariants_hold_under_each_preset(plugins, preset):
     assert check_ruleset(load(*plugins, preset=preset), games=6, seed=len(plugins)).decisions > 100
 
 
 @settings(max_examples=examples(12))
 @given(RULES, SEEDS)
+@pytest.mark.slow
 def test_the_invariants_hold_under_mixed_options(rules, seed):
     assert check_ruleset(rules, games=2, seed=seed).games == 2
 

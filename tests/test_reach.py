@@ -2,6 +2,7 @@
 
 from collections import Counter
 
+import pytest
 from hypothesis import given, seed, settings
 
 from sapiens_rules.actions import Abandon, Pass, UseBonus
@@ -37,6 +38,7 @@ DEEP_RULES = {
 }
 
 
+@pytest.mark.slow
 def test_the_strategy_for_states_reaches_each_deep_rule():
     reached = dict.fromkeys(DEEP_RULES, 0)
 

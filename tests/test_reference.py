@@ -2,6 +2,7 @@
 
 from random import Random
 
+import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
@@ -52,11 +53,13 @@ def play_both(state, seed):
 
 @settings(max_examples=examples(12))
 @given(RULES, st.integers(2, 4), SEEDS)
+@pytest.mark.slow
 def test_whole_games_on_the_stock_boards(rules, players, seed):
     play_both(rules.new_game(players, seed), seed)
 
 
 @given(RULES, st.data(), SEEDS)
+@pytest.mark.slow
 def test_games_from_random_positions_on_random_boards(rules, data, seed):
     for _ in range(3):
         play_both(rules.from_position(data.draw(strategies.positions(rules, largest=9))), seed)
@@ -73,6 +76,7 @@ def test_a_board_of_the_largest_size_does_not_wrap_round():
 
 @settings(max_examples=examples(60))
 @given(strategies.rulesets("readings", optional=PROMOS), SEEDS)
+@pytest.mark.slow
 def test_the_readings_in_any_mix(rules, seed):
     rng = Random(seed)
     play_both(rules.from_position(random_position(tables(rules), rng, rng.choice([2, 3]), 7)), seed)

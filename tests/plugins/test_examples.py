@@ -101,6 +101,7 @@ def test_a_solo_game_lasts_12_turns():
 
 
 @pytest.mark.parametrize("name", HOUSE_RULES)
+@pytest.mark.slow
 def test_each_passes_the_kit_saves_draws_and_plays_in_demo(name, cli):
     rules = load(EXAMPLES / f"{name}.py")
     assert check_ruleset(rules, games=4).games == 4
@@ -121,6 +122,7 @@ def test_each_passes_the_kit_saves_draws_and_plays_in_demo(name, cli):
     ],
 )
 @pytest.mark.filterwarnings("ignore:.*applied TieBreak")  # `teams` and `cooperative` break no ties
+@pytest.mark.slow
 def test_all_work_together_with_both_promos(preset, rivals):
     """Only one rule can say who plays and who wins."""
     rules = load(

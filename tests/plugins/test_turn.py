@@ -114,6 +114,7 @@ LIFTS = {
 
 
 @pytest.mark.parametrize("name", LIFTS)
+@pytest.mark.slow
 def test_each_restriction_can_be_lifted_under_a_condition(name):
     keys, move, clause = LIFTS[name]
     rich = Wrap(Restriction, name, lambda old: old.but(unless=lambda game, half, cell: game.me.food > 9))

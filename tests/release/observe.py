@@ -8,7 +8,7 @@ import enum
 import hashlib
 import json
 from collections.abc import Iterable, Mapping
-from functools import cache
+from functools import cache, lru_cache
 from pathlib import Path
 from random import Random
 
@@ -162,30 +162,44 @@ def fields(value):
     return [fields(item) for item in value]
 
 
-def verdict(release, state, text):
+def verdict(state, text):
     try:
-        refusal = state.why_illegal(text)
+        return state.why_illegal(text)
     except SapiensError as error:
         return type(error).__name__
-    if refusal and not release.is_first:
-        return refusal.clause, refusal.code, fields(refusal.details)
-    return refusal and refusal.clause
 
 
-def behaviour(release, name, number):
-    """For each aspect of one game, a digest for each of its states."""
-    record, rng = game(release, name, number), Random(number)
-    moves = [(state, state.step(action)[1]) for state, action in zip(record.states, record.actions)]  # noqa: B905
+def reason(release, refusal):
+    if not isinstance(refusal, SapiensError):
+        return refusal
+    return refusal.clause if release.is_first else (refusal.clause, refusal.code, fields(refusal.details))
+
+
+@lru_cache(maxsize=1)
+def observed(record):
+    """What is costly to observe of a game, and is the same for every release that has that game."""
+    rng = Random(len(record.actions))
     views = [state.view(n % len(state.players)) for n, state in enumerate(record.states)]
-    seen = {
+    same_for_all = {
         "deal": [json.dumps(record.states[0].to_position())],
         "legal actions": [[*map(str, state.legal_actions())] for state in record.states],
-        "events": [[event.to_json() for event in release.known(emitted)] for _, emitted in moves],
-        "refusals": [[verdict(release, s, text) for text in attempts(s, rng)] for s in record.states],
         "saves": [state.to_json() for state in record.states],
         "views": [view.to_json() for view in views],
         "samples": [state.view(None).sample(1).to_json() for state in record.states[::20]],
         "record": [record.to_text()],
+    }
+    verdicts = [[verdict(state, text) for text in attempts(state, rng)] for state in record.states]
+    moves = [(state, state.step(action)[1]) for state, action in zip(record.states, record.actions)]  # noqa: B905
+    return same_for_all, views, verdicts, moves
+
+
+def behaviour(release, name, number):
+    """For each aspect of one game, a digest for each of its states."""
+    record = game(release, name, number)
+    same_for_all, views, verdicts, moves = observed(record)
+    seen = same_for_all | {
+        "events": [[event.to_json() for event in release.known(emitted)] for _, emitted in moves],
+        "refusals": [[reason(release, refusal) for refusal in refusals] for refusals in verdicts],
     }
     if not release.is_first:
         seen |= {

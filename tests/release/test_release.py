@@ -57,11 +57,12 @@ def departures(then, now):
     }
 
 
-@each("behaviour")
-def test_a_game_goes_as_it_did(release, name):
+@pytest.mark.parametrize("name", dict.fromkeys(name for v in VERSIONS for name in pinned(v, "behaviour")))
+def test_a_game_goes_as_it_did(releases, name):
     rules, number = name.split()
-    now = observe.behaviour(release, rules, int(number))
-    assert departures(pinned(release.version, "behaviour")[name], now) == {}
+    for version, release in releases.items():
+        if then := pinned(version, "behaviour").get(name):
+            assert departures(then, observe.behaviour(release, rules, int(number))) == {}, version
 
 
 @each("within")

@@ -46,6 +46,7 @@ def test_the_reference_and_the_engine_show_no_difference(cli):
 
 
 @pytest.mark.parametrize("name", PLANTED)
+@pytest.mark.slow
 def test_a_planted_fault_is_found_and_shrunk(cli, name):
     *fault, kind = PLANTED[name]
     states = 3000 if "steaks" in name else 1200  # five are cashed about once in 400 states
@@ -57,6 +58,7 @@ def test_a_planted_fault_is_found_and_shrunk(cli, name):
 
 
 @pytest.mark.skipif(not shutil.which("node"), reason="needs Node.js")
+@pytest.mark.slow
 def test_a_partial_implementation_in_javascript(cli):
     source = (EXAMPLES / "placements.js").read_text()
     Path("right.js").write_text(source)
@@ -75,16 +77,13 @@ def test_a_partial_implementation_in_javascript(cli):
         ("input(); print('hello', flush=True); input()", 'answered "hello"'),
         ("input(); print('{\"food\": 3}', flush=True); input()", "food"),
         ("input(); print('x' * 10**7, flush=True); input()", "cannot be read"),
-        ("import time; time.sleep(60)", "gave no answer in 1 seconds"),
+        ("import time; time.sleep(60)", "gave no answer in 3 seconds"),
     ],
 )
 def test_a_program_that_goes_wrong_is_reported_with_its_request_and_stopped(cli, code, words):
-    ran = cli(
-        "diff",
-        "--timeout=1",
-        "--against",
-        python(f"import os; print(os.getpid(), file=open('pid', 'w'), flush=True); {code}"),
-    )
+    # Only the program that hangs meets its limit. The shell writes its number, however slowly Python starts.
+    limit = 3 if "sleep" in code else 120
+    ran = cli("diff", f"--timeout={limit}", "--against", f"echo $$ > pid; exec {python(code)}")
     assert (ran.status, words in ran.err, "Traceback" in ran.out) == (2, True, False)
     assert json.loads(ran.err.partition("the request was: ")[2]).keys() == {"rules", "position", "moves"}
     assert has_stopped(Path("pid").read_text().strip())

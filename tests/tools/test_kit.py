@@ -36,7 +36,8 @@ from sapiens_rules.testing import (
     position,
     strategies,
 )
-from support import PROMOS, failure, load, plugin
+from sapiens_rules.testing._referee import Referee
+from support import PROMOS, earning, failure, load, plugin
 
 
 def broken(name, **more):
@@ -50,6 +51,7 @@ def fault_of(rules):
 
 
 @pytest.mark.parametrize("name", BROKEN)
+@pytest.mark.slow
 def test_the_kit_catches_a_plugin_that(name):
     _, invariant, words = BROKEN[name]
     fault = fault_of(broken(name))
@@ -60,6 +62,7 @@ def test_the_kit_catches_a_plugin_that(name):
 @pytest.mark.parametrize(
     "name", ["takes shelter", "loses a tile in play", "keeps what cannot be saved", "favours the left"]
 )
+@pytest.mark.slow
 def test_a_fault_shrinks_to_a_few_moves_that_can_be_pasted(name):
     rules = broken(name)
     fault = fault_of(rules)
@@ -101,6 +104,7 @@ def test_a_rule_that_needs_its_setup_is_told_how_to_be_checked():
     assert check_ruleset(rules, games=3, positions=False).games == 3
 
 
+@pytest.mark.slow
 def test_the_machine_finds_a_fault():
     with pytest.raises(RulesFault, match="score-is-lower-total"):
         run_state_machine_as_test(
@@ -172,11 +176,13 @@ SLIPS = {
 
 
 @pytest.mark.parametrize("words", SLIPS)
+@pytest.mark.slow
 def test_a_slip_is_warned_of(words):
     rules = Ruleset.load(*(plugin(f"p{number}", **hooks) for number, hooks in enumerate(SLIPS[words])))
     assert words in " ".join(check_ruleset(rules, games=3).warnings)
 
 
+@pytest.mark.slow
 def test_sound_rules_get_no_warning():
     assert check_ruleset(load(*PROMOS, shy_tiles, dice_hunt, secret_goals), games=6).warnings == ()
 
@@ -219,8 +225,17 @@ def test_the_machine_plays_its_games_to_the_end():
     assert set(ends) == {True}
 
 
+@pytest.mark.slow
+def test_a_default_check_judges_a_hunt_for_each_number_of_steaks(monkeypatch):
+    judged, usual = set(), Referee.play
+    monkeypatch.setattr(Referee, "play", lambda self, action: judged.add(action) or usual(self, action))
+    check_ruleset(load(*PROMOS))
+    assert {actions.UseBonus("hunt", (steaks,)) for steaks in (3, 4, 5, 6)} <= judged
+
+
 @pytest.mark.parametrize("steaks", [3, 4, 5, 6])
-def test_the_kit_checks_the_food_for_each_number_of_steaks(steaks, monkeypatch):
-    usual = _bonuses.steak_food
+def test_a_hunt_that_is_judged_must_pay_the_right_food(steaks, monkeypatch):
+    usual, state = _bonuses.steak_food, earning("hunt", counters={"steak": 5})
     monkeypatch.setattr(_bonuses, "steak_food", lambda cashed: usual(cashed) + (cashed == steaks))
-    assert fault_of(load("double-tiles", "mountain-tiles")).invariant == "bonus-amounts"
+    with pytest.raises(RulesFault, match="bonus-amounts"):
+        check_moves(state, [f"bonus hunt {steaks}"])

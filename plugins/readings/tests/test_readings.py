@@ -100,6 +100,7 @@ def test_the_defaults_change_nothing(promos):
 
 
 @pytest.mark.parametrize("option", EVERY_READING)
+@pytest.mark.slow
 def test_each_reading_passes_the_kit(option):
     assert check_ruleset(both(option, *PROMOS)[1], games=4).set_aside == {}
 
@@ -107,6 +108,7 @@ def test_each_reading_passes_the_kit(option):
 @pytest.mark.parametrize(
     "plugins", [("readings",), ("readings", *PROMOS), (*PROMOS, "readings")], ids="+".join
 )
+@pytest.mark.slow
 def test_all_pass_together_in_any_order(plugins):
     assert check_ruleset(load(*plugins, preset="tabletop", **EVERY_READING), games=6).set_aside == {}
 

@@ -7,12 +7,10 @@ from collections import Counter
 from collections.abc import Callable, Iterable
 from typing import TypeVar
 
-from .._api.common import game_of
 from .._api.state import State
 from .._core.definitions import Invariant, TurnStep
 from .._core.plugins import BASE
 from .._formats.components import dealer_for
-from .._formats.snapshots import snapshot
 from .._model.actions import Action, UseToken
 from .._model.errors import describe
 from .._model.events import Changed, Gained, TurnStarted
@@ -131,7 +129,7 @@ def _played(
     book: Rulebook, before: State, action: Action, number: int, tokens: int
 ) -> tuple[Move, dict[str, str]]:
     """A move, and a fault by the name of each of the watched invariants that it breaks."""
-    world, picture, faults = random.getstate(), Referee.attempt(lambda: snapshot(game_of(before))), {}
+    world, value, faults = random.getstate(), hash(before), {}
     try:
         after, events = before.step(action)
     except Exception as error:
@@ -139,7 +137,7 @@ def _played(
     scores, _ = Referee.attempt(lambda: (after.scores, after.legal_actions()))
     if random.getstate() != world:
         faults["global-random-untouched"] = _GLOBAL_RANDOM
-    if snapshot(game_of(before)) != picture:
+    if hash(before) != value:  # a plugin has gone round the frozen classes
         faults["states-never-change"] = "the old state was changed; an effect must only return a new one"
     rng = random.Random(number + hash(scores))
     return Move(before, action, events, after, number, tokens, rng, book.changes(BASE)), faults
