@@ -5,6 +5,7 @@ import pytest
 from house_rules import READY, TURN, gain, house
 from sapiens_rules import FormatError, PluginError, Record, View, events
 from sapiens_rules.plugin import (
+    ExtraAction,
     Ground,
     Half,
     Memory,
@@ -107,3 +108,42 @@ def test_a_view_whose_hidden_tiles_do_not_fit_is_refused():
 def test_a_move_that_shows_a_tile_of_a_hidden_hand_cannot_be_undone():
     for rules, can_undo in (load(), True), (house(setup=[HIDDEN_HANDS]), False):
         assert Record.start(position(rules, **READY)).then(TURN[0]).can_undo is can_undo
+
+
+@pytest.mark.parametrize(
+    ("verb", "moves", "action", "choice"),
+    [
+        ("place", 0, TURN[0], "hunt/fire d2 e2"),
+        ("abandon", 0, "abandon", ""),
+        ("pass", 0, "pass", ""),
+        ("token", 0, "token camp", "camp"),
+        ("skip", 1, "skip", ""),
+        ("take", 2, TURN[3], "fire/water"),
+        ("discard", 3, TURN[4], "camp/water"),
+    ],
+)
+def test_a_usual_actions_explain_gets_its_choice(verb, moves, action, choice):
+    def explain(game, *words):
+        return f"not [{' '.join(map(str, words))}]"
+
+    rules = house(turn=[changed(UsualAction, verb, when=lambda game: False, explain=explain)])
+    moment = play(position(**READY), *[*TURN[:2], TURN[3]][:moves]).to_position()
+    if verb in ("take", "discard"):  # something else must keep the turn at that step
+        step = "refill" if verb == "take" else "discard"
+        wait = [
+            ExtraAction("wait", gain),
+            changed(UsualAction, verb, when=lambda game: False, explain=explain),
+        ]
+        rules = house(actions=wait, turn=[changed(TurnStep, step, offers=(verb, "wait", "skip"))])
+    assert rules.from_position(moment).why_illegal(action).reason == f"not [{choice}]"
+
+
+def test_the_explain_of_the_usual_action_bonus_gets_the_scene():
+    first_only = changed(
+        UsualAction,
+        "bonus",
+        choices=lambda game: game.waiting[:1],
+        explain=lambda game, scene: f"{scene} waits",
+    )
+    state = position(house(turn=[first_only]), moment={"step": "token", "waiting": ["camp", "hunt"]})
+    assert state.why_illegal("bonus hunt 0").reason == "hunt waits"

@@ -123,7 +123,7 @@ class Move(Generic[A]):
 
     def run(self, game: Game, action: A, step: Step) -> Game:
         """The game after a listed action. The turn goes on from `step`, which may be the next one."""
-        return self.follow(game if step is game._step else evolve(game, step=step), *self._arguments(action))
+        return self.follow(evolve(game, step=step), *self._arguments(action))
 
     def follow(self, game: Game, *arguments: object) -> Game:
         """Run the definition's effect."""
@@ -308,6 +308,9 @@ class TokenMove(UsualMove[actions.UseToken]):
 
 class AnyBonusMove(UsualMove[actions.UseBonus]):
     """Its choices are scenes, and stand for the actions of each scene's own `BonusMove`."""
+
+    def _arguments(self, action: actions.UseBonus) -> Sequence[object]:
+        return (action.scene,)
 
     def _scenes(self, game: Game) -> Iterable[str]:
         return dict.fromkeys(self.choices(game) if self.choices else ())
