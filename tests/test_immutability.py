@@ -1,5 +1,6 @@
 """No game that a plugin is given, or returns, ever changes."""
 
+import copy
 import itertools
 from random import Random
 
@@ -55,9 +56,14 @@ def test_a_quick_copy_is_frozen_and_is_the_one_that_attrs_makes(thing):
         if field.init:
             expected = attrs.astuple(attrs.evolve(thing, **{field.alias: "new"}), recurse=False)
             for evolve in quick_evolve(kind), quick_evolve(kind, field.alias):
-                copy = evolve(thing, **{field.alias: "new"})
-                assert type(copy) is kind
-                assert attrs.astuple(copy, recurse=False) == expected
+                made = evolve(thing, **{field.alias: "new"})
+                assert type(made) is kind
+                assert attrs.astuple(made, recurse=False) == expected
+
+
+def test_the_copy_module_copies_both():
+    assert copy.copy(GAME).players == GAME.players
+    assert copy.deepcopy(GAME.me) == GAME.me
 
 
 def games_in(value):

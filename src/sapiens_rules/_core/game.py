@@ -64,7 +64,7 @@ class Placing(NamedTuple):
     """False if the effect that placed it asked for no bonuses."""
 
 
-@frozen(eq=False, repr=False, kw_only=True, weakref_slot=False, getstate_setstate=False)
+@frozen(eq=False, repr=False, kw_only=True, weakref_slot=False)
 class Game:
     """A game as a plugin's functions see it. It is frozen, so its methods return a new game.
 
