@@ -20,7 +20,7 @@ OTHER_PYTHONS = [python for python in PYTHONS if python != f"3.{sys.version_info
 MEASURED = "*/_core/*,*/sapiens_base/*,*/sapiens_*_tiles/*,*/sapiens_readings/*"
 # `tests` runs the slow tests, once. The sessions that run the suite again leave them out.
 NOT_SLOW = "-m", "not (slow or browser or packaging or javascript or docs)"
-# The tests of the rules and the formats, which need no extra but `testing`.
+# The tests of the rules and the formats.
 LIBRARY_TESTS = "plugins", "tests/clauses", "tests/formats", "tests/plugins", "tests/test_immutability.py"
 
 
@@ -46,7 +46,7 @@ def tests(session):
 @nox.session(python=OTHER_PYTHONS)
 def pythons(session):
     """The tests of the rules and the formats, on each other Python from 3.11 that is present."""
-    install(session, "test", extras="testing")
+    install(session, "test")
     run_tests(session, *NOT_SLOW, *LIBRARY_TESTS)
 
 
