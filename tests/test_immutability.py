@@ -2,6 +2,7 @@
 
 import copy
 import itertools
+import tracemalloc
 from random import Random
 
 import attrs
@@ -158,3 +159,17 @@ def test_that_holds_for_every_function_of_every_kind_of_definition():
             keeper.play(2, seed)
     assert FUNCTIONS - keeper.called == set()
     assert keeper.changed() == []
+
+
+def test_the_states_of_a_long_game_share_their_stack_and_discards():
+    def bytes_for_each_state(tiles):
+        states = [load().from_position({"players": [{"board": "P1"}] * 2, "stack": ["camp/hunt"] * tiles})]
+        tracemalloc.start()
+        while legal := states[-1].legal_actions():
+            states.append(states[-1].apply(legal[0]))
+        held = tracemalloc.get_traced_memory()[0]
+        tracemalloc.stop()
+        assert len(states[-1].discarded) > tiles / 2
+        return held / len(states)
+
+    assert bytes_for_each_state(1500) < 1.5 * bytes_for_each_state(150)

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Callable, Collection, Iterable, Mapping
 from types import MappingProxyType
-from typing import TYPE_CHECKING, Any, Literal, NamedTuple, TypeVar, cast
+from typing import TYPE_CHECKING, Any, Literal, NamedTuple, TypeAlias, TypeVar, cast
 
 from attrs import field, frozen
 
@@ -31,6 +31,7 @@ if TYPE_CHECKING:
 
 K = TypeVar("K")
 T = TypeVar("T")
+Chain: TypeAlias = "tuple[()] | tuple[Chain, Tile]"  # the earlier tiles, which games share, and the last
 _MASK = 2**64 - 1
 
 
@@ -100,8 +101,6 @@ class Game:
     """The tiles that lie face up for everyone."""
     removed: tuple[Tile, ...]
     """The tiles that were put away unseen. What is legal must not depend on which they are."""
-    discarded: tuple[Tile, ...] = ()
-    """The tiles that have left the game in the open."""
     waiting: tuple[str, ...] = ()
     """The scenes of the bonuses that wait."""
     questions: tuple[Question, ...] = ()
@@ -114,6 +113,7 @@ class Game:
     _step: Step  # waiting decisions and bonuses come first, and then the turn goes on from here
     _deck: tuple[Tile, ...]  # with `_dealt`, the stack: games share one tuple while it is only dealt from
     _dealt: int = 0
+    _discards: Chain = ()  # in a flat tuple, a record's memory would grow with the square of its length
     _die: tuple[int, int]  # a seed, and the number of rolls so far
     _kept: Mapping[tuple[str, int | None], Plain] = MappingProxyType({})  # by memory and seat; no defaults
     # These two hold within an action, and are no part of the game's value.
@@ -161,6 +161,15 @@ class Game:
     def has_placed(self) -> bool:
         """Whether this turn's placement, or the pass that stands for it, is made."""
         return self._step.is_after_placing
+
+    @property
+    def discarded(self) -> tuple[Tile, ...]:
+        """The tiles that have left the game in the open."""
+        earlier, tiles = self._discards, []
+        while earlier:
+            earlier, tile = earlier
+            tiles.append(tile)
+        return tuple(reversed(tiles))
 
     @property
     def is_over(self) -> bool:
@@ -675,7 +684,7 @@ class Game:
         if pile == STACK:
             return evolve(self, deck=tiles, dealt=0)
         if pile == OUT:
-            return evolve(self, discarded=tiles)
+            return evolve(self, discards=chained(tiles))
         return self._with(seat := self._whose(pile), with_hand(self.players[seat], tiles))
 
     def _with_more(self, pile: Pile, tiles: tuple[Tile, ...], top: bool = False) -> Game:
@@ -683,7 +692,7 @@ class Game:
             return self._with_pile(pile, self.tiles(pile) + tiles)
         tiles = tuple([tile.unmarked for tile in tiles])
         if pile == OUT:
-            return self._with_pile(OUT, self.discarded + tiles)
+            return evolve(self, discards=chained(tiles, self._discards))
         return self._with_pile(STACK, tiles + self.stack if top else self.stack + tiles)
 
     def _placed(self, place: Place, way: WayRules, cause: str, step: Step, food: bool, bonuses: bool) -> Game:
@@ -752,6 +761,12 @@ def with_value(table: Mapping[K, T], key: K, value: T, default: T) -> Mapping[K,
     if value == default:
         del changed[key]
     return MappingProxyType(changed)
+
+
+def chained(tiles: Iterable[Tile], earlier: Chain = ()) -> Chain:
+    for tile in tiles:
+        earlier = earlier, tile
+    return earlier
 
 
 def replaced(items: tuple[T, ...], at: int, item: T) -> tuple[T, ...]:

@@ -33,7 +33,7 @@ if TYPE_CHECKING:
 T = TypeVar("T")
 A = TypeVar("A", bound=Action)
 _after_taking = quick_evolve(Game, "step", "pool", "players")
-_after_discarding = quick_evolve(Game, "step", "pool", "discarded")
+_after_discarding = quick_evolve(Game, "step", "pool", "discards")
 _UNEXPLAINED = Phrase(
     "unexplained",
     "it is not listed, though no rule refuses it: some rule gives another answer each time it is asked",
@@ -354,7 +354,7 @@ class DiscardMove(UsualMove[actions.Discard]):
 
     def run(self, game: Game, action: actions.Discard, step: Step) -> Game:
         tile = action.tile
-        game = _after_discarding(game, step, self._less(game.pool, tile), (*game.discarded, tile.unmarked))
+        game = _after_discarding(game, step, self._less(game.pool, tile), (game._discards, tile.unmarked))
         return self.follow(game._emit(events.Discarded, game.turn, tile, self.clause), tile)
 
 

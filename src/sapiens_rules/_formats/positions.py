@@ -9,7 +9,7 @@ from types import MappingProxyType
 from typing import Any
 from warnings import warn
 
-from .._core.game import Game, Question, evolve
+from .._core.game import Game, Question, chained, evolve
 from .._core.placement import shape_misfit, wrong_ground
 from .._core.player import Player, make_player
 from .._core.rules import Rules
@@ -96,7 +96,7 @@ def read_position(rules: Rules, node: Node, ready: Callable[[Game], Game] = sett
         pool=pool,
         deck=stack,
         removed=removed,
-        discarded=discarded,
+        discards=chained(discarded),
         die=(die["seed"].integer(), die["rolls"].integer(0, MOST_POINTS * reader.scale)),
         kept=MappingProxyType(reader.kept),
         round=table["round"].integer(1, MOST_POINTS * reader.scale),
