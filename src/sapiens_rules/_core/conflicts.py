@@ -6,7 +6,6 @@ What a function uses is judged by the names and the text in its code, and in all
 from __future__ import annotations
 
 from collections.abc import Iterator
-from functools import cache
 
 from .._model.events import TurnEnded, TurnStarted
 from . import definitions as d
@@ -74,10 +73,13 @@ def _applied_through(definition: d.Definition) -> tuple[str, ...]:
 
 def _turned_off(rules: Rules, change: Change, old: Entry[d.Definition]) -> Iterator[str]:
     """Another plugin's definition that the old function applied, and that what takes its place does not."""
-    mentions = cache(lambda is_old: _mentions(rules, old if is_old else change.new))
-    for entry in rules.registry:
-        through = _applied_through(entry.definition) if entry.plugin not in (BASE, change.plugin) else ()
-        if through and mentions(True).issuperset(through) and through[0] not in mentions(False):
+    others = [entry for entry in rules.registry if entry.plugin not in (BASE, change.plugin)]
+    applied = [(entry, through) for entry in others if (through := _applied_through(entry.definition))]
+    if not applied:
+        return
+    before, after = _mentions(rules, old), _mentions(rules, change.new)
+    for entry, through in applied:
+        if before.issuperset(through) and through[0] not in after:
             yield (
                 f"{_said(change)}, which is what applied {entry.author}, so that has no effect there; "
                 f"use `game.{through[0]}` as the old one did, or Wrap it and call the old function"
@@ -110,7 +112,7 @@ def _never_offered(rules: Rules) -> Iterator[str]:
     """What the steps of the turn, as they are now, keep from taking effect."""
     registry, steps = rules.registry, rules.steps.values()
     for change in registry.changes:
-        if change[1:4] == ("removes", "UsualAction", "pass") and "pass" not in registry[d.UsualAction]:
+        if change.does("removes", d.UsualAction, "pass") and "pass" not in registry[d.UsualAction]:
             for step in (step for step in steps if "pass" in step.offers):
                 yield (
                     f'{_said(change)}, but TurnStep "{step.name}" still offers it when it has no other '

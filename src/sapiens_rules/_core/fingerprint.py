@@ -41,7 +41,8 @@ def fingerprint(plugins: list[Plugin], options: Mapping[str, object], registry: 
         describer.trusts = isinstance(plugin.source, str) or text is not None
         for change in registry.changes:
             if change.plugin == plugin.name:
-                parts.append((*change[:4], describer.describe(change.new and change.new.definition)))
+                definition = describer.describe(change.new and change.new.definition)
+                parts.append((change.plugin, change.verb, change.kind, change.name, definition))
     return Fingerprint(sha256(_encoded(tuple(parts))).digest(), describer.is_complete)
 
 

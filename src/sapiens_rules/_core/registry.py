@@ -55,6 +55,9 @@ class Change(NamedTuple):
     old: Entry[d.Definition] | None = None
     new: Entry[d.Definition] | None = None
 
+    def does(self, verb: str, kind: type, name: str) -> bool:
+        return (self.verb, self.kind, self.name) == (verb, kind.__name__, name)
+
 
 def read_rulebook(text: str) -> dict[str, tuple[str, str]]:
     """The title and text of each clause of a Markdown page: a list item that starts with its id in bold."""
@@ -158,7 +161,7 @@ class Registry:
         The library gains restrictions and invariants from release to release, and a plugin that had the name
         first must still load.
         """
-        owner = next(c.plugin for c in reversed(self.changes) if c[1:4] == ("adds", kind.__name__, key))
+        owner = next(c.plugin for c in reversed(self.changes) if c.does("adds", kind, key))
         return owner != plugin and (kind in d.CHECKS or (kind is d.Restriction and owner == BASE))
 
     def _wrapped(self, plugin: str, old: Entry[D], wrap: d.Wrap[D]) -> Entry[D]:
