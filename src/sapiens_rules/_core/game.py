@@ -596,7 +596,7 @@ class Game:
         """Take away one waiting bonus of a `scene`."""
         if scene not in self.waiting:
             raise PluginError(f"the bonus {quote(scene)} cannot lapse, because it does not wait")
-        game = evolve(self, waiting=without(self.waiting, scene))
+        game = with_waiting(self, without(self.waiting, scene))
         return game._emit(events.BonusLapsed, self.turn, scene, False, CAUSE.get())
 
     def reorder(self, seats: Iterable[int]) -> Game:

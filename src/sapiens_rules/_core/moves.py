@@ -398,7 +398,7 @@ def unvetoed(game: Game, listed: tuple[Action, ...]) -> tuple[Action, ...]:
 
 def lapsed(game: Game, declined: bool) -> Game:
     """The game with no bonus waiting."""
-    clause, after = game._rules.usual["skip" if declined else "bonus"].clause, evolve(game, waiting=())
+    clause, after = game._rules.usual["skip" if declined else "bonus"].clause, with_waiting(game, ())
     for scene in game.waiting:
         after = after._emit(events.BonusLapsed, after.turn, scene, declined, clause)
     return after
