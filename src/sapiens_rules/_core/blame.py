@@ -1,4 +1,4 @@
-"""Attributing errors and events to their plugin. Every call to a plugin's code goes through a guard."""
+"""Attributing errors and events to their plugin, by a guard around its functions."""
 
 from __future__ import annotations
 
