@@ -23,6 +23,8 @@ MEASURED = "*/_core/*,*/sapiens_base/*,*/sapiens_*_tiles/*,*/sapiens_readings/*"
 NOT_SLOW = "-m", "not (slow or browser or packaging or javascript or docs)"
 # The tests of the rules and the formats.
 LIBRARY_TESTS = "plugins", "tests/clauses", "tests/formats", "tests/plugins", "tests/test_immutability.py"
+# The tests of what depends on the version of Python: pickles, fingerprints of code, and frozen classes.
+VERSION_TESTS = "tests/release", "tests/plugins/test_equality.py", "tests/test_immutability.py"
 
 
 def install(session, *groups, extras="testing,lab,pettingzoo", pins=()):
@@ -46,9 +48,9 @@ def tests(session):
 
 @nox.session(python=OTHER_PYTHONS)
 def pythons(session):
-    """The tests of the rules and the formats, on each other Python from 3.11 that is present."""
+    """The tests of the clauses and of what depends on Python's version, on each other one that is present."""
     install(session, "test")
-    run_tests(session, *NOT_SLOW, *LIBRARY_TESTS)
+    run_tests(session, *NOT_SLOW, "tests/clauses", *VERSION_TESTS)
 
 
 @nox.session(python=PYTHONS[0])
