@@ -130,8 +130,9 @@ class Keeper:
                 state.why_illegal(
                     text.format(tile=rng.choice([*state.players[state.turn].hand, "camp/hunt"]))
                 )
-            if rng.random() < 0.05:
+            if rng.random() < 0.2:
                 state.view(state.current_player).preview(action)
+                state.view(state.current_player).sample(seed).apply(action)
             state = state.step(action)[0] if rng.random() < 0.5 else state.apply(action)
         assert state.winners
 

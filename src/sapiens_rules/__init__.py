@@ -12,7 +12,7 @@ from ._api.record import Record
 from ._api.state import Ruleset, State, View
 from ._core.game import Question
 from ._core.player import Player
-from ._core.views import Preview
+from ._core.previews import Preview
 from ._model.actions import Action
 from ._model.board import Board, Terrain
 from ._model.cells import Cell, Cells

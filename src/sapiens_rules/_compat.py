@@ -9,7 +9,7 @@ from ._core.halves import HalfKind  # noqa: F401
 from ._core.options import UnknownOptionError  # noqa: F401
 from ._core.player import Player  # noqa: F401
 from ._core.plugins import ImportPath, SourceFile  # noqa: F401
-from ._core.views import Preview  # noqa: F401
+from ._core.previews import Preview  # noqa: F401
 from ._model.words import Phase, Word  # noqa: F401
 
 _OLD_MODULES = (

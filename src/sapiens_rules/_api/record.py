@@ -12,8 +12,9 @@ from typing import Any, Literal, final
 import attrs
 
 from .._core.game import rules_of
+from .._core.previews import reveals_to_anyone
 from .._core.turn import advance_logged
-from .._core.views import arranged, has_told_anyone
+from .._core.views import arranged
 from .._formats.files import read_file, write_file
 from .._formats.moves import FORFEITS, Comment, Forfeit
 from .._formats.notation import parse_tile
@@ -125,7 +126,10 @@ class Record(Immutable):
 
         `undo` works either way.
         """
-        return self._length > 0 and not has_told_anyone(*self._played[self._length - 1])
+        if not self._length:
+            return False
+        last = self._played[self._length - 1]
+        return not reveals_to_anyone(last.before, last.action)
 
     @property
     def names(self) -> tuple[str, ...]:

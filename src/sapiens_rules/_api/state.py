@@ -13,10 +13,10 @@ from .._core import views
 from .._core.game import Game, legal_actions, rules_of, value_of
 from .._core.loader import assemble
 from .._core.options import STANDARD
+from .._core.previews import Preview, preview
 from .._core.rules import Rules
 from .._core.setup import seeded
 from .._core.turn import advance, advance_logged
-from .._core.views import Preview, preview
 from .._formats.components import dealer_for, read_components
 from .._formats.notation import parse_action, parse_tile, resolve
 from .._formats.positions import read_position
@@ -357,7 +357,7 @@ class View(StateOrView):
         """
         if self.seat != self._game.seat and not self.is_over:
             raise SetupError(f"only the view of p{self._game.seat}, who must act, can preview a move")
-        return preview(self._game, resolve(self._game, action))
+        return preview(self._game, resolve(self._game, action), self._game.seat)
 
     def _buttons(self) -> Sequence[Pick]:
         picks = {pick.element: pick for choice in self.choices() for pick in choice.picks}

@@ -10,6 +10,7 @@ from typing import NoReturn, ParamSpec, TypeVar, cast
 from attrs import frozen
 
 from .._model.errors import PluginError, quote
+from .seals import Peeked, stopped_in
 
 P = ParamSpec("P")
 T = TypeVar("T")
@@ -42,6 +43,8 @@ class Author:
         def guarded(*arguments: object) -> T:
             try:
                 result = call(*arguments)
+            except Peeked:
+                stopped_in(arguments[0])
             except Exception as error:
                 self._blame(error)
                 raise
@@ -58,6 +61,8 @@ class Author:
             outer = CAUSE.set(clause)
             try:
                 after = effect(game, *rest)
+            except Peeked:
+                stopped_in(game)
             except Exception as error:
                 self._blame(error)
                 raise

@@ -22,6 +22,7 @@ from .frozen import quick_evolve
 from .halves import HalfKind
 from .placement import Placements, WayRules, first_way, placement_refusal, placements, shape_misfit
 from .player import Player, evolve_player, with_hand
+from .seals import WATCH, peek, unread
 from .trace import note
 
 if TYPE_CHECKING:
@@ -263,7 +264,7 @@ class Game:
         marker = self._whose(seat), kind
         known("MarkerKind", kind, self._rules.markers)
         left = self._rules.markers[kind]
-        for tiles in (self.pool, *[player.hand for player in self.players]):
+        for tiles in (self.pool, *[unread(player.hand) for player in self.players]):
             for tile in tiles:
                 if tile.marker == marker:
                     left -= 1
@@ -272,6 +273,8 @@ class Game:
     def recall(self, memory: Memory[T], *, seat: int | None = None) -> T:
         """The value that is kept in a `memory`, or its default."""
         key, default = self._slot(memory, seat)
+        if self._rules.memories[key[0]].secret and (watch := WATCH.get()) and watch.viewer != key[1]:
+            peek(self)
         return self._kept.get(key, default)  # type: ignore[return-value]
 
     @property
@@ -348,6 +351,7 @@ class Game:
         """
         if type(sides) is not int or sides < 1:
             raise PluginError(f"a die has a whole number of sides from 1, not {quote(sides)}")
+        peek(self)
         seed, rolls = self._die
         game, value = evolve(self, die=(seed, rolls + 1)), _below(sides, seed, rolls + 1) + 1
         note("roll", CAUSE.get())
@@ -386,6 +390,7 @@ class Game:
         game = self
         for size in (count,) if at_once else (1,) * count:
             if size > 0 and (dealt := game._deck[game._dealt : game._dealt + size]):
+                peek(game)
                 if target == POOL:
                     game = _with_deal(game, game._dealt + len(dealt), game.pool + dealt)
                 else:
@@ -396,6 +401,7 @@ class Game:
 
     def shuffle(self) -> Game:
         """Shuffle the stack, with the game's own die."""
+        peek(self)
         stack, (seed, rolls) = list(self.stack), self._die
         for last in range(len(stack) - 1, 0, -1):
             other = _below(last + 1, seed, rolls := rolls + 1)

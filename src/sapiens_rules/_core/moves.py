@@ -342,8 +342,8 @@ class TakeMove(UsualMove[actions.Take]):
     yields_to_decisions = True
 
     def run(self, game: Game, action: actions.Take, step: Step) -> Game:
-        tile, player = action.tile, game.me
-        players = replaced(game.players, game.seat, with_hand(player, (*player.hand, tile)))
+        tile, player = action.tile, game.me  # the hand may be sealed, so it is added to and not unpacked
+        players = replaced(game.players, game.seat, with_hand(player, player.hand + (tile,)))  # noqa: RUF005
         game = _after_taking(game, step, self._less(game.pool, tile), players)
         return self.follow(game._emit(events.Taken, game.turn, tile, self.clause), tile)
 

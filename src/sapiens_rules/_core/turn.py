@@ -16,6 +16,7 @@ from .._model.words import Phase
 from .frozen import quick_evolve, remember
 from .game import Game, evolve
 from .moves import Move, lapsed, move_of, unvetoed
+from .seals import WATCH
 
 MOST_DECISIONS = 5000  # the tools take a longer game for one that never ends
 NEXT, SCORE, OVER = "next", "score", "over"  # the core's own steps, which follow the last of a plugin's
@@ -86,6 +87,8 @@ def settle(game: Game) -> Game:
         elif step.when is not None and not step.when(game):
             game = _at_step(game, step.following)
         elif step.offers:
+            if game._logs != "no" and _stops_out_of_sight(game):
+                return game
             if legal := _step_actions(game, step):
                 break
             game = _at_step(game, step.following)
@@ -103,6 +106,12 @@ def settle(game: Game) -> Game:
         )
     remember(game, "_legal", legal)
     return game
+
+
+def _stops_out_of_sight(game: Game) -> bool:
+    """Whether a watched move has reached another seat's step that is never skipped, whatever it lists."""
+    watch = WATCH.get()
+    return watch is not None and watch.viewer != game.seat and "pass" in game._step.offers
 
 
 def _step_actions(game: Game, step: Step) -> tuple[Action, ...]:

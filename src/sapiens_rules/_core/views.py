@@ -1,24 +1,19 @@
-"""What a seat may know of a game and its events, a fresh guess at the rest, and previews of a move."""
+"""What a seat may know of a game and its events, and a fresh guess at the rest."""
 
 from __future__ import annotations
 
 from collections.abc import Callable, Iterable, Iterator, Sequence
-from random import Random
 from types import MappingProxyType
-from typing import NamedTuple
 
 import attrs
 
 from .._model import events
-from .._model.actions import Action
 from .._model.errors import SetupError, WrongTypeError, listed, quote
 from .._model.plain import LARGEST
-from .._model.tiles import HIDDEN, OUT, POOL, STACK, Tile, face_down
+from .._model.tiles import HIDDEN, OUT, POOL, Tile, face_down
 from .game import Game, evolve, with_value
 from .rules import Rules
-from .turn import advance_logged, listed_as, settle
-
-_GUESSES = 4
+from .turn import listed_as, settle
 
 
 def conceal(game: Game, viewer: int | None) -> Game:
@@ -59,12 +54,12 @@ def view_misfit(game: Game, viewer: int | None) -> str | None:
     ]
     if game._rules.hidden_hands and any(tile.first == HIDDEN for tile in in_sight):
         return "a tile that this seat can see is hidden"
-    if _face_down_count(game) > len(game.removed):
+    if face_down_count(game) > len(game.removed):
         return "it has more hidden tiles than unseen ones"
     return None
 
 
-def _face_down_count(game: Game) -> int:
+def face_down_count(game: Game) -> int:
     hands = [player.hand for player in game.players] if game._rules.hidden_hands else []
     return sum(tile.first == HIDDEN for hand in hands for tile in hand)
 
@@ -76,7 +71,7 @@ def _knows(rules: Rules, viewer: int | None, memory: str, owner: int | None) -> 
 def sample(concealed: Game, viewer: int | None, random: Callable[[], float]) -> Game:
     """A whole game that a concealed one could have come from."""
     rules, unseen = concealed._rules, sorted(concealed.stack + concealed.removed, key=lambda _: random())
-    stack, removed = _split(rules, unseen, len(concealed.removed) - _face_down_count(concealed))
+    stack, removed = _split(rules, unseen, len(concealed.removed) - face_down_count(concealed))
     stack = tuple(sorted(stack, key=lambda _: random()))
     game = evolve(concealed, deck=stack, dealt=0, removed=removed, die=(int(random() * LARGEST), 0))
     if not rules.has_secrets or game.is_over:
@@ -150,46 +145,3 @@ def arranged(game: Game, tiles: Sequence[Tile], any_box: bool = False) -> Game:
         stack.remove(tile)
         removed.append(tile)
     return listed_as(evolve(game, deck=(*tiles, *stack), dealt=0, removed=tuple(removed)), game)
-
-
-class Preview(NamedTuple):
-    """What a move would do."""
-
-    events: tuple[events.Event, ...]
-    """Its events, up to the first that depends on anything hidden."""
-    reveals: bool
-    """Whether the move would go on to show something hidden, such as a tile of the stack or a roll."""
-
-
-def preview(concealed: Game, action: Action) -> Preview:
-    """It plays the move on guesses at what is hidden, so it cannot give away the truth."""
-    viewer, rules, rolls = concealed.seat, concealed._rules, False
-    stories = []
-    for seed in range(_GUESSES):
-        after, emitted = advance_logged(sample(concealed, viewer, Random(seed).random), action)
-        stories.append(tuple(seen(rules, emitted, viewer)))
-        rolls |= after._die[1] > 0
-    for at, event in enumerate(stories[0]):
-        if _shows_the_hidden(concealed, event) or any(story[at : at + 1] != (event,) for story in stories):
-            return Preview(stories[0][:at], True)
-    return Preview(stories[0], rolls or len(set(map(len, stories))) > 1)
-
-
-def _shows_the_hidden(game: Game, event: events.Event) -> bool:
-    match event:
-        case events.TileMoved(source=source):
-            return source == STACK or (
-                game._rules.hidden_hands and isinstance(source, int) and source != game.seat
-            )
-        case events.GameEnded():
-            return game._rules.has_secrets
-    return isinstance(event, events.Rolled)
-
-
-def has_told_anyone(before: Game, action: Action, after: Game) -> bool:
-    """Whether a move showed its player something hidden, or showed others a tile of a hidden hand."""
-    if preview(conceal(before, before.seat), action).reveals:
-        return True
-    viewers = range(len(before.players)) if before._rules.hidden_hands else ()
-    pairs = [[conceal(game, seat) for game in (before, after)] for seat in viewers]
-    return any(len(new.stack + new.removed) < len(old.stack + old.removed) for old, new in pairs)
