@@ -92,7 +92,8 @@ def test_given_rules_must_be_those_of_the_save():
     assert "must be a Ruleset" in failure(SetupError, State.from_json, text, "base")
     assert 'no plugin named "dice-hunt"' in failure(PluginError, State.from_json, GAME.state.to_json())
     older = edited(text, lambda data: data["rules"]["versions"].update(base="0.9"))
-    assert State.from_json(older) == position()
+    with pytest.warns(UserWarning, match='version "0.9" of base'):
+        assert State.from_json(older) == position()
 
 
 def test_a_view_is_the_same_whatever_is_hidden():

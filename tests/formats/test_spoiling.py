@@ -11,6 +11,7 @@ from hypothesis import strategies as st
 from sapiens_rules import FormatError, IllegalActionError, Record, Ruleset, SetupError, State, View
 from support import PROMOS, SAMPLES, examples, failure, load
 
+pytestmark = pytest.mark.filterwarnings("ignore::UserWarning")
 JUNK = [
     None,
     True,

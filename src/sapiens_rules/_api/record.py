@@ -21,8 +21,9 @@ from .._formats.notation import parse_tile
 from .._formats.records import Fact, Margins, read_facts, read_record, winners_of, write_record
 from .._formats.replays import Played, Replay, drawn
 from .._formats.toml import load_toml
+from .._formats.versions import errors_naming, upgrades
 from .._model.actions import Action
-from .._model.errors import IllegalActionError, SetupError, WrongTypeError, quote, unknown
+from .._model.errors import SetupError, WrongTypeError, quote, unknown
 from .._model.events import Event, Gained
 from .._model.nodes import Node
 from .._model.phrases import Phrase
@@ -234,7 +235,7 @@ class Record(Immutable):
     @staticmethod
     def from_text(text: str | bytes, rules: Ruleset | None = None) -> Record:
         """Replay every move of a `text`, and name the first bad one. `rules` is as for `State.from_json`."""
-        return from_replay(*read_record(load_toml(text, "record"), optional_tables(rules)))
+        return read_record(load_toml(text, "record"), optional_tables(rules), from_replay)
 
     def write(self, path: str | PathLike[str]) -> None:
         """Save to the file at `path`. If that fails, an older file of that name is left whole."""
@@ -243,7 +244,7 @@ class Record(Immutable):
     @staticmethod
     def read(path: str | PathLike[str], rules: Ruleset | None = None) -> Record:
         """As `from_text`, from the file at `path`. `rules` is as for `State.from_json`."""
-        return from_replay(*read_record(load_toml(*read_file(path)), optional_tables(rules)))
+        return read_record(load_toml(*read_file(path)), optional_tables(rules), from_replay)
 
     def to_html(self, narrator: Narrator | None = None) -> str:
         """One self-contained page that steps through the game, in the words of a `narrator`.
@@ -276,13 +277,8 @@ class Record(Immutable):
     def __reduce__(self) -> tuple[Any, ...]:
         start, actions, names, _, draws = self._key()
         margins = attrs.asdict(self._margins, recurse=False)
-        return replayed, (
-            start,
-            actions,
-            names,
-            draws,
-            {k: dict(v) if isinstance(v, Mapping) else v for k, v in margins.items()},
-        )
+        plain = {key: dict(value) if isinstance(value, Mapping) else value for key, value in margins.items()}
+        return replayed, (start, actions, names, draws, plain, dict(start.rules.plugins))
 
 
 def on_top(state: State, tiles: Sequence[Tile | str]) -> State:
@@ -326,18 +322,16 @@ def replayed(
     names: tuple[str, ...] = (),
     draws: Sequence[Sequence[Tile]] | None = None,
     margins: Mapping[str, Any] = {},
+    versions: Mapping[str, str] = {},
 ) -> Record:
     record = Record.start(start, names, at_table=draws is not None)
-    for number, action in enumerate(actions):
-        record = record.then(action, draws[number] if draws else ())
+    with errors_naming(upgrades(versions, rules_of(game_of(start)).plugins)):
+        for number, action in enumerate(actions):
+            record = record.then(action, draws[number] if draws else ())
     return record._with(**margins)
 
 
-def from_replay(replay: Replay, margins: Margins, refusal: IllegalActionError | None) -> Record:
+def from_replay(replay: Replay, margins: Margins) -> Record:
     states = [State(replay.start), *(State(move.after) for move in replay.played)]
     actions = [move.action for move in replay.played]
-    record = object.__new__(Record)._fill(states, actions, replay.played, len(actions), margins)
-    if refusal:
-        refusal.record = record
-        raise refusal
-    return record
+    return object.__new__(Record)._fill(states, actions, replay.played, len(actions), margins)

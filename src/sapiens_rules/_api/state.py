@@ -391,7 +391,8 @@ class View(StateOrView):
 
 
 def _unpickle(*recipe: Any) -> Ruleset:
-    return Ruleset(pickling.unpack_rules(*recipe))
+    with pickling.unpacked_rules(*recipe) as rules:
+        return Ruleset(rules)
 
 
 def _unpickle_state(*packed: Any) -> State:

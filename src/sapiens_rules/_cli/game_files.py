@@ -44,7 +44,7 @@ def open_game(path: str, given: Namespace, only_record: bool = False, stop: int 
         if kind == "save":
             record = Record.start(State(read_save(node, None, loose)))
         else:
-            record = from_replay(*read_record(node, None, loose, stop))
+            record = read_record(node, None, from_replay, loose, stop)
     except MissingPluginError as error:
         if "no plugin named" in str(error):
             error.add_note("if it is a file, give it with --plugin")

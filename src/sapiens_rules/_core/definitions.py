@@ -97,7 +97,7 @@ class About(Declared):
     name: str = ""
     """By default that of its entry point, file, module or class."""
     version: str = ""
-    """Saves carry it, and one from a newer version is refused."""
+    """Stored games carry it. One from another version opens with a warning, and a newer one is refused."""
     requires: tuple[str, ...] = ()
     """The plugins that must be loaded before it."""
     rulebook: str | PathLike[str] | Traversable | None = None

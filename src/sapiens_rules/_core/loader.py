@@ -10,7 +10,7 @@ from .conflicts import conflicts
 from .definitions import Option, Scene
 from .fingerprint import fingerprint
 from .hooks import GIVES
-from .options import read_only, resolve_options
+from .options import preset_named, read_only, resolve_options
 from .plugins import Plugin, load_plugins
 from .registry import Registry
 from .rules import Rules
@@ -54,6 +54,7 @@ def collected(plugins: list[Plugin], preset: str, given: object, sift: Sift) -> 
             if change.verb == "removes" and f'named "{change.name}"' in str(error):
                 error.add_note(f'plugin "{change.plugin}" removes the {change.kind} "{change.name}"')
         raise
+    preset = preset_named(registry[Option], preset)
     return Rules(plugins, preset, options, registry, fingerprint(plugins, options, registry))
 
 

@@ -37,6 +37,15 @@ def preset_names(entries: Mapping[str, Entry[Option]]) -> list[str]:
     )
 
 
+def preset_named(entries: Mapping[str, Entry[Option]], name: object) -> str:
+    """A preset by its own spelling, or else in any letter case or width."""
+    names = preset_names(entries)
+    for known in (name, *names) if isinstance(name, str) else ():
+        if known in names and fold(known) == fold(str(name)):
+            return known
+    raise SetupError(unknown("preset", name, names))
+
+
 def resolve_options(entries: Mapping[str, Entry[Option]], preset: object, given: object) -> dict[str, Value]:
     """Each option's value: the user's, or else the preset's, or else its default."""
     for entry in entries.values():
@@ -46,8 +55,7 @@ def resolve_options(entries: Mapping[str, Entry[Option]], preset: object, given:
         for value in (option.default, *(option.presets or {}).values()):
             if problem := _fault(option, value):
                 entry.author.fail(problem)
-    if not isinstance(preset, str) or preset not in preset_names(entries):
-        raise SetupError(unknown("preset", preset, preset_names(entries)))
+    preset = preset_named(entries, preset)
     if not isinstance(given, Mapping):
         raise SetupError(f"options must be a mapping of names to values, not {quote(given)}")
     given = dict(given)

@@ -95,9 +95,8 @@ def load_plugins(sources: Iterable[object]) -> list[Plugin]:
             )
         if name in plugins:
             raise PluginError(f'two plugins are named "{name}"; rename one with About(name=...)')
-        version = about.version or (
-            point.dist.version if point and point.dist else str(getattr(thing, "__version__", "0"))
-        )
+        own = point.dist.version if point and point.dist else getattr(thing, "__version__", "0")
+        version = str(about.version or own)
         plugins[name] = Plugin(name, version, about, source, _recipe(source, name), thing, hooks)
     return list(plugins.values())
 

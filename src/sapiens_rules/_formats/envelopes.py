@@ -2,8 +2,8 @@
 
 from __future__ import annotations
 
-import re
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
+from contextlib import contextmanager
 from typing import Any
 
 from .._core.definitions import Option
@@ -14,6 +14,7 @@ from .._core.rules import RULES_BYTES, Rules
 from .._model.cache import Cache
 from .._model.errors import FormatError, PluginError, SetupError, listed, printable, quote
 from .._model.nodes import Node
+from .versions import errors_naming, is_newer, upgrades, warn_of
 
 # The latest version of each format. A file is written in the first that can hold it.
 LATEST = {"save": 1, "view": 2, "record": 2}
@@ -63,39 +64,49 @@ def open_envelope(
     return node.table(["format", "version", *required], optional)
 
 
-def read_rules(node: Node, given: Rules | None, loose: Sequence[object] = ()) -> Rules:
+@contextmanager
+def stored_rules(node: Node, given: Rules | None, loose: Sequence[object] = ()) -> Iterator[Rules]:
     """The rules that a file names: the given ones if they agree, or else made from installed plugins.
 
-    `loose` are plugins that the caller chose to run, which stand in for names that are not installed.
+    Read the rest of the file within it, so that errors name any plugin whose version has changed. `loose`
+    are plugins that the caller chose to run, which stand in for names that are not installed.
     """
     table = node.table((), RULES_DEFAULTS)
     names = (BASE, *(name for item in table["plugins"].items(100) if (name := item.word()) != BASE))
-    preset = table["preset"].word()
     options = {name: _option(item) for name, item in table["options"].entries().items()}
+    preset = table["preset"].text()
+    versions = {name: item.text() for name, item in table["versions"].entries().items()}
     if given is not None and names != given.names:
         theirs = listed(map(printable, names))
         node.fail(f"it needs the plugins {theirs}, and the given rules have {listed(given.names)}")
     try:
-        rules = given or _load(names, loose, preset, options)
-        values = resolve_options(rules.registry[Option], preset, options)
-    except SetupError as error:
-        node.fail(str(error))
+        sources = _sources(names, loose)
+        try:
+            rules = given or _load(sources, bool(loose), preset, options)
+            values = resolve_options(rules.registry[Option], preset, options)
+        except SetupError as error:
+            with errors_naming(upgrades(versions, given.plugins if given else load_plugins(sources))):
+                node.fail(str(error))
     except PluginError as error:
         raise MissingPluginError(f"{node.place}: {error}") from error
-    for name, value in values.items():
-        if value != rules.options[name]:
-            node.fail(
-                f"its option {name} is {quote(value)}, and the given rules have {quote(rules.options[name])}"
-            )
+    _refuse_newer(table["versions"], rules)
+    warn_of(upgraded := upgrades(versions, rules.plugins), node.place)
+    with errors_naming(upgraded):
+        for name, value in values.items():
+            if value != (own := rules.options[name]):
+                node.fail(f"its option {name} is {quote(value)}, and the given rules have {quote(own)}")
+        yield rules
+
+
+def _refuse_newer(versions: Node, rules: Rules) -> None:
     installed = {plugin.name: plugin.version for plugin in rules.plugins}
-    for name, item in table["versions"].entries().items():
+    for name, item in versions.entries().items():
         if name not in installed:
             item.fail("this is not one of the plugins")
-        if _release(item.word()) > _release(installed[name]):
+        if is_newer(item.text(), installed[name]):
             item.fail(
                 f"it needs version {quote(item.value)} of {name}, and this is {installed[name]}; upgrade it"
             )
-    return rules
 
 
 def _option(node: Node) -> bool | int | str:
@@ -104,21 +115,16 @@ def _option(node: Node) -> bool | int | str:
     return node.value
 
 
-def _load(names: tuple[str, ...], loose: Sequence[object], preset: str, options: dict[str, Value]) -> Rules:
+def _sources(names: tuple[str, ...], loose: Sequence[object]) -> tuple[object, ...]:
+    by_name = {plugin.name: plugin.source for plugin in load_plugins(loose)} if loose else {}
+    return tuple(by_name.get(name, name) for name in names)
+
+
+def _load(sources: tuple[object, ...], are_loose: bool, preset: str, options: dict[str, Value]) -> Rules:
     """Rules from installed plugins are remembered for as long as those plugins' code stays the same."""
-    if loose:
-        by_name = {plugin.name: plugin.source for plugin in load_plugins(loose)}
-        return assemble([by_name.get(name, name) for name in names], preset, options)
-    key = names, preset, repr(options)  # the repr tells `True` from `1`
+    if are_loose:
+        return assemble(sources, preset, options)
+    key = sources, preset, repr(options)  # the repr tells `True` from `1`
     if (rules := _loaded.get(key)) is None or not rules.is_current():
-        rules = _loaded.put(key, assemble(names, preset, options), RULES_BYTES + 8 * len(key[2]))
+        rules = _loaded.put(key, assemble(sources, preset, options), RULES_BYTES + 8 * len(key[2]))
     return rules
-
-
-def _release(version: str) -> list[int]:
-    """The leading numbers of a version, without trailing zeros."""
-    match = re.match(r"[0-9]{1,9}(\.[0-9]{1,9})*", version)
-    numbers = [int(number) for number in match[0].split(".")] if match else []
-    while numbers and not numbers[-1]:
-        numbers.pop()
-    return numbers

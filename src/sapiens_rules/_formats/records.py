@@ -2,10 +2,10 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from datetime import date, time
 from types import MappingProxyType
-from typing import Any, TypeAlias
+from typing import Any, TypeAlias, TypeVar
 
 from attrs import frozen
 
@@ -15,13 +15,14 @@ from .._core.turn import advance_logged
 from .._model.errors import IllegalActionError, listed, printable, quote
 from .._model.nodes import Node
 from .._model.tiles import Seat
-from .envelopes import envelope, open_envelope, read_rules
+from .envelopes import envelope, open_envelope, stored_rules
 from .moves import FORFEITS, Claim, Comment, Forfeit, read_lines
 from .positions import read_position
 from .replays import Played, Replay, WrongResultError, drawn
 from .snapshots import short_snapshot
 from .toml import Lines, table_lines
 
+R = TypeVar("R")
 Fact: TypeAlias = str | int | float | bool | date | time
 
 
@@ -97,30 +98,35 @@ def _move_lines(played: Sequence[Played], margins: Margins) -> Iterator[str]:
 
 
 def read_record(
-    node: Node, rules: Rules | None, loose: Sequence[object] = (), stop: int | None = None
-) -> tuple[Replay, Margins, IllegalActionError | None]:
-    """The record as far as it is sound, and the refusal that stopped it if there was one."""
+    node: Node,
+    rules: Rules | None,
+    finish: Callable[[Replay, Margins], R],
+    loose: Sequence[object] = (),
+    stop: int | None = None,
+) -> R:
+    """What `finish` makes of the record. The error for an illegal move has that of the moves before it."""
     table = open_envelope(node, "record", ["position", "play"], {"rules": {}, "names": [], "facts": {}})
     play = table["play"].table(["moves"], {"scores": None, "winners": None, "shorthand": False})
-    rules = read_rules(table["rules"], rules, loose)
-    game = read_position(rules, table["position"])
-    names = tuple(item.text() for item in table["names"].items())
-    if names and len(names) != len(game.players):
-        table["names"].fail(f"expected a name for each of {len(game.players)} players, not {len(names)}")
-    replay = Replay(game, node.place, "stack_size" in table["position"].entries(), play["shorthand"].flag())
-    refusal = None
-    try:
-        if replay.run(read_lines(rules, play["moves"], names, len(game.players)), stop):
-            _check_result(replay, play)
-    except IllegalActionError as error:
-        refusal = error
-    heading = getattr(node, "comments", ())
-    facts = read_facts(table["facts"])
-    return (
-        replay,
-        Margins(names, replay.at_table, replay.forfeit, facts, heading, replay.comments, replay.claims),
-        refusal,
-    )
+    facts, heading = read_facts(table["facts"]), getattr(node, "comments", ())
+    with stored_rules(table["rules"], rules, loose) as rules:
+        game = read_position(rules, table["position"])
+        names = tuple(item.text() for item in table["names"].items())
+        if names and len(names) != len(game.players):
+            table["names"].fail(f"expected a name for each of {len(game.players)} players, not {len(names)}")
+        at_table = "stack_size" in table["position"].entries()
+        replay = Replay(game, node.place, at_table, play["shorthand"].flag())
+
+        def finished() -> R:
+            notes = facts, heading, replay.comments, replay.claims
+            return finish(replay, Margins(names, at_table, replay.forfeit, *notes))
+
+        try:
+            if replay.run(read_lines(rules, play["moves"], names, len(game.players)), stop):
+                _check_result(replay, play)
+        except IllegalActionError as error:
+            error.record = finished()
+            raise
+    return finished()
 
 
 def read_facts(node: Node) -> dict[str, Fact]:

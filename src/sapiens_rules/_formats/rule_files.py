@@ -9,7 +9,7 @@ from .._core.rules import Rules
 from .._model.errors import quote, unknown
 from .._model.nodes import Node
 from .components import read_box
-from .envelopes import RULES_DEFAULTS, read_rules
+from .envelopes import RULES_DEFAULTS, stored_rules
 from .files import read_file
 from .toml import load_either
 
@@ -21,10 +21,12 @@ def read_rule_file(path: object, loose: Sequence[object] = ()) -> Rules:
         node.fail(f"{unknown('key', stray, keys)}; an option goes under [options]")
     table = node.table((), keys)
     given = table.pop("components")
-    rules = read_rules(Node({key: item.value for key, item in table.items()}, node.place), None, loose)
     if isinstance(given.value, str):  # a file beside this one
         box = Path(path).parent / given.text()  # type: ignore[arg-type]
         if not box.is_file():
             given.fail(f"there is no file {quote(given.value)} beside it")
         given = load_either(*read_file(box))
-    return rules if given.value is None else rules.with_box(read_box(rules, given))
+    with stored_rules(
+        Node({key: item.value for key, item in table.items()}, node.place), None, loose
+    ) as rules:
+        return rules if given.value is None else rules.with_box(read_box(rules, given))

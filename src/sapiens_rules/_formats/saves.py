@@ -11,7 +11,7 @@ from .._core.turn import settle
 from .._core.views import as_read, view_misfit
 from .._model.codec import encode_message
 from .._model.nodes import Node
-from .envelopes import envelope, open_envelope, read_rules
+from .envelopes import envelope, open_envelope, stored_rules
 from .positions import read_position
 from .snapshots import snapshot
 
@@ -26,7 +26,8 @@ def save_table(game: Game) -> dict[str, Any]:
 
 def read_save(node: Node, rules: Rules | None, loose: Sequence[object] = ()) -> Game:
     table = open_envelope(node, "save", ["rules", "position"])
-    return _read_moment(read_rules(table["rules"], rules, loose), table["position"], settle)
+    with stored_rules(table["rules"], rules, loose) as rules:
+        return _read_moment(rules, table["position"], settle)
 
 
 def _read_moment(rules: Rules, node: Node, ready: Callable[[Game], Game]) -> Game:
@@ -74,6 +75,5 @@ def read_view(node: Node, rules: Rules | None) -> tuple[Game, int | None]:
             node.fail(problem)
         return as_read(game, seat)
 
-    return _read_moment(
-        read_rules(table["rules"], rules), Node(position, table["position"].place), ready
-    ), seat
+    with stored_rules(table["rules"], rules) as rules:
+        return _read_moment(rules, Node(position, table["position"].place), ready), seat

@@ -24,8 +24,12 @@ class IllegalActionError(SapiensError):
     """The action, in notation."""
     move: int | None
     """When a record is read, the number of the move from 1."""
+    line: int | None = None
+    """When a record is read from TOML, the line of the file."""
     record: Any = None
-    """When a record is read, the `Record` of the sound moves before it."""
+    """When a record is read, the `Record` of the valid moves before it."""
+    _place = ""  # the file and the line
+    _remarks = ""
 
     def __init__(self, reason: str, clause: str, action: str = "", move: int | None = None) -> None:
         super().__init__(reason, clause, action, move)
@@ -46,7 +50,8 @@ class IllegalActionError(SapiensError):
 
     def __str__(self) -> str:
         where = "" if self.move is None else f'move {self.move}, "{self.action}": '
-        return f"{where}{self.reason} ({self.clause})"
+        place = f"{self._place}, " if self._place else ""
+        return f"{place}{where}{self.reason} ({self.clause}){self._remarks}"
 
 
 class NotationError(SapiensError):
@@ -63,6 +68,16 @@ class PluginError(SapiensError):
 
 class SetupError(SapiensError):
     """A bad player count, seed, preset or option."""
+
+
+def add_remark(error: Exception, remark: str) -> None:
+    """Put a possible cause at the end of an error's message, or for a plugin's own error in a note."""
+    if isinstance(error, IllegalActionError):
+        error._remarks += f"; {remark}"
+    elif isinstance(error, SapiensError):
+        error.args = (f"{error}; {remark}",)
+    else:
+        error.add_note(remark)
 
 
 # What could steer a terminal, break a line, turn the text round, or spoil XML.
