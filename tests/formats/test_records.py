@@ -68,12 +68,12 @@ def test_moves_may_have_comments():
 
 def test_the_first_bad_move_is_named():
     with pytest.raises(
-        IllegalActionError, match=r'^move 14, "drop camp/hunt": p\d must .* \(M3\)$'
+        IllegalActionError, match=r'^record, line 83, move 14, "drop camp/hunt": p\d must .* \(M3\)$'
     ) as refusal:
         Record.from_text(with_move(14, "drop camp/hunt"))
     assert refusal.value.record.actions == GAME.actions[:13]
     assert failure(FormatError, Record.from_text, with_move(3, "dorp")).startswith(
-        'record, move 3: "dorp" is not'
+        'record, line 72, move 3: "dorp" is not'
     )
 
 

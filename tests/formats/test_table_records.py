@@ -34,6 +34,7 @@ def test_the_sample_of_version_2():
     assert Record.from_text(record.to_text()) == record == pickle.loads(pickle.dumps(record))
 
 
+@pytest.mark.filterwarnings("ignore:.*is declined")
 @pytest.mark.parametrize("seed", range(4))
 def test_a_whole_game_reads_back_with_no_stack_and_in_shorthand(seed):
     game = random_record(load(*PROMOS, preset=["standard", "tabletop"][seed % 2]), 2 + seed % 3, seed)

@@ -40,6 +40,7 @@ moves = """
 '''
 
 
+@pytest.mark.filterwarnings("ignore:.*is read as text")
 @pytest.mark.parametrize(
     "comment", ["oh well :\\", "\\o/", "C:\\new\\table", "\\", "a \\u12", "50% \\ 50%  "]
 )

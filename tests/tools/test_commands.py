@@ -174,7 +174,7 @@ def test_verify_has_a_status_for_each_kind_of_file(cli):
     assert [cli("verify", file).status for file in files] == [0, 1, 1, 2]
     assert "Game over: " in cli("verify", RECORD).out
     shown = cli("verify", "illegal.toml").out
-    assert shown.startswith('illegal.toml: move 14, "bonus camp": ')
+    assert shown.startswith('illegal.toml, line 84, move 14, "bonus camp": ')
     assert all(words in shown for words in ("(B2)", "B2: [stated] Camp", "p0 Red: food"))
     ran = cli("verify", "--json", *files)
     verdicts = json.loads(ran.out)

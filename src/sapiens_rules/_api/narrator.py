@@ -5,10 +5,12 @@ from __future__ import annotations
 from collections.abc import Sequence
 from typing import final
 
+from .._formats.moves import Forfeit
 from .._model.errors import IllegalActionError, WrongTypeError, quote
 from .._model.events import Event
 from .._model.phrases import Phrase, phrased
 from .._model.sendable import Sendable
+from .._model.tiles import Seat
 from .._render.choices import Choice, Pick
 from .._render.in_force import Rule
 from .._render.sentences import event_phrase
@@ -52,8 +54,8 @@ class Narrator:
         """A `thing` as plain text, which HTML still needs to have escaped.
 
         It may be an event, an action, a refusal, a view or a state for its prompt, a `Choice`, a `Pick`, a
-        `Rule` for its text, a `Phrase`, a tile, a `Seat`, or the name of a scene, a counter or a part of the
-        score.
+        `Rule` for its text, a `Forfeit`, a `Phrase`, a tile, a `Seat`, or the name of a scene, a counter or a
+        part of the score.
         """
         match thing:
             case Event():
@@ -66,6 +68,10 @@ class Narrator:
                 thing = prompt
             case Choice() | Pick():
                 thing = thing.label
+            case Forfeit(seat, "resignation"):
+                thing = Phrase("resigns", "{seat} resigns", seat=Seat(seat))
+            case Forfeit(seat):
+                thing = Phrase("times-out", "{seat} runs out of time", seat=Seat(seat))
             case Rule():
                 thing = thing.text
             case None | list() | dict() | set():

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from itertools import chain
 from os import PathLike
 from threading import Lock
@@ -11,22 +11,24 @@ from typing import Any, Literal, final
 
 import attrs
 
-from .._core.game import rules_of
+from .._core.game import evolve, rules_of
 from .._core.previews import reveals_to_anyone
 from .._core.turn import advance_logged
 from .._core.views import arranged
 from .._formats.files import read_file, write_file
 from .._formats.moves import FORFEITS, Comment, Forfeit
-from .._formats.notation import parse_tile
+from .._formats.notation import existing, parse_tile
+from .._formats.positions import MOST_TILES
 from .._formats.records import Fact, Margins, read_facts, read_record, winners_of, write_record
 from .._formats.replays import Played, Replay, drawn
-from .._formats.toml import load_toml
+from .._formats.toml import load_toml, reads_back
 from .._formats.versions import errors_naming, upgrades
 from .._model.actions import Action
-from .._model.errors import SetupError, WrongTypeError, quote, unknown
+from .._model.errors import FormatError, SetupError, WrongTypeError, quote, unknown
 from .._model.events import Event, Gained
 from .._model.nodes import Node
 from .._model.phrases import Phrase
+from .._model.plain import MOST_ITEMS
 from .._model.tiles import Seat, Tile
 from .._model.values import Immutable
 from .._render.page import game_page
@@ -89,7 +91,11 @@ class Record(Immutable):
         """
         if not isinstance(state, State):
             raise SetupError(f"a record starts from a State, not {quote(state)}")
-        return Record((state,), (), checked_names(names, len(state.players)))._with(at_table=bool(at_table))
+        names = checked_names(names, len(state.players))
+        _require_storable("the names", list(names))
+        if at_table and state.stack_size > MOST_TILES:
+            raise SetupError(f"a stack at a table has at most {MOST_TILES:,} tiles")
+        return Record((state,), (), names)._with(at_table=bool(at_table))
 
     @property
     def state(self) -> State:
@@ -165,7 +171,8 @@ class Record(Immutable):
 
     @property
     def winners(self) -> tuple[int, ...]:
-        """The seats that won. After a forfeit they are the best placed of the others, each with its team."""
+        """The seats that won. After a forfeit, they are those who would win as things stand, less the team
+        that left. If that is nobody, the best placed of the others win, each with its team."""
         return winners_of(game_of(self.state), self.forfeit)
 
     def then(self, action: Action | str, drawn: Sequence[Tile | str] = ()) -> Record:
@@ -175,14 +182,20 @@ class Record(Immutable):
         """
         if self.forfeit:
             raise SetupError(f"{Seat(self.forfeit.seat)} has left the game, so no move can follow")
-        if isinstance(drawn, str):
+        if isinstance(drawn, str) or not isinstance(drawn, Iterable):
             raise WrongTypeError(f"drawn is a list of tiles, not {quote(drawn)}")
-        if drawn and not self.at_table:
+        if (tiles := _drawn_tiles(self.state, drawn)) and not self.at_table:
             raise SetupError("only a record that was started with at_table=True is told what is drawn")
-        before = on_top(self.state, drawn)
-        if self.at_table and (due := draws_due(before, action)) != len(drawn):
-            raise SetupError(f'"{action}" takes {due} off the stack, and drawn= gives {len(drawn)}')
-        after, length = before.apply(legal := before.resolve(action)), self._length
+        if (length := self._length) == MOST_ITEMS:
+            raise SetupError(f"a record holds at most {MOST_ITEMS:,} moves")
+        before = on_top(self.state, tiles)
+        if self.at_table and (due := draws_of(before, action)) != tiles:
+            if len(due) != len(tiles):
+                raise SetupError(f'"{action}" takes {len(due)} off the stack, and drawn= gives {len(tiles)}')
+            raise SetupError(
+                f'"{action}" changes the stack before it draws, which a record at a table cannot follow'
+            )
+        after = before.apply(legal := before.resolve(action))
         with _GROWING:
             states, actions, played = self._states, self._actions, self._played
             if len(actions) > length:
@@ -209,11 +222,14 @@ class Record(Immutable):
         """The record with a `comment` on its last move, or with more `facts`, such as `date=date.today()`."""
         if not isinstance(comment, str):
             raise WrongTypeError(f"a comment is text, not {quote(comment)}")
+        facts = read_facts(Node(facts, "facts"))
+        for name, value in ("the comment", comment), *facts.items():
+            _require_storable(name, value)
         comments, lines = dict(self._margins.comments), list(self._margins.comments.get(self._length, ()))
         for line in comment.splitlines():
             lines.append(Comment(f" {line}", inline=bool(self._length and not lines)))
             comments[self._length] = lines
-        return self._with(comments=comments, facts={**self.facts, **read_facts(Node(facts, "facts"))})
+        return self._with(comments=comments, facts={**self.facts, **facts})
 
     def forfeited(self, seat: int, reason: Literal["resignation", "time-out"] = "resignation") -> Record:
         """The record ended by a `seat` that leaves, for that `reason`.
@@ -261,9 +277,14 @@ class Record(Immutable):
     def _repr_svg_(self) -> str:
         return last_picture(self)
 
+    def _draws(self) -> tuple[tuple[Tile, ...], ...] | None:
+        return tuple(map(drawn, self.events)) if self.at_table else None
+
     def _key(self) -> tuple[Any, ...]:
-        draws = tuple(map(drawn, self.events)) if self.at_table else None
-        return self._states[0], self.actions, self.names, self.forfeit, draws
+        start = self._states[0]
+        if self.at_table:  # its stack is made of stand-ins, of which only the number is written
+            start = State(evolve(game_of(start), deck=(), dealt=0, removed=()))
+        return start, self._states[0].stack_size, self.actions, self.names, self.forfeit, self._draws()
 
     def __eq__(self, other: object) -> bool:
         return isinstance(other, Record) and self._key() == other._key()
@@ -275,21 +296,32 @@ class Record(Immutable):
         return f"<Record of {self._length} moves, to {self.state!r}>"
 
     def __reduce__(self) -> tuple[Any, ...]:
-        start, actions, names, _, draws = self._key()
+        start = self._states[0]
         margins = attrs.asdict(self._margins, recurse=False)
         plain = {key: dict(value) if isinstance(value, Mapping) else value for key, value in margins.items()}
-        return replayed, (start, actions, names, draws, plain, dict(start.rules.plugins))
+        return replayed, (start, self.actions, self.names, self._draws(), plain, dict(start.rules.plugins))
 
 
-def on_top(state: State, tiles: Sequence[Tile | str]) -> State:
+def _require_storable(name: str, value: object) -> None:
+    if not reads_back(name, value):
+        raise SetupError(f"{quote(name)} cannot be written to a record as it is: {quote(value)}")
+
+
+def _drawn_tiles(state: State, tiles: Iterable[Tile | str]) -> tuple[Tile, ...]:
+    rules = rules_of(game_of(state))
+    try:
+        return tuple(existing(rules, Node(tile, "drawn"), parse_tile(rules, str(tile)), 0) for tile in tiles)
+    except FormatError as error:
+        raise SetupError(str(error)) from None
+
+
+def on_top(state: State, tiles: Sequence[Tile]) -> State:
     """As `State.arranged`, for a real table, whose box may differ from ours."""
-    game = game_of(state)
-    parsed = [parse_tile(rules_of(game), str(tile)) for tile in tiles]
-    return State(arranged(game, parsed, any_box=True)) if parsed else state
+    return State(arranged(game_of(state), tiles, any_box=True)) if tiles else state
 
 
-def draws_due(state: State, action: Action | str) -> int:
-    return len(drawn(state.step(action)[1]))
+def draws_of(state: State, action: Action | str) -> tuple[Tile, ...]:
+    return drawn(state.step(action)[1])
 
 
 def moves_of(record: Record) -> list[Played]:
@@ -297,6 +329,7 @@ def moves_of(record: Record) -> list[Played]:
 
 
 def renamed(record: Record, names: Sequence[str]) -> Record:
+    _require_storable("the names", list(names))
     return record._with(names=tuple(names))
 
 

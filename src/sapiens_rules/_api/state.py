@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterable, Mapping, Sequence
 from os import PathLike
 from types import MappingProxyType
-from typing import Any, final
+from typing import Any, ClassVar, final
 
 from attrs import frozen
 
@@ -311,6 +311,7 @@ class View(StateOrView):
     _game: Game
     seat: int | None
     """Whose view it is, or None for a spectator's."""
+    _most_bytes: ClassVar[int] = MOST_VIEW_BYTES
 
     @property
     def rules(self) -> Ruleset:

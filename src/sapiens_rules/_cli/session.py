@@ -5,7 +5,7 @@ from __future__ import annotations
 import sys
 from random import Random
 
-from .._api.record import Record, draws_due, moves_of, on_top, outcome
+from .._api.record import Record, draws_of, moves_of, on_top, outcome
 from .._core.turn import advance_logged
 from .._model.actions import Action
 from .._model.events import Event
@@ -63,7 +63,7 @@ class Session:
     def _move(self, action: Action) -> Command | None:
         """At a real table, it asks for each tile that the move draws."""
         record, seat, tiles = self.record, self.record.state.current_player or 0, list[Tile]()
-        while record.at_table and len(tiles) < (due := draws_due(on_top(record.state, tiles), action)):
+        while record.at_table and len(tiles) < (due := len(draws_of(on_top(record.state, tiles), action))):
             if isinstance(reply := ask_for_tiles(self.voice, due - len(tiles)), str):
                 return reply
             tiles += reply

@@ -12,7 +12,7 @@ from .._api.record import Record, moves_of, outcome
 from .._formats.box_check import box_fault
 from .._formats.components import dealer_for, read_components
 from .._formats.replays import WrongResultError
-from .._model.errors import IllegalActionError, SapiensError, describe, printable
+from .._model.errors import IllegalActionError, SapiensError, describe, printable, remarks_of
 from .._model.phrases import Phrase
 from .game_files import open_game
 from .rule_flags import add_rule_flags, load_rules
@@ -78,8 +78,15 @@ def _verdict(path: str, given: Namespace) -> tuple[dict[str, Any], list[str]]:
             clause_text(state.rules, voice, error.clause),
             table_text(state, voice.naming(error.record.names)),
         ]
-        said = Phrase("illegal-move", 'move {move}, "{action}": {reason} ({clause})', **refusal)
-        return {"status": "illegal", "message": f"{path}: {voice.say(said)}", **refusal}, details
+        text = 'move {move}, "{action}": {reason} ({clause})'
+        said = voice.say(Phrase("illegal-move", text, **refusal | {"action": error.written}))
+        where = (
+            f"{path}, {voice.say(Phrase('line', 'line {line}', line=error.line))},"
+            if error.line
+            else f"{path}:"
+        )
+        message = f"{where} {said}{remarks_of(error)}"
+        return {"status": "illegal", "message": message, "line": error.line, **refusal}, details
     except WrongResultError as error:
         return {"status": "wrong-result", "message": str(error)} | (
             {} if error.move is None else {"move": error.move}

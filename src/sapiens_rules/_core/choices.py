@@ -7,6 +7,7 @@ from typing import TypeVar
 
 from .._model.actions import Action
 from .._model.cells import Cell
+from .._model.plain import LARGEST
 from .._model.tiles import POOL, Seat, Tile, is_name
 from .._model.words import Slot, Word
 
@@ -44,7 +45,7 @@ def as_word(value: object, slot: Slot, scenes: tuple[str, ...]) -> int | str | C
         case int() if slot in (Word.SEAT, Word.HOLDER):
             return Seat(value) if 0 <= value <= 99 else None
         case int() if slot is Word.NUMBER or isinstance(slot, range):
-            return int(value)
+            return int(value) if abs(value) <= LARGEST else None
         case str() if slot is Word.HOLDER:
             return POOL if value == POOL else None
         case str() if is_name(value):

@@ -14,7 +14,7 @@ from .._model.board import Board
 from .._model.board_text import parse_board
 from .._model.cells import Cell, Cells
 from .._model.errors import PluginError, listed, quote, unknown
-from .._model.plain import Plain, require_plain, suits
+from .._model.plain import HUGE, LARGEST, Plain, require_plain, suits
 from .._model.tiles import OUT, PLAIN, POOL, STACK, Holder, Marker, Pile, Placement, Tile, without
 from .._model.words import Phase
 from .blame import CAUSE
@@ -315,6 +315,8 @@ class Game:
         if not (food or shelter):
             return self
         player = _with_points(player, player.food + food, player.shelter + shelter)
+        if player.food > HUGE or player.shelter > HUGE:
+            raise PluginError("a seat cannot have more than 10**100 points")
         return self._with(seat, player)._emit(events.Gained, seat, food, shelter, cause or CAUSE.get())
 
     def lose(self, *, food: int = 0, shelter: int = 0, seat: int | None = None) -> Game:
@@ -330,6 +332,8 @@ class Game:
         before = player.counters.get(counter, 0)
         if not (amount := max(amount, -before)):
             return self
+        if before + amount > HUGE:
+            raise PluginError("a counter cannot hold more than 10**100")
         player = evolve_player(player, counters=with_value(player.counters, counter, before + amount, 0))
         return self._with(seat, player)._emit(events.Counted, seat, counter, amount, CAUSE.get())
 
@@ -627,7 +631,7 @@ class Game:
         """Change the turn: the `step` that it goes on from, its `round`, `token_used` or `passed`."""
         if step is not None:
             known("TurnStep", step, self._rules.steps)
-        if round is not None and (type(round) is not int or round < 1):
+        if round is not None and (type(round) is not int or not 1 <= round <= LARGEST):
             raise PluginError(f"a round is a whole number from 1, not {quote(round)}")
         return evolve(
             self,

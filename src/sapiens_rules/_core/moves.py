@@ -8,7 +8,7 @@ from __future__ import annotations
 
 from collections.abc import Callable, Iterable, Sequence
 from functools import lru_cache
-from itertools import repeat
+from itertools import islice, repeat
 from typing import TYPE_CHECKING, Any, ClassVar, Generic, TypeVar, cast
 
 from .._model import actions, events
@@ -32,6 +32,7 @@ if TYPE_CHECKING:
 
 T = TypeVar("T")
 A = TypeVar("A", bound=Action)
+MOST_CHOICES = 200_000  # a huge counter in a save could otherwise make the listing fill the memory
 _after_taking = quick_evolve(Game, "step", "pool", "players")
 _after_discarding = quick_evolve(Game, "step", "pool", "discards")
 _UNEXPLAINED = Phrase(
@@ -83,7 +84,9 @@ class Move(Generic[A]):
             self.author.fail(
                 f"choices must come in a fixed order, so give a list, not a {type(choices).__name__}"
             )
-        return (*map(self._lookup, dict.fromkeys(choices)),)
+        if len(listed := [*islice(choices, MOST_CHOICES + 1)]) > MOST_CHOICES:
+            self.author.fail(f"it gives more than {MOST_CHOICES:,} choices")
+        return (*map(self._lookup, dict.fromkeys(listed)),)
 
     def _on_cells(self, choices: dict[object, object]) -> tuple[Action, ...]:
         """Each key with each of its cells."""

@@ -8,6 +8,7 @@ from typing import NoReturn
 
 from .._model.errors import PluginError, SetupError, listed, quote, unknown
 from .._model.nodes import fold
+from .._model.plain import HUGE, is_storable
 from .definitions import Option
 from .registry import Entry
 
@@ -78,6 +79,8 @@ def _fault(option: Option, value: object) -> str | None:
         return f"expected one of {listed(map(quote, option.choices))}, not {quote(value)}"
     if type(value) is not type(option.default):
         return f"expected {_KINDS[type(option.default)]}, not {quote(value)}"
+    if abs(value) > HUGE if isinstance(value, int) else not is_storable(str(value)):
+        return f"{quote(value)} could not be saved"
     if option.minimum is not None and isinstance(value, int) and value < option.minimum:
         return f"expected at least {option.minimum}, not {quote(value)}"
     return None

@@ -72,7 +72,9 @@ def settle(game: Game) -> Game:
     """Skip each step with nothing to decide, and list the legal actions of the next decision."""
     for _ in _IDLE_STEPS:
         step = game._step
-        if game.questions:
+        if step.following is None and (game.questions or game.waiting):  # an effect has ended the game
+            game = _at_step(game, game._rules.steps[SCORE])
+        elif game.questions:
             game = evolve(game, seat=game.questions[0].seat)
             if legal := unvetoed(game, game._rules.decisions[game.questions[0].decision].listed(game)):
                 break

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from types import MappingProxyType
+from typing import Any, cast
 
 import attrs
 
@@ -14,6 +15,8 @@ from .._model.tiles import HIDDEN, OUT, POOL, Tile, face_down
 from .game import Game, evolve, with_value
 from .rules import Rules
 from .turn import listed_as, settle
+
+_LARGEST_BOX = 500
 
 
 def conceal(game: Game, viewer: int | None) -> Game:
@@ -127,9 +130,12 @@ def arranged(game: Game, tiles: Sequence[Tile], any_box: bool = False) -> Game:
 
     With `any_box`, so does a tile that the game does not have, since a real box may differ from ours.
     """
+    if len(tiles) > (size := len(game._deck) - game._dealt):
+        raise SetupError(f"{len(tiles)} tiles cannot lie on top of a stack of {size}")
+    if any_box and size > _LARGEST_BOX:
+        below = game._deck.below if isinstance(game._deck, _Overlaid) else game._deck
+        return listed_as(evolve(game, deck=cast(Any, _Overlaid(tuple(tiles), below, game._dealt))), game)
     stack, removed = list(game.stack), list(game.removed)
-    if len(tiles) > len(stack):
-        raise SetupError(f"{len(tiles)} tiles cannot lie on top of a stack of {len(stack)}")
     missing = 0
     for tile in tiles:
         if any_box and tile not in stack and tile not in removed:
@@ -145,3 +151,24 @@ def arranged(game: Game, tiles: Sequence[Tile], any_box: bool = False) -> Game:
         stack.remove(tile)
         removed.append(tile)
     return listed_as(evolve(game, deck=(*tiles, *stack), dealt=0, removed=tuple(removed)), game)
+
+
+@attrs.frozen
+class _Overlaid:
+    """Stands for a deck whose next tiles are replaced by others.
+
+    A stack that no box could fill is all stand-ins, so it does not matter which of them a draw uses up. A
+    copy of it for each draw would make a record's cost grow with the square of its length.
+    """
+
+    top: tuple[Tile, ...]
+    below: tuple[Tile, ...]
+    dealt: int
+
+    def __len__(self) -> int:
+        return len(self.below)
+
+    def __getitem__(self, part: slice) -> tuple[Tile, ...]:
+        start, stop, _ = part.indices(len(self.below))
+        top = self.top[start - self.dealt : max(0, stop - self.dealt)]
+        return top + self.below[start + len(top) : stop]

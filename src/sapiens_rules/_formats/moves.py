@@ -4,18 +4,22 @@ from __future__ import annotations
 
 import re
 from collections.abc import Iterator, Sequence
+from itertools import groupby, islice
 from typing import Literal, NamedTuple, TypeAlias
 from warnings import warn
 
 from .._core.rules import Rules
-from .._model.errors import NotationError
-from .._model.nodes import MOST_ITEMS, Node, fold
-from .._model.tiles import Seat, Tile, parse_seat
+from .._model.errors import FormatError, NotationError, printable, quote
+from .._model.nodes import Node, fold, narrowed
+from .._model.plain import MOST_ITEMS
+from .._model.tiles import Seat, Tile
 from .notation import parse_action, read_tile, split
+from .toml import Document
+from .typed_toml import Source
 
 _COMMENT_SIGN = re.compile("[#\uff03\ufe5f]")
 _NUMBER = re.compile(r"(?:[0-9]{1,6}(?:[.):]|(?= ))|[-*\u2022](?= ))\s*")
-_SEAT = re.compile(r"(p[0-9]{1,2})(?::\s*|\s+)")
+_SEAT = re.compile(r"p?(?P<number>\d{1,2})(?=[\s:])")
 FORFEITS = {"resignation": "resigns", "time-out": "times out"}
 
 
@@ -30,7 +34,7 @@ class Forfeit(NamedTuple):
 
 class Move(NamedTuple):
     text: str
-    seat: int | None  # if the line says who moves
+    seats: tuple[int, ...]  # if the line says who moves, each seat that it could mean
 
 
 class Draw(NamedTuple):
@@ -47,96 +51,176 @@ class Comment(NamedTuple):
     inline: bool  # whether it shares a line with a move
 
 
-Line: TypeAlias = Move | Draw | Claim | Forfeit | Comment
+Item: TypeAlias = Move | Draw | Claim | Forfeit | Comment
 
 
-def read_lines(rules: Rules, node: Node, names: Sequence[str], seats: int) -> list[Line]:
-    texts = node.value.split("\n") if isinstance(node.value, str) else [item.text() for item in node.items()]
+class Line(NamedTuple):
+    """One item of the moves, with where and how it was written."""
+
+    item: Item
+    place: str
+    number: int | None = None  # of the file's line
+    written: str = ""
+    as_seat: Item | None = None  # its other reading, if it starts with a name that is also a seat
+
+
+def read_lines(rules: Rules, file: Node, moves: Node, names: Sequence[str], seats: int) -> list[Line]:
+    source = file.source if isinstance(file, Document) else Source()
     reader, lines = _Reader(rules, names, seats), list[Line]()
-    for number, text in enumerate(texts, 1):
-        written, *comment = _COMMENT_SIGN.split(text, maxsplit=1)
-        said = [fold(part) for part in written.splitlines()]
-        lines += [reader.line(Node(part, f"{node.place}, line {number}")) for part in said if part]
-        lines += [Comment(part, any(said) and isinstance(lines[-1], Move)) for part in comment]
-    moves = sum(isinstance(line, Move) for line in lines)
-    if moves > MOST_ITEMS:
-        node.fail(f"{moves} moves are too many; the most is {MOST_ITEMS}")
-    if suspect := next(_moves_in_comments(reader, lines, moves), None):
+    for (place, number), group in groupby(_located(file, moves, source), key=lambda pair: pair[0]):
+        texts = [text for _, text in group]
+        if number in source.move_comments and not all(map(reader.can_read, texts[1:])):
+            warn(f'{place}: the "\\n" in its comment is read as text, and not as a line break', stacklevel=1)
+            texts = [f"{_COMMENT_SIGN.split(texts[0])[0]}#{source.move_comments[number]}"]
+        for text in texts:
+            written, *comment = _COMMENT_SIGN.split(text, maxsplit=1)
+            own = [reader.line(Node(part, place)) for part in written.splitlines() if fold(part)]
+            is_inline = bool(own) and isinstance(own[-1].item, Move)
+            own += [Line(Comment(part, is_inline), place) for part in comment]
+            lines += [line._replace(number=number) for line in own]
+    count = sum(isinstance(line.item, Move) for line in lines)
+    if count > MOST_ITEMS:
+        moves.fail(f"{count} moves are too many; the most is {MOST_ITEMS}")
+    for place, text in islice(_moves_in_comments(reader, lines, count), 1):
         warn(
-            f'{node.place}: comments such as "#{suspect}" look like moves, and are not played; '
+            f'{place}: comments such as "#{printable(text)}" look like moves, and are not played; '
             'number a move as "1.", not "#1"',
             stacklevel=1,
         )
     return lines
 
 
-def _moves_in_comments(reader: _Reader, lines: list[Line], moves: int) -> Iterator[str]:
-    for line in lines:
-        if isinstance(line, Comment):
-            for at, part in enumerate(line.text.splitlines()):
+def _located(file: Node, moves: Node, source: Source) -> list[tuple[tuple[str, int | None], str]]:
+    """Each line of the moves after its place and its line in the file. JSON gives no such lines."""
+    if isinstance(moves.value, str):
+        texts, numbers = moves.value.split("\n"), next(iter(source.move_lines), [])
+    else:
+        texts, numbers = [item.text() for item in moves.items()], [own[0] for own in source.move_lines]
+    if len(numbers) == len(texts):
+        return [((f"{file.place}, line {n}", n), text) for n, text in zip(numbers, texts, strict=True)]
+    return [((f"{moves.place}, line {n}", None), text) for n, text in enumerate(texts, 1)]
+
+
+def _moves_in_comments(reader: _Reader, lines: list[Line], moves: int) -> Iterator[tuple[str, str]]:
+    for comment, place, *_ in lines:
+        if isinstance(comment, Comment):
+            for at, part in enumerate(comment.text.splitlines()):
                 text = fold(part.partition("#")[0])
-                if at or (not line.inline and (text[:1].isdecimal() or not moves)):
-                    try:
-                        parse_action(reader.rules, reader.move(text).text)
-                        yield text
-                    except NotationError:
-                        pass
+                is_suspect = at or (not comment.inline and (text[:1].isdecimal() or not moves))
+                if is_suspect and reader.is_move(text):
+                    yield place, text
+
+
+def seat_word(seat: int, names: Sequence[str]) -> str:
+    """A way to write a seat that is not the start of another seat's name."""
+    taken = {re.split(r"[\s:]", fold(name))[0] for other, name in enumerate(names) if other != seat}
+    return next(
+        (w for w in (f"p{seat}", f"{seat}", f"p{seat:02}", f"{seat:02}") if w not in taken), f"p{seat}"
+    )
+
+
+class _Player(NamedTuple):
+    """One way to read the start of a line as a player."""
+
+    seat: int
+    rest: str
+    is_name: bool
 
 
 class _Reader:
     def __init__(self, rules: Rules, names: Sequence[str], seats: int) -> None:
         self.rules, self.seats = rules, seats
         folded = [fold(name) for name in names]
-        self.named = {name: seat for seat, name in enumerate(folded) if folded.count(name) == 1}
+        unique = [name for name in folded if name and folded.count(name) == 1]
+        self.named = {name: folded.index(name) for name in sorted(unique, key=len, reverse=True)}
 
     def line(self, node: Node) -> Line:
-        text = node.text()
+        written, text = node.text().strip(), node.word()
         if text[0] == "+":
             words = split(text[1:].replace(",", " "))
-            return Draw(tuple(read_tile(self.rules, Node(word, node.place), 0) for word in words))
-        if text[0] == "=":
-            return self._claim(node, *self._whose(node, text[1:]))
-        if text[0] == "!":
-            seat, deed = self._whose(node, text[1:])
-            for reason, words_for_it in FORFEITS.items():
-                if deed == words_for_it.split():
-                    return Forfeit(seat, reason)  # type: ignore[arg-type]
-            node.fail('write a forfeit as "! p0 resigns" or "! p0 times out"')
-        return self.move(text)
+            tiles = tuple(read_tile(self.rules, Node(word, node.place), 0) for word in words)
+            return Line(Draw(tiles), node.place, None, written)
+        readings = self._statements(node) if text[0] in "=!" else self._moves(text, written)
+        (item, player), *others = readings
+        as_seat = None
+        if player and (other := next((r for r in others if r[1] and r[1].seat != player.seat), None)):
+            kind, seat = "name" if player.is_name else "seat", Seat(player.seat)
+            warn(
+                f"{node.place}: {quote(written)} starts with both a name and a seat. It is read as the "
+                f"{kind}, which is {seat}; give the players names that are not like seats",
+                stacklevel=1,
+            )
+            if not isinstance(item, Move):
+                as_seat = other[0] if player.is_name else None
+            elif not (player.is_name and player.rest.startswith(":")):
+                item = item._replace(seats=(player.seat, other[1].seat))  # type: ignore[union-attr]
+        return Line(item, node.place, None, written, as_seat)
 
-    def move(self, text: str) -> Move:
-        """A move without its number, and without its seat or its player's name."""
-        if number := _NUMBER.match(text):
+    def is_move(self, text: str) -> bool:
+        try:
+            return bool(parse_action(self.rules, self._moves(text, text)[0][0].text))
+        except NotationError:
+            return False
+
+    def can_read(self, text: str) -> bool:
+        text = fold(_COMMENT_SIGN.split(text)[0])
+        return text[:1] in ("", "+", "=", "!") or self.is_move(text)
+
+    def _players(self, text: str, written: str) -> list[_Player]:
+        """A name comes first, unless a seat is written just as the library writes it, as in `p1`."""
+        starts = ((seat, text[len(name) :]) for name, seat in self.named.items() if text.startswith(name))
+        named = [_Player(s, rest.lstrip(), True) for s, rest in starts if re.match(r"[\s:]", rest)]
+        found = _SEAT.match(text)
+        seats = [_Player(int(found["number"]), text[found.end() :].lstrip(), False)] if found else []
+        letter = re.search(r"[pP](?=[0-9])", narrowed(written))
+        return seats + named if text[:1] == "p" and letter and letter[0] == "p" else named + seats
+
+    def _moves(self, text: str, written: str) -> list[tuple[Move, _Player | None]]:
+        """Each way to read a move, without its number and its player."""
+        has_name = any(p.is_name and p.rest.startswith(":") for p in self._players(text, written))
+        if (number := _NUMBER.match(text)) and not (has_name and not number[0].rstrip().endswith(":")):
             text = text[number.end() :]
-        name, colon, rest = text.partition(":")
-        if colon and name.strip() in self.named:
-            return Move(rest.strip(), self.named[name.strip()])
-        seat = _SEAT.match(text)
-        if seat and seat[1] not in self.rules.extras and seat[1] not in self.rules.decisions:
-            return Move(text[seat.end() :], int(seat[1][1:]))
-        return Move(text, None)
+        players, word = self._players(text, written), text.partition(" ")[0]
+        has_seat = text[:1] == "p" and not all(player.is_name for player in players)
+        if word in self.rules.extras or word in self.rules.decisions:
+            has_seat = False
+        players = [p for p in players if has_seat or (p.is_name and p.rest.startswith(":"))]
+        return [(Move(p.rest.removeprefix(":").strip(), (p.seat,)), p) for p in players] or [
+            (Move(text, ()), None)
+        ]
 
-    def _whose(self, node: Node, text: str) -> tuple[int, list[str]]:
-        """The seat that a line starts with, by number or else by name, and the words that follow."""
-        text = text.strip()
-        name = max(
-            (name for name in self.named if text.startswith((f"{name} ", f"{name}:"))), key=len, default=""
-        )
-        if name and not _SEAT.match(text):
-            seat, rest = self.named[name], text[len(name) :]
-        else:
-            word, _, rest = " ".join(text.split()).partition(" ")
-            seat = int(node.parse(parse_seat, word.removesuffix(":")))
-        if seat >= self.seats:
-            node.fail(f"there is no {Seat(seat)} in this game")
-        return seat, split(rest.removeprefix(":").replace(",", " "))
+    def _statements(self, node: Node) -> list[tuple[Claim | Forfeit, _Player]]:
+        """Each way to read a claim or a forfeit. If there is none, the error is that of the first."""
+        sign, text = node.word()[0], node.word()[1:].strip()
+        readings, errors = list[tuple[Claim | Forfeit, _Player]](), list[FormatError]()
+        for player in self._players(f"{text} ", node.text()):
+            try:
+                if player.seat >= self.seats:
+                    node.fail(f"there is no {Seat(player.seat)} in this game")
+                words = split(player.rest.removeprefix(":").replace(",", " "))
+                read = self._claim if sign == "=" else self._forfeit
+                readings.append((read(node, player.seat, words), player))
+            except FormatError as error:
+                errors.append(error)
+        if not (readings or errors):
+            word = quote(text.partition(" ")[0])
+            node.fail(f"{word} is not a seat, such as p1, or the name of just one player")
+        if not readings:
+            raise errors[0]
+        return readings
+
+    def _forfeit(self, node: Node, seat: int, words: list[str]) -> Forfeit:
+        for reason, deed in FORFEITS.items():
+            if words == deed.split():
+                return Forfeit(seat, reason)  # type: ignore[arg-type]
+        node.fail('write a forfeit as "! p0 resigns" or "! p0 times out"')
 
     def _claim(self, node: Node, seat: int, words: list[str]) -> Claim:
         totals, known = {}, ["food", "shelter", "score", *self.rules.counters]
         if not words or len(words) % 2:
             node.fail('write a claim as "= p0 food 7 shelter 12"')
         for name, number in zip(words[::2], words[1::2], strict=True):
-            if name in totals or not re.fullmatch(r"-?[0-9]{1,15}", number):
+            if name in totals or not re.fullmatch(r"-?[0-9]{1,101}", number):
                 node.fail(f'a claim gives one whole number for each total, as in "{known[0]} 7"')
             totals[Node(name, node.place).one_of("total", known)] = int(number)
         return Claim(seat, totals)

@@ -125,7 +125,7 @@ def _word(rules: Rules, slot: Slot, word: str) -> int | str | Cell | Tile:
     if slot is Word.SEAT or slot is Word.HOLDER:
         return parse_seat(word)
     if slot is Word.NUMBER or isinstance(slot, range):
-        if not word.removeprefix("-").isdecimal() or len(word) > 16:
+        if not word.removeprefix("-").isdecimal() or len(word) > 17:
             raise NotationError(f"expected a whole number, not {quote(word)}")
         return int(word)
     if slot is Word.SCENE and word not in rules.scenes:

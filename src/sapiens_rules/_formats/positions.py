@@ -13,19 +13,20 @@ from .._core.game import Game, Question, chained, evolve
 from .._core.placement import shape_misfit, wrong_ground
 from .._core.player import Player, make_player
 from .._core.rules import Rules
-from .._core.turn import OVER, settle, usual_upcoming
+from .._core.turn import OVER, SCORE, settle, usual_upcoming
 from .._model.board import Board, Terrain
 from .._model.cells import Cell
 from .._model.codec import decode_plain
 from .._model.errors import FormatError, listed, unknown
 from .._model.nodes import Node
-from .._model.plain import suits
+from .._model.phrases import Phrase
+from .._model.plain import HUGE, MOST_ITEMS, suits
 from .._model.tiles import HIDDEN, Marker, Placement, Tile, face_down
 from .boards import read_board
 from .components import dealer_for
 from .notation import existing, parse_placement, read_tile, split
 
-# A saved moment may be further on than any typed position, so it is allowed ten times as much.
+# These catch mistakes in a typed position. One with a `moment` may hold all that a game can come to.
 MOST_POINTS = 10**9
 MOST_COUNTED = 10_000
 MOST_TILES = 10_000
@@ -74,7 +75,8 @@ def read_position(rules: Rules, node: Node, ready: Callable[[Game], Game] = sett
     seats = table["players"].items()
     if len(seats) not in rules.player_counts:
         table["players"].fail(f"these rules are for {listed(rules.player_counts)} players, not {len(seats)}")
-    reader = _Reader(rules, len(seats), step == first, moment["overfull"].flag(), ready is not settle)
+    is_typed, is_view = "moment" not in node.entries(), ready is not settle
+    reader = _Reader(rules, len(seats), step == first, is_typed, moment["overfull"].flag(), is_view)
     players = [
         reader.player(seat, Node(item.value, f"{node.place}, p{seat}")) for seat, item in enumerate(seats)
     ]
@@ -97,34 +99,44 @@ def read_position(rules: Rules, node: Node, ready: Callable[[Game], Game] = sett
         deck=stack,
         removed=removed,
         discards=chained(discarded),
-        die=(die["seed"].integer(), die["rolls"].integer(0, MOST_POINTS * reader.scale)),
+        die=(die["seed"].integer(), die["rolls"].integer(0, reader.most(MOST_POINTS))),
         kept=MappingProxyType(reader.kept),
-        round=table["round"].integer(1, MOST_POINTS * reader.scale),
+        round=table["round"].integer(1, reader.most(MOST_POINTS)),
         turn=(turn := reader.seat(table["turn"])),
         seat=turn,
-        skips=tuple(sorted(map(reader.seat, table["skips"].items(1000)))),
+        skips=tuple(sorted(map(reader.seat, table["skips"].items()))),
         step=rules.steps[step],
         token_used=moment["token_used"].flag(),
         passed=moment["passed"].flag(),
-        waiting=tuple(item.one_of("bonus", rules.bonuses) for item in moment["waiting"].items(MOST_TILES)),
-        questions=tuple(map(reader.question, moment["questions"].items(MOST_TILES))),
+        waiting=tuple(item.one_of("bonus", rules.bonuses) for item in moment["waiting"].items()),
+        questions=tuple(map(reader.question, moment["questions"].items())),
     )
     given = table["upcoming"]
-    upcoming = usual_upcoming(game) if given.value is None else tuple(map(reader.seat, given.items(1000)))
+    upcoming = usual_upcoming(game) if given.value is None else tuple(map(reader.seat, given.items()))
     for marker, count in reader.markers.items():
         if count > rules.markers[marker.kind]:
             node.fail(
                 f"{count} tiles carry the marker {marker}, and a seat has only {rules.markers[marker.kind]}"
             )
     if step == OVER and (game.waiting or game.questions):
-        table["moment"].fail("nothing can wait in a game that is over")
+        if "overfull" not in table["moment"].entries():  # only 0.2.0's own saves, which have every key
+            table["moment"].fail("nothing can wait in a game that is over")
+        warn(f"{table['moment'].place}: something still waits, so the game ends only after it", stacklevel=1)
+        game = evolve(game, step=rules.steps[SCORE])
     try:
-        return ready(evolve(game, upcoming=upcoming))
+        start = ready(evolve(game, upcoming=upcoming))
     except Exception as error:
         if not (reader.kept or moment["questions"].value):
             raise
         # Only a plugin knows the shape of its own data, and this is where it first reads it.
         raise FormatError(f"{node.place}: a plugin cannot go on from the data here: {error!r}") from error
+    if table["stack_size"].value is not None and len(start.stack) < len(stack):
+        warn(
+            f"{node.place}: a rule draws from the unknown stack before the first move, so a made-up tile "
+            f'is in play; put the real one where it went, and add moment = {{ step = "{start.step}" }}',
+            stacklevel=1,
+        )
+    return start
 
 
 def tiles_with(player: Player) -> list[Tile]:
@@ -147,21 +159,26 @@ def _unseen(
 class _Reader:
     """Reads the parts of one position, and gathers what must be checked across them."""
 
-    def __init__(self, rules: Rules, seats: int, typed: bool, overfull: bool, is_view: bool) -> None:
+    def __init__(
+        self, rules: Rules, seats: int, starts_turn: bool, is_typed: bool, overfull: bool, is_view: bool
+    ) -> None:
         self.rules = rules
         self.seats = seats
-        self.typed = typed
-        self.scale = 1 if typed else 10
+        self.starts_turn = starts_turn
+        self.is_typed = is_typed
         self.overfull = overfull
         self.may_hide = is_view and rules.hidden_hands
         self.markers: Counter[Marker] = Counter()
         self.kept: dict[tuple[str, int | None], Any] = {}
 
+    def most(self, if_typed: int, otherwise: int = HUGE) -> int:
+        return if_typed if self.is_typed else otherwise
+
     def seat(self, node: Node) -> int:
         return node.integer(0, self.seats - 1)
 
     def plain_tiles(self, node: Node) -> tuple[Tile, ...]:
-        return tuple(read_tile(self.rules, item, 0) for item in node.items(MOST_TILES * self.scale))
+        return tuple(read_tile(self.rules, item, 0) for item in node.items(self.most(MOST_TILES, MOST_ITEMS)))
 
     def open_tiles(self, node: Node, size: int) -> tuple[Tile, ...]:
         tiles = tuple(map(self._open_tile, node.items(MOST_TILES)))
@@ -196,9 +213,9 @@ class _Reader:
         rules, table = self.rules, node.table(["board"], PLAYER_DEFAULTS)
         board = read_board(rules, table["board"])
         hand = self.open_tiles(table["hand"], rules.hand_sizes[self.seats][seat])
-        food, shelter = (table[key].integer(0, MOST_POINTS * self.scale) for key in ("food", "shelter"))
+        food, shelter = (table[key].integer(0, self.most(MOST_POINTS)) for key in ("food", "shelter"))
         counters = {
-            name: item.integer(0, MOST_COUNTED * self.scale)
+            name: item.integer(0, self.most(MOST_COUNTED))
             for name, item in _named(table["counters"], "counter", rules.counters).items()
         }
         self.data(table["data"], seat)
@@ -247,7 +264,7 @@ class _Reader:
         for cell, item in _by_cell(table["unclaimed"], board).items():
             if cell not in board.token_places:
                 item.fail(f"a token lies on a cave or a waterfall, and {cell} is {board[cell].terrain}")
-            if self.typed and item.word() in held and cell in board.caves:
+            if self.starts_turn and item.word() in held and cell in board.caves:
                 # The one overlap that is read: a conformance case lists a held token on its old cave too.
                 warn(f"{item.place}: the {item.word()} token is also held, so it is taken off", stacklevel=1)
             else:
@@ -263,16 +280,23 @@ class _Reader:
         existing(rules, node, placed.tile, 0)
         if reason := shape_misfit(board.cells, *placed):
             node.fail(reason)
-        for (name, cell), (other, _) in zip(placed.halves, placed.halves[::-1], strict=True):
-            half, partner, terrain = rules.halves[name], rules.halves[other], board[cell].terrain
-            if not (rules.bends_placing or (terrain in half.lies_on and terrain in partner.partner_lies_on)):
-                node.fail(wrong_ground(terrain, placed.tile, half, cell, partner))
+        if not (rules.bends_placing or self.overfull) and (reason := ground_misfit(rules, board, placed)):
+            node.fail(reason)
+        for cell in placed.first, placed.second:
             if cell in covered:
                 node.fail(f"{placed} lies on top of another tile on {cell}")
             if cell in tokens and not rules.bends_placing:
                 node.fail(f"{placed} lies on the unclaimed token on {cell}")
             covered.add(cell)
         return placed
+
+
+def ground_misfit(rules: Rules, board: Board, placed: Placement) -> Phrase | None:
+    for (name, cell), (other, _) in zip(placed.halves, placed.halves[::-1], strict=True):
+        half, partner, terrain = rules.halves[name], rules.halves[other], board[cell].terrain
+        if terrain not in half.lies_on or terrain not in partner.partner_lies_on:
+            return wrong_ground(terrain, placed.tile, half, cell, partner)
+    return None
 
 
 def _named(node: Node, what: str, known: Collection[str]) -> dict[str, Node]:

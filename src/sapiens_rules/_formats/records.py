@@ -6,21 +6,24 @@ from collections.abc import Callable, Iterator, Mapping, Sequence
 from datetime import date, time
 from types import MappingProxyType
 from typing import Any, TypeAlias, TypeVar
+from warnings import warn
 
 from attrs import frozen
 
 from .._core.game import Game, rules_of
 from .._core.rules import Rules
 from .._core.turn import advance_logged
-from .._model.errors import IllegalActionError, listed, printable, quote
+from .._model.errors import IllegalActionError, add_remark, listed, printable, quote
 from .._model.nodes import Node
+from .._model.plain import HUGE
+from .._model.source import require_size
 from .._model.tiles import Seat
 from .envelopes import envelope, open_envelope, stored_rules
-from .moves import FORFEITS, Claim, Comment, Forfeit, read_lines
+from .moves import FORFEITS, Claim, Comment, Forfeit, read_lines, seat_word
 from .positions import read_position
 from .replays import Played, Replay, WrongResultError, drawn
 from .snapshots import short_snapshot
-from .toml import Lines, table_lines
+from .toml import Document, Lines, table_lines
 
 R = TypeVar("R")
 Fact: TypeAlias = str | int | float | bool | date | time
@@ -43,9 +46,15 @@ class Margins:
 
 
 def winners_of(game: Game, forfeit: Forfeit | None) -> tuple[int, ...]:
-    """After a forfeit, the best-placed of the other seats win, each with its team."""
+    """After a forfeit, those who would win as things stand, but for the team that leaves."""
     if forfeit is None:
         return game.winners
+    gone = next(team for team in game.teams if forfeit.seat in team)
+    return tuple(sorted({*rules_of(game).winners(game)} - {*gone})) or _best_placed(game, forfeit)
+
+
+def _best_placed(game: Game, forfeit: Forfeit) -> tuple[int, ...]:
+    """Of the other seats, those with the best standing, each with its team."""
     standings = game.standings
     teams = {team: max(standings[seat] for seat in team) for team in game.teams if forfeit.seat not in team}
     return tuple(sorted(seat for team, best in teams.items() if best == max(teams.values()) for seat in team))
@@ -76,7 +85,7 @@ def write_record(first: Game, played: Sequence[Played], margins: Margins) -> str
     lines += table_lines({**head, "names": list(margins.names)} if margins.names else head)
     for header, table in sections:
         lines += ["", header, *table_lines(table)]
-    return "\n".join(lines) + "\n"
+    return require_size("\n".join(lines) + "\n", "record")
 
 
 def _move_lines(played: Sequence[Played], margins: Margins) -> Iterator[str]:
@@ -91,10 +100,12 @@ def _move_lines(played: Sequence[Played], margins: Margins) -> Iterator[str]:
             if margins.at_table and (tiles := drawn(advance_logged(move.before, move.action)[1])):
                 yield " ".join(["+", *map(str, tiles)])
         for seat, totals in margins.claims.get(number, ()):
-            yield " ".join(["=", str(Seat(seat)), *(f"{name} {total}" for name, total in totals.items())])
+            yield " ".join(
+                ["=", seat_word(seat, margins.names), *(f"{name} {total}" for name, total in totals.items())]
+            )
         yield from (f"#{comment.text}" for comment in comments)
     if margins.forfeit:
-        yield f"! {Seat(margins.forfeit.seat)} {FORFEITS[margins.forfeit.reason]}"
+        yield f"! {seat_word(margins.forfeit.seat, margins.names)} {FORFEITS[margins.forfeit.reason]}"
 
 
 def read_record(
@@ -107,7 +118,10 @@ def read_record(
     """What `finish` makes of the record. The error for an illegal move has that of the moves before it."""
     table = open_envelope(node, "record", ["position", "play"], {"rules": {}, "names": [], "facts": {}})
     play = table["play"].table(["moves"], {"scores": None, "winners": None, "shorthand": False})
-    facts, heading = read_facts(table["facts"]), getattr(node, "comments", ())
+    facts, heading = (
+        read_facts(table["facts"]),
+        tuple(node.source.comments if isinstance(node, Document) else ()),
+    )
     with stored_rules(table["rules"], rules, loose) as rules:
         game = read_position(rules, table["position"])
         names = tuple(item.text() for item in table["names"].items())
@@ -121,16 +135,26 @@ def read_record(
             return finish(replay, Margins(names, at_table, replay.forfeit, *notes))
 
         try:
-            if replay.run(read_lines(rules, play["moves"], names, len(game.players)), stop):
+            if replay.run(read_lines(rules, node, play["moves"], names, len(game.players)), stop):
                 _check_result(replay, play)
-        except IllegalActionError as error:
-            error.record = finished()
+        except (IllegalActionError, WrongResultError) as error:
+            if at_table and (seats := _seats_without_tokens(game)):
+                add_remark(error, f'the position gives {listed(seats)} no tokens: is "unclaimed" missing?')
+            if isinstance(error, IllegalActionError):
+                error.record = finished()
             raise
     return finished()
 
 
+def _seats_without_tokens(game: Game) -> list[Seat]:
+    players = enumerate(game.players)
+    return [Seat(s) for s, p in players if p.board.token_places and not (p.unclaimed or p.held or p.used)]
+
+
 def read_facts(node: Node) -> dict[str, Fact]:
-    node.entries()
+    """The names of facts are the user's own, so letter case matters in them."""
+    if not isinstance(node.value, Mapping):
+        node.entries()
     facts: dict[str, Fact] = dict(node.value)  # type: ignore[call-overload]
     for name, value in facts.items():
         if not isinstance(value, str | int | float | date | time):
@@ -139,11 +163,27 @@ def read_facts(node: Node) -> dict[str, Fact]:
 
 
 def _check_result(replay: Replay, play: dict[str, Node]) -> None:
-    game = replay.game
-    for key, truth in ("scores", game.scores), ("winners", winners_of(game, replay.forfeit)):
-        if play[key].value is not None:
-            claim = [item.integer(-(2**53)) for item in play[key].items()]
-            if (sorted(claim) if key == "winners" else claim) != list(truth):
-                ended = truth or game.is_over or replay.forfeit
-                outcome = f"the moves give {listed(truth)}" if ended else "the game is not over"
-                raise WrongResultError(f"{play[key].place}: it claims {listed(claim)}, but {outcome}")
+    game, scores, winners = replay.game, play["scores"], play["winners"]
+
+    def require(node: Node, claim: list[int], truth: tuple[int, ...]) -> None:
+        if tuple(claim) != truth:
+            ended = truth or game.is_over or replay.forfeit
+            outcome = f"the moves give {listed(truth)}" if ended else "the game is not over"
+            raise WrongResultError(f"{node.place}: it claims {listed(claim)}, but {outcome}")
+
+    if scores.value is not None:
+        require(scores, [item.integer(-HUGE, HUGE) for item in scores.items()], game.scores)
+    if winners.value is None:
+        return
+    claim = sorted(item.integer(-HUGE, HUGE) for item in winners.items())
+    # 0.2.0 let the standings decide after any forfeit, and read a name that is like a seat as the seat.
+    for forfeit in filter(None, (replay.forfeit, replay.forfeit_as_seat)):
+        if tuple(claim) != winners_of(game, replay.forfeit) and tuple(claim) == _best_placed(game, forfeit):
+            replay.forfeit = forfeit
+            warn(
+                f"{winners.place}: it claims {listed(claim)}, who are best placed if {Seat(forfeit.seat)} "
+                f"leaves. The winners are then {listed(winners_of(game, forfeit))}",
+                stacklevel=1,
+            )
+            return
+    require(winners, claim, winners_of(game, replay.forfeit))

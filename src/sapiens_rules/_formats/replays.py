@@ -4,15 +4,18 @@ from __future__ import annotations
 
 from collections.abc import Iterable, Sequence
 from typing import NamedTuple
+from warnings import warn
 
 from .._core.game import Game, legal_actions, rules_of
+from .._core.moves import duty
 from .._core.turn import advance, advance_logged
 from .._core.views import arranged
 from .._model import events
-from .._model.actions import Action, Skip, UseBonus
-from .._model.errors import FormatError, IllegalActionError, NotationError, SetupError, listed
+from .._model.actions import Action, Skip
+from .._model.errors import FormatError, IllegalActionError, NotationError, SetupError, listed, located, quote
 from .._model.phrases import Phrase
 from .._model.tiles import STACK, Seat, Tile
+from . import shorthand
 from .moves import Claim, Comment, Draw, Forfeit, Line, Move
 from .notation import resolve
 
@@ -44,17 +47,19 @@ def drawn(told: Iterable[events.Event]) -> tuple[Tile, ...]:
 
 
 class Replay:
-    """A record as far as it is sound."""
+    """A record as far as it is valid."""
 
-    def __init__(self, start: Game, place: str, at_table: bool, shorthand: bool) -> None:
-        self.start, self.place, self.at_table, self.shorthand = start, place, at_table, shorthand
+    def __init__(self, start: Game, place: str, at_table: bool, is_shorthand: bool) -> None:
+        self.start, self.place, self.at_table, self.is_shorthand = start, place, at_table, is_shorthand
         self.played: list[Played] = []
         self.comments: dict[int, list[Comment]] = {}  # by the number of moves before them
         self.claims: dict[int, list[Claim]] = {}
         self.forfeit: Forfeit | None = None
+        self.forfeit_as_seat: Forfeit | None = None  # if its line could be read in two ways
         self._number = 0  # of the last move that the record wrote out
+        self._move_place = self._draws_place = place
         self._draws: list[Tile] = []
-        self._unproved: list[Claim] = []
+        self._unproved: list[Line] = []
         self._kept = 0
 
     @property
@@ -63,97 +68,114 @@ class Replay:
 
     def run(self, lines: Sequence[Line], stop: int | None = None) -> bool:
         """Whether it went to the end, and did not `stop` after that many of the moves that are written."""
+        moves = [line.item for line in lines if isinstance(line.item, Move)]
         for at, line in enumerate(lines):
-            match line:
+            match item := line.item:
                 case Comment():
-                    self.comments.setdefault(len(self.played), []).append(line)
+                    self.comments.setdefault(len(self.played), []).append(item)
                 case Draw() if not self._number:
                     raise FormatError(
-                        f"{self.place}: a draw comes before the first move; tell it after its move"
+                        f"{line.place}: a draw comes before the first move; give it after its move"
                     )
                 case Claim():
                     self._unproved.append(line)
                     self._prove()
                 case _ if self.forfeit:
-                    raise self._wrong(f"the game goes on after {Seat(self.forfeit.seat)} has left it")
+                    raise self._wrong(
+                        line.place, f"the game goes on after {Seat(self.forfeit.seat)} has left it"
+                    )
                 case Forfeit():
-                    self._catch_up(None)
+                    self._catch_up(None, line.place)
                     if self.game.is_over:
-                        raise self._wrong(f"{Seat(line.seat)} leaves a game that is over")
-                    self.forfeit = line
+                        raise self._wrong(line.place, f"{Seat(item.seat)} leaves a game that is over")
+                    self.forfeit = item
+                    self.forfeit_as_seat = line.as_seat if isinstance(line.as_seat, Forfeit) else None
                 case Move():
-                    self._catch_up(line)
+                    self._catch_up(item, line.place)
                     if self._number == stop:
                         return False
-                    self._number += 1
-                    self._draws = _draws_after(lines, at)
-                    self._play(self._action(line))
+                    self._warn_if_ambiguous(line, moves[self._number : self._number + shorthand.LOOK_AHEAD])
+                    self._number, self._move_place = self._number + 1, line.place
+                    self._draws, self._draws_place = _draws_after(lines, at)
+                    self._play(self._action(line, item))
         if not self.forfeit:
-            self._catch_up(None)
+            self._catch_up(None, self._move_place)
         self._require_all_told()
         if stop not in (None, self._number):
             raise SetupError(f"--move must be from 0 to {self._number}, the number of moves in {self.place}")
         return True
 
-    def _catch_up(self, move: Move | None) -> None:
-        """Take what the shorthand leaves out before a move, or before the end."""
-        while self.shorthand and not (move and self._fits(move)):
+    def _catch_up(self, move: Move | None, place: str) -> None:
+        """Play what the shorthand leaves out before a move, or before the end."""
+        while self.is_shorthand and not (move and shorthand.fitting(self.game, move)):
             game = self.game
-            legal = legal_actions(game)
-            free = next((a for a in legal if isinstance(a, UseBonus) and not a.choice), None)
-            # A record that stops in the middle of a turn leaves the choices of that turn open.
-            declines = (
-                self._draws or not (game.pool or game.stack) if move is None else not self._is_due(move)
-            )
-            if free is None and not (declines and Skip() in legal):
+            if bonus := shorthand.free_bonus(game):
+                self._play(bonus)
+                continue
+            if move is None:  # a record that stops in the middle of a turn leaves that turn's choices open
+                declines = bool(self._draws) or not (game.pool or game.stack)
+            else:
+                declines = Skip() in legal_actions(game) and not shorthand.is_due(game, move)
+            if not (declines and Skip() in legal_actions(game)):
                 break
-            self._play(free or Skip())
+            if bonus := shorthand.routine_bonus(game):
+                warn(
+                    f'{place}: "{bonus}" is not written, so the bonus is declined; write it, or "skip"',
+                    stacklevel=1,
+                )
+            self._play(Skip())
         self._require_all_told()
 
-    def _fits(self, move: Move) -> bool:
-        try:
-            return bool(resolve(self.game, move.text)) and move.seat in (None, self.game.seat)
-        except (IllegalActionError, NotationError):
-            return False
+    def _warn_if_ambiguous(self, line: Line, moves: Sequence[Move]) -> None:
+        game = self.game
+        if (
+            self.is_shorthand
+            and shorthand.fitting(game, moves[0])
+            and shorthand.has_another_reading(game, moves)
+        ):
+            warn(
+                f"{line.place}: {quote(line.written)} is played while {duty(game)}. It could also come after "
+                "moves that are left out, with another result; write this turn in full",
+                stacklevel=1,
+            )
 
-    def _is_due(self, move: Move) -> bool:
-        """Whether a move is of a kind that is offered now, and so cannot be meant for later."""
-        start = move.text.split()[:2]
-        return start[:1] == ["bonus"] and start[-1] in self.game.waiting
-
-    def _action(self, move: Move) -> Action:
+    def _action(self, line: Line, move: Move) -> Action:
         game = self.game
         try:
-            if move.seat not in (None, game.seat) and not game.is_over:
+            if move.seats and game.seat not in move.seats and not game.is_over:
                 text = "it is {seat} who must move, and not {other}"
-                reason = Phrase("wrong-seat", text, seat=Seat(game.seat), other=Seat(move.seat or 0))
+                reason = Phrase("wrong-seat", text, seat=Seat(game.seat), other=Seat(move.seats[0]))
                 raise IllegalActionError(reason, rules_of(game).first_step.clause, move.text)
             return resolve(game, move.text)
         except IllegalActionError as error:
-            raise IllegalActionError(error.reason, error.clause, error.action, self._number) from None
+            raise located(error, line.place, line.number, self._number, line.written) from None
         except NotationError as error:
-            raise FormatError(f"{self.place}, move {self._number}: {error}") from None
+            as_written = "" if line.written == move.text else f", {quote(line.written)}"
+            raise FormatError(f"{line.place}, move {self._number}{as_written}: {error}") from None
 
     def _play(self, action: Action) -> None:
         before = self.game
-        self._kept += len(before.pool) + len(before.me.hand) + len(before.waiting) + len(before.questions)
+        self._kept += 1 + len(before.pool) + len(before.me.hand) + len(before.waiting) + len(before.questions)
         if self._kept > _MOST_KEPT:
             raise FormatError(
-                f"{self.place}, move {self._number}: too many moves for hands and a pool so large"
+                f"{self._move_place}, move {self._number}: too many moves for hands and a pool so large"
             )
-        if self.at_table or self._draws:
+        if self.at_table and self._draws:
             try:
-                before = (
-                    arranged(before, self._draws, any_box=True) if self.at_table and self._draws else before
-                )
+                before = arranged(before, self._draws, any_box=True)
             except SetupError:
-                raise self._wrong(
-                    f"it tells of {len(self._draws)} tiles, and the stack has {len(before.stack)}"
-                ) from None
-            after, told = advance_logged(before, action)
-            self._take_draws(drawn(told))
-        else:
-            after = advance(before, action)
+                problem = f"it tells of {len(self._draws)} tiles, and the stack has {len(before.stack)}"
+                raise self._wrong(self._draws_place, problem) from None
+        try:
+            after, emitted = (
+                advance_logged(before, action)
+                if self.at_table or self._draws
+                else (advance(before, action), ())
+            )
+        except Exception as error:
+            error.add_note(f"in {self._move_place}, move {self._number}")
+            raise
+        self._take_draws(drawn(emitted))
         self.played.append(Played(before, action, after))
         self._prove()
 
@@ -161,20 +183,26 @@ class Replay:
         told, self._draws = self._draws[: len(tiles)], self._draws[len(tiles) :]
         if len(told) < len(tiles):
             raise self._wrong(
+                self._draws_place,
                 f"the stack gives {len(tiles)}, and the record tells of {len(told)} drawn; "
-                'give each after the move, on a line that starts with "+"'
+                'give each after the move, on a line that starts with "+"',
             )
         if tuple(told) != tiles:
-            raise self._wrong(f"it tells of {listed(told)}, and the stack gives {listed(tiles)}")
+            raise self._wrong(
+                self._draws_place, f"it tells of {listed(told)}, and the stack gives {listed(tiles)}"
+            )
 
     def _prove(self) -> None:
         """With the shorthand, a claim may count a bonus that is still to be taken."""
-        if self._unproved:
-            proved = [claim for claim in self._unproved if not self._fault(claim)]
-            self.claims.setdefault(len(self.played), []).extend(proved)
-            self._unproved = [claim for claim in self._unproved if self._fault(claim)]
-            if self._unproved and not (self.shorthand and len(self._unproved) < 100):
-                raise self._wrong(self._fault(self._unproved[0]))
+        waiting, self._unproved = self._unproved, []
+        for line in waiting:
+            readings = (claim for claim in (line.item, line.as_seat) if isinstance(claim, Claim))
+            if claim := next((claim for claim in readings if not self._fault(claim)), None):
+                self.claims.setdefault(len(self.played), []).append(claim)
+            else:
+                self._unproved.append(line)
+        if not (self.is_shorthand and len(self._unproved) < 100):
+            self._require_proved()
 
     def _fault(self, claim: Claim) -> str:
         game, player = self.game, self.game.players[claim.seat]
@@ -189,24 +217,38 @@ class Replay:
                 return f"it claims that {Seat(claim.seat)} has {name} {total}, but the moves give {truth}"
         return ""
 
-    def _require_all_told(self) -> None:
-        if self._unproved:
-            raise self._wrong(self._fault(self._unproved[0]))
-        if self._draws:
-            raise self._wrong(f"it tells of {listed(self._draws)}, but no more tiles come off the stack")
+    def _require_proved(self) -> None:
+        for claim, place, *_ in self._unproved:
+            assert isinstance(claim, Claim)
+            raise self._wrong(place, self._fault(claim))
 
-    def _wrong(self, problem: str) -> WrongResultError:
+    def _require_all_told(self) -> None:
+        self._require_proved()
+        if self._draws:
+            game, problem = (
+                self.game,
+                f"it tells of {listed(self._draws)}, but no more tiles come off the stack",
+            )
+            is_mid_turn = not game.is_over and (game.has_placed or game.waiting or game.questions)
+            missing = f"a move is missing before this draw, since {duty(game)}"
+            raise self._wrong(self._draws_place, missing if is_mid_turn else problem)
+
+    def _wrong(self, place: str, problem: str) -> WrongResultError:
         error = WrongResultError(
-            f"{self.place}, {f'move {self._number}' if self._number else 'the start'}: {problem}"
+            f"{place}, {f'move {self._number}' if self._number else 'the start'}: {problem}"
         )
         error.move = self._number
         return error
 
 
-def _draws_after(lines: Sequence[Line], at: int) -> list[Tile]:
-    tiles: list[Tile] = []
+def _draws_after(lines: Sequence[Line], at: int) -> tuple[list[Tile], str]:
+    """The tiles that the move on a line draws, and the place of their first line, or else the move's."""
+    tiles, place = list[Tile](), lines[at].place
     for index in range(at + 1, len(lines)):
-        if isinstance(line := lines[index], Move):
-            break
-        tiles += line.tiles if isinstance(line, Draw) else ()
-    return tiles
+        match lines[index].item:
+            case Move():
+                break
+            case Draw(more):
+                place = place if tiles else lines[index].place
+                tiles += more
+    return tiles, place

@@ -10,7 +10,7 @@ from .._core.turn import usual_upcoming
 from .._model.codec import encode_plain
 from .._model.nodes import Node
 from .boards import board_text
-from .positions import MOMENT_DEFAULTS, PLAYER_DEFAULTS, TABLE_DEFAULTS, read_position
+from .positions import MOMENT_DEFAULTS, PLAYER_DEFAULTS, TABLE_DEFAULTS, ground_misfit, read_position
 
 
 def _texts(items: Iterable[object]) -> list[str]:
@@ -27,10 +27,19 @@ def _order(game: Game) -> dict[str, Any]:
     return upcoming | ({"skips": list(game.skips)} if game.skips else {})
 
 
+def _is_overfull(game: Game) -> bool:
+    """Whether an effect has done what a typed position may not: overfill a pile, or `lay` on any ground."""
+    rules = rules_of(game)
+    for player, size in zip(game.players, rules.hand_sizes[len(game.players)], strict=True):
+        tiles = () if rules.bends_placing else player.tiles + player.abandoned
+        if len(player.hand) > size or any(ground_misfit(rules, player.board, placed) for placed in tiles):
+            return True
+    return len(game.pool) > rules.pool_size
+
+
 def snapshot(game: Game) -> dict[str, Any]:
     """The position with every key, and the moment within the turn."""
     rules, (seed, rolls) = rules_of(game), die_of(game)
-    sizes = rules.hand_sizes[len(game.players)]
     return {
         "turn": game.turn,
         "round": game.round,
@@ -47,9 +56,7 @@ def snapshot(game: Game) -> dict[str, Any]:
             "passed": game.passed,
             "waiting": list(game.waiting),
             "questions": [{**q._asdict(), "payload": encode_plain(q.payload)} for q in game.questions],
-            # A plugin's effect may fill a hand or the pool past its size, which a typed position may not.
-            "overfull": len(game.pool) > rules.pool_size
-            or any(len(player.hand) > size for player, size in zip(game.players, sizes, strict=True)),
+            "overfull": _is_overfull(game),
         },
         "players": [
             {

@@ -13,23 +13,23 @@ from typing import Any
 from .._model.codec import load_json
 from .._model.errors import FormatError, printable, quote
 from .._model.nodes import Node
-from .._model.source import check_depth, cure, decode, too_deep
+from .._model.source import check_depth, cure, decode, require_size, too_deep
 from .files import read_file
-from .typed_toml import mend
+from .typed_toml import Source, as_toml
 
-_BARE_KEY = re.compile(r"[a-z0-9_-]+")  # a capital is kept only between quotes
+_BARE_KEY = re.compile(r"[a-z0-9_-]+")  # 0.2.0 keeps a capital only between quotes
 _WIDTH = 100
 
 
 class Document(Node):
-    """A whole TOML file, with the comments that stand outside its values."""
+    """A whole TOML file."""
 
-    __slots__ = ("comments",)
-    comments: tuple[str, ...]
+    __slots__ = ("source",)
+    source: Source
 
 
 def load_toml(data: str | bytes, place: str) -> Node:
-    text, comments = mend(decode(data, place), place)
+    text, source = as_toml(decode(data, place), place)
     try:
         value = tomllib.loads(text)
     except tomllib.TOMLDecodeError as error:
@@ -40,7 +40,7 @@ def load_toml(data: str | bytes, place: str) -> Node:
         raise too_deep(place) from None
     check_depth(value, place)
     document = Document(value, place)
-    document.comments = comments
+    document.source = source
     return document
 
 
@@ -95,6 +95,16 @@ def table_lines(table: dict[str, Any]) -> Iterator[str]:
             across = max(1, _WIDTH // (max(map(len, items)) + 2))
             rows = ("    " + " ".join(items[at : at + across]) for at in range(0, len(items), across))
             yield from (f"{_key(key)} = [", *rows, "]")
+
+
+def reads_back(key: str, value: object) -> bool:
+    """Whether a value is written as text that gives the same value again."""
+    try:
+        text = require_size("\n".join(table_lines({key: value})), key)
+        again = tomllib.loads(text).get(key)
+    except (ValueError, FormatError):
+        return False
+    return bool(again == value or (again != again and value != value))  # NaN does not equal itself
 
 
 def _key(key: str) -> str:

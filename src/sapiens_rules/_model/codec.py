@@ -14,7 +14,7 @@ import attrs
 from .cells import Cell
 from .errors import FormatError, NotationError, quote
 from .nodes import Node
-from .plain import DEEPEST, LARGEST, Plain
+from .plain import DEEPEST, HUGE, LARGEST, Plain
 from .source import MOST_BYTES, check_depth, cure, decode, too_deep
 from .tiles import OUT, POOL, STACK, Seat, Tile, is_name
 
@@ -119,7 +119,7 @@ def _same(value: object) -> object:
 
 # How each annotation of an action's or event's field is written and read.
 FIELDS: dict[str, tuple[Callable[[Any], object], Callable[[Node], object]]] = {
-    "int": (int, lambda node: node.integer(-LARGEST)),
+    "int": (int, lambda node: node.integer(-HUGE, HUGE)),
     "bool": (_same, Node.flag),
     "str": (_same, Node.text),
     "Cell": (str, lambda node: node.parse(Cell)),
@@ -128,7 +128,7 @@ FIELDS: dict[str, tuple[Callable[[Any], object], Callable[[Node], object]]] = {
     "Pile": (_same, _pile(POOL, STACK, OUT)),
     "Plain": (encode_plain, decode_plain),
     "Choice": (encode_plain, _choice),
-    "tuple[int, ...]": (list, lambda node: tuple(item.integer(-LARGEST) for item in node.items())),
+    "tuple[int, ...]": (list, lambda node: tuple(item.integer(-HUGE, HUGE) for item in node.items())),
     "tuple[Cell, ...]": (
         lambda cells: [str(cell) for cell in cells],
         lambda node: tuple(item.parse(Cell) for item in node.items()),

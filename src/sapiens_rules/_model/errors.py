@@ -24,11 +24,13 @@ class IllegalActionError(SapiensError):
     """The action, in notation."""
     move: int | None
     """When a record is read, the number of the move from 1."""
+    written: str = ""
+    """When a record is read, the move as the record has it."""
     line: int | None = None
     """When a record is read from TOML, the line of the file."""
     record: Any = None
     """When a record is read, the `Record` of the valid moves before it."""
-    _place = ""  # the file and the line
+    _place = ""  # the file, the line and the move as it was written
     _remarks = ""
 
     def __init__(self, reason: str, clause: str, action: str = "", move: int | None = None) -> None:
@@ -49,9 +51,8 @@ class IllegalActionError(SapiensError):
         return getattr(self.reason, "values", {})
 
     def __str__(self) -> str:
-        where = "" if self.move is None else f'move {self.move}, "{self.action}": '
-        place = f"{self._place}, " if self._place else ""
-        return f"{place}{where}{self.reason} ({self.clause}){self._remarks}"
+        where = self._place or ("" if self.move is None else f'move {self.move}, "{self.action}"')
+        return f"{where}{': ' if where else ''}{self.reason} ({self.clause}){self._remarks}"
 
 
 class NotationError(SapiensError):
@@ -68,6 +69,17 @@ class PluginError(SapiensError):
 
 class SetupError(SapiensError):
     """A bad player count, seed, preset or option."""
+
+
+def located(error: IllegalActionError, place: str, line: int | None, move: int, written: str) -> Exception:
+    """The same refusal, of a move in a record."""
+    found = IllegalActionError(error.reason, error.clause, error.action, move)
+    found.line, found.written, found._place = line, written, f"{place}, move {move}, {quote(written)}"
+    return found
+
+
+def remarks_of(error: IllegalActionError) -> str:
+    return error._remarks
 
 
 def add_remark(error: Exception, remark: str) -> None:

@@ -7,11 +7,10 @@ from collections.abc import Callable, Collection, Mapping
 from typing import NoReturn, TypeVar
 
 from .errors import FormatError, NotationError, printable, quote, unknown
-from .plain import LARGEST
+from .plain import HUGE, LARGEST, MOST_ITEMS
 
 T = TypeVar("T")
 
-MOST_ITEMS = 100_000
 _LONGEST_NORMALISED = (
     100  # normalising takes quadratic time over combining marks, and can swell text 18 times
 )
@@ -87,7 +86,7 @@ class Node:
         if not isinstance(self.value, int) or isinstance(self.value, bool):
             self._expected("a whole number")
         if not low <= self.value <= high:
-            self._expected(f"a whole number from {low} to {high}")
+            self._expected(f"a whole number from {low} to {high}".replace(str(HUGE), "10**100"))
         return int(self.value)
 
     def flag(self) -> bool:

@@ -2,33 +2,47 @@
 
 from __future__ import annotations
 
+import re
 from typing import Any, TypeAlias
 
 from .cells import Cell
 from .errors import PluginError, quote
-from .tiles import Seat, Tile
+from .tiles import PLAIN, Seat, Tile, is_name
 
 Plain: TypeAlias = bool | int | str | Cell | Tile | tuple[Any, ...] | None
 """A value that a memory can hold. A tuple holds more of the same."""
 
 LARGEST = 2**53 - 1  # what every JSON reader holds exactly
+HUGE = 10**100  # the most for points, counters and options, where a plugin may use a number for "infinite"
 DEEPEST = 8
+MOST_ITEMS = 100_000  # in any one list
+_SURROGATE = re.compile("[\ud800-\udfff]")
+
+
+def is_storable(text: str) -> bool:
+    """Whether a file can hold some text. Python lets in halves of surrogate pairs, and UTF-8 does not."""
+    return not _SURROGATE.search(text)
 
 
 def require_plain(value: object, what: str, depth: int = 0) -> None:
     """Refuse a value that a save could not give back unchanged."""
-    if type(value) is tuple and depth < DEEPEST:
+    if type(value) is tuple and depth < DEEPEST and len(value) <= MOST_ITEMS:
         for item in value:
             require_plain(item, what, depth + 1)
-    elif not (
-        value is None
-        or type(value) in (bool, str, Cell, Tile, Seat)
-        or (type(value) is int and abs(value) <= LARGEST)
-    ):
+    elif not (value is None or type(value) in (bool, Cell) or _is_plain(value)):
         raise PluginError(
             f"{what} cannot be saved: {quote(value)} is a {type(value).__name__}; keep None, a bool, an int "
             f"below 2**53, a str, a Cell, a Tile, or tuples of those at most {DEEPEST} deep"
         )
+
+
+def _is_plain(value: object) -> bool:
+    if type(value) is Tile:
+        owner, kind = value.marker or (0, PLAIN)
+        return owner <= 99 and all(map(is_name, (*value.halves, kind)))
+    if type(value) is Seat:
+        return 0 <= value <= 99
+    return (type(value) is int and abs(value) <= LARGEST) or (type(value) is str and is_storable(value))
 
 
 def suits(value: object, default: object) -> bool:

@@ -2,16 +2,18 @@
 
 from __future__ import annotations
 
-from typing import Any, Self
+from typing import Any, ClassVar, Self
 
 from .codec import dump_json
 from .errors import SapiensError
+from .source import MOST_BYTES, require_size
 
 
 class Sendable:
     """pydantic looks for the two methods below by name, so it need not be installed."""
 
     __slots__ = ()
+    _most_bytes: ClassVar[int] = MOST_BYTES
 
     def to_dict(self) -> dict[str, Any]:
         raise NotImplementedError
@@ -22,7 +24,7 @@ class Sendable:
 
     def to_json(self) -> str:
         """What `to_dict` gives, as compact JSON."""
-        return dump_json(self.to_dict())
+        return require_size(dump_json(self.to_dict()), type(self).__name__.lower(), self._most_bytes)
 
     @classmethod
     def __get_pydantic_core_schema__(cls, source: object, handler: object) -> dict[str, Any]:

@@ -41,6 +41,13 @@ def decode(data: str | bytes, place: str, most: int = MOST_BYTES) -> str:
     return _unfenced(data.lstrip("\ufeff").replace("\r\n", "\n").replace("\r", "\n"))
 
 
+def require_size(text: str, what: str, most: int = MOST_BYTES) -> str:
+    """Refuse to write what could not be read back."""
+    if len(text.encode(errors="replace")) > most:
+        raise FormatError(f"this {what} is too large to be read back; the limit is {most:,} bytes")
+    return text
+
+
 def _unfenced(text: str) -> str:
     """Without the Markdown fence that a file has when it is copied from a page. Lines keep their numbers."""
     inner = text.strip()
