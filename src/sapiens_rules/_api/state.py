@@ -195,6 +195,7 @@ class State(StateOrView):
     """
 
     _game: Game
+    _holds_secrets: ClassVar[bool] = True
 
     @property
     def rules(self) -> Ruleset:

@@ -9,6 +9,7 @@ from contextlib import suppress
 from functools import lru_cache
 from hashlib import sha256
 from importlib.resources.abc import Traversable
+from inspect import unwrap
 from pathlib import Path
 from types import CodeType, FunctionType, MappingProxyType, ModuleType
 from typing import NamedTuple, TypeAlias
@@ -35,8 +36,8 @@ def fingerprint(plugins: list[Plugin], options: Mapping[str, object], registry: 
     for plugin in plugins:
         file = plugin.recipe.fallback if isinstance(plugin.recipe, ImportPath) else plugin.recipe
         text = file.text if isinstance(file, SourceFile) else None
-        hooks = [getattr(one.function, "__code__", None) for hook in plugin.hooks.values() for one in hook]
-        parts.append((plugin.name, plugin.version, text, *(code and _code(code) for code in hooks)))
+        hooks = [_code(unwrap(one.function).__code__) for hook in plugin.hooks.values() for one in hook]
+        parts.append((plugin.name, plugin.version, text, *hooks))
         # What an installed plugin or a file holds is made by its own code, and not handed to it by a program.
         describer.trusts = isinstance(plugin.source, str) or text is not None
         for change in registry.changes:

@@ -2,15 +2,17 @@
 
 from __future__ import annotations
 
+import inspect
 import os
 import sys
 from collections.abc import Callable, Iterable, Iterator, Mapping
+from functools import wraps
 from hashlib import sha256
 from importlib import import_module
 from importlib.metadata import EntryPoint, entry_points
 from threading import RLock
-from types import ModuleType
-from typing import NamedTuple
+from types import MethodType, ModuleType
+from typing import Any, NamedTuple
 
 import pluggy
 
@@ -22,6 +24,8 @@ from .hooks import HOOK_NAMES, PROJECT, Hooks
 
 BASE = "base"
 _RUNNING_A_FILE = RLock()
+_MARK = f"{PROJECT}_impl"  # the attribute that `hookimpl` sets
+_BOUND = staticmethod, classmethod, MethodType
 
 
 class SourceFile(NamedTuple):
@@ -191,45 +195,72 @@ def _open(source: object) -> tuple[str, object]:
     return _name_from(type(source).__name__), source
 
 
-def _hook_faults(manager: pluggy.PluginManager, thing: object) -> Iterator[str]:
-    """What pluggy would ignore in silence."""
-    found = False
+def _marked(name: str, thing: object) -> dict[str, Callable[..., object]]:
+    """A plugin's hooks by attribute, each as a plain function.
+
+    Which other callables pluggy finds depends on its version, and it ignores the rest in silence.
+    """
+    found = {}
     for attribute in dir(thing):
-        options = manager.parse_hookimpl_opts(thing, attribute)
-        if options is None:
-            if attribute.startswith("sapiens_") and callable(getattr(thing, attribute)):
-                yield f"{attribute} is not marked as a hook; put @hookimpl above it, or rename it"
-            continue
-        found = True
-        hook = options.get("specname") or attribute
-        if hook not in HOOK_NAMES and not options.get("optionalhook"):
-            yield unknown("hook", hook, HOOK_NAMES)
-        if any(options.get(flag) for flag in ("wrapper", "hookwrapper", "tryfirst", "trylast")):
-            yield (
-                f"{attribute} asks pluggy to reorder or wrap hooks; plugins apply in the order of loading, "
-                "so use a plain @hookimpl and return Wrap or Replace"
-            )
+        static = inspect.getattr_static(thing, attribute, None)  # which runs no property
+        holders = static, static.__func__ if isinstance(static, _BOUND) else None
+        options = next(filter(None, (inspect.getattr_static(one, _MARK, None) for one in holders)), None)
+        if isinstance(options, dict):
+            function = getattr(thing, attribute)
+            for fault in _hook_faults(attribute, function, options):
+                raise PluginError(f'plugin "{name}": {fault}')
+            found[attribute] = _plain(function, options)
+        elif attribute.startswith("sapiens_") and callable(getattr(thing, attribute)):
+            problem = f"{attribute} is not marked as a hook; put @hookimpl above it, or rename it"
+            raise PluginError(f'plugin "{name}": {problem}')
     if not found:
-        yield "it has no hook; mark a function such as sapiens_scene_bonuses with @hookimpl"
+        problem = "it has no hook; mark a function such as sapiens_scene_bonuses with @hookimpl"
+        raise PluginError(f'plugin "{name}": {problem}')
+    return found
+
+
+def _hook_faults(attribute: str, function: Any, options: dict[str, Any]) -> Iterator[str]:
+    hook = options.get("specname") or attribute
+    if hook not in HOOK_NAMES and not options.get("optionalhook"):
+        yield unknown("hook", hook, HOOK_NAMES)
+    if any(options.get(flag) for flag in ("wrapper", "hookwrapper", "tryfirst", "trylast")):
+        yield (
+            f"{attribute} asks pluggy to reorder or wrap hooks; plugins apply in the order of loading, "
+            "so use a plain @hookimpl and return Wrap or Replace"
+        )
+    if not hasattr(inspect.unwrap(function), "__code__"):
+        yield f"{attribute} is a {type(function).__name__}, and a hook must be a function; call it from one"
+
+
+def _plain(function: Any, options: dict[str, Any]) -> Callable[..., object]:
+    if inspect.ismethod(function):
+        return MethodType(_plain(function.__func__, options), function.__self__)
+    if hasattr(function, "cache_info"):  # `functools.cache` would give a second load a spent generator
+        function = function.__wrapped__
+
+    @wraps(function)
+    def hook(*arguments: object, **named: object) -> object:
+        return function(*arguments, **named)
+
+    setattr(hook, _MARK, options)
+    return hook
 
 
 def _register(manager: pluggy.PluginManager, name: str, thing: object) -> dict[str, list[pluggy.HookImpl]]:
     """Have pluggy check a plugin's hooks, and give its own implementations of each."""
-    if manager.is_registered(thing):
+    key, hooks = str(id(thing)), ModuleType(name)  # the plugin's final name comes from one of its hooks
+    if manager.has_plugin(key):
         raise PluginError(f'plugin "{name}" is given twice; name it once')
-    for fault in _hook_faults(manager, thing):
-        raise PluginError(f'plugin "{name}": {fault}')
+    vars(hooks).update(_marked(name, thing))
     try:
-        manager.register(
-            thing, str(len(manager.list_name_plugin()))
-        )  # its final name comes from one of its hooks
+        manager.register(hooks, key)
     except pluggy.PluginValidationError as error:
         detail = " ".join(str(error).splitlines()[1:])
         raise PluginError(
             f'plugin "{name}": {detail}; take only the arguments that the hook offers'
         ) from None
     return {
-        hook: [found for found in getattr(manager.hook, hook).get_hookimpls() if found.plugin is thing]
+        hook: [found for found in getattr(manager.hook, hook).get_hookimpls() if found.plugin is hooks]
         for hook in HOOK_NAMES
     }
 

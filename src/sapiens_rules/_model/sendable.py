@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Callable
 from typing import Any, ClassVar, Self
 
 from .codec import dump_json
@@ -14,6 +15,7 @@ class Sendable:
 
     __slots__ = ()
     _most_bytes: ClassVar[int] = MOST_BYTES
+    _holds_secrets: ClassVar[bool] = False
 
     def to_dict(self) -> dict[str, Any]:
         raise NotImplementedError
@@ -34,10 +36,16 @@ class Sendable:
             except SapiensError as error:
                 raise ValueError(str(error)) from error
 
+        def serialize(value: object, inner: Callable[[object], object]) -> object:
+            """pydantic does not check an assigned value. `inner` applies `include` and `exclude`."""
+            if not isinstance(value, Sendable) or (value._holds_secrets and not isinstance(value, cls)):
+                raise TypeError(f"this field is for {cls.__name__}, and it holds a {type(value).__name__}")
+            return inner(value.to_dict())
+
         return {
             "type": "function-plain",
             "function": {"type": "no-info", "function": validate},
-            "serialization": {"type": "function-plain", "function": lambda value: value.to_dict()},
+            "serialization": {"type": "function-wrap", "function": serialize, "schema": {"type": "any"}},
         }
 
     @classmethod

@@ -8,8 +8,9 @@ from itertools import cycle
 from random import Random
 from typing import Any
 
-from hypothesis import stateful
+from hypothesis import note, stateful
 from hypothesis import strategies as st
+from hypothesis.control import current_build_context
 
 from .._api.arguments import tables
 from .._api.state import Ruleset, State
@@ -28,16 +29,21 @@ def machine_for(rules: Ruleset) -> type[stateful.RuleBasedStateMachine]:
     """A Hypothesis state machine for some `rules`, which plays under every invariant.
 
     Each of its steps plays one action or one round, and whatever is left of the game is played at the end.
-    A subclass may read `self.state`.
+    A subclass may read `self.state`, even in an `initialize` of its own.
     """
     book = Rulebook(rules)
     deals = st.tuples(st.sampled_from(seatings(rules)), st.integers(0, 2**32))
+    starts, box = deals | position_of(tables(rules), 9, only_base=True), tables(rules).own_box
 
     class GameMachine(stateful.RuleBasedStateMachine):
         _referee: Referee | None = None
+        # Hypothesis keys its database by a class's source, which is the same for all rules, and by this.
+        _hypothesis_internal_add_digest = tables(rules).fingerprint.digest + repr(box and box.key()).encode()
 
-        @stateful.initialize(start=deals | position_of(tables(rules), 9, only_base=True))
+        @stateful.initialize(start=starts)
         def begin(self, start: tuple[int, int] | dict[str, Any]) -> None:
+            if self._referee is not None:
+                return
             referee = self._referee = Referee(book, costly_every=5)
             if isinstance(start, tuple):
                 self._start = f"rules.new_game(players={start[0]}, seed={start[1]})"
@@ -71,7 +77,10 @@ def machine_for(rules: Ruleset) -> type[stateful.RuleBasedStateMachine]:
 
         @property
         def _judge(self) -> Referee:
-            assert self._referee is not None  # Hypothesis calls `begin` first
+            if self._referee is None:  # Hypothesis may run a subclass's `initialize` before `begin`
+                note(f"state.begin(start={(start := current_build_context().data.draw(starts))!r})")
+                self.begin(start)
+            assert self._referee is not None
             return self._referee
 
         def _goes_on(self) -> bool:
