@@ -3,6 +3,7 @@
 import multiprocessing
 import subprocess
 import sys
+from concurrent import futures
 from concurrent.futures import ThreadPoolExecutor
 from fractions import Fraction
 from random import Random
@@ -109,3 +110,78 @@ def test_an_interval_holds_its_rate_for_a_rare_change(chance, size):
             if at or changed or size <= 1:  # of what a lone study never saw, it can only assume the size
                 misses[at] += not found.low <= chance * size <= found.high
     assert (misses[0] <= 16, misses[1] <= 1) == (True, True), misses
+
+
+EDITED = """
+import importlib, pathlib, warnings
+from sapiens_rules import Ruleset
+from sapiens_rules.lab import simulate
+import helper, rule
+rules = Ruleset.load(pathlib.Path("rule.py") if {as_file} else rule)
+for file in map(pathlib.Path, ("rule.py", "helper.py")):
+    file.write_text(file.read_text().replace("return 2", "return 200"))
+with warnings.catch_warnings(record=True) as said:
+    one, two = (simulate(rules, games=4, bots="random", workers=n) for n in (1, 2))
+print(one == two, one.games, *[warning.message for warning in said])
+"""
+RULE = """
+import functools, importlib, threading
+from sapiens_rules.plugin import Bonus, Replace, hookimpl
+{amount}
+@hookimpl
+def sapiens_scene_bonuses():
+    yield Replace(Bonus("camp", lambda game: game.gain(shelter=amount())))
+"""
+# How a rule gets its number, and why its study must then run in one process, if it must.
+AMOUNTS = {
+    "cached": ("@functools.cache\ndef amount(n=1):\n    if n: return amount(0)\n    return 2", ""),
+    "cached elsewhere": ("from helper import cached as amount", ""),
+    "static": (
+        "class Camp:\n    @staticmethod\n    def amount(): return 2\namount = lambda: Camp.amount()",
+        "",
+    ),
+    "a library inside": ("def amount():\n    import os.path, attrs\n    return 2", ""),
+    "import inside": ("def amount():\n    import helper\n    return helper.plain()", "amount imports helper"),
+    "from inside": ("def amount():\n    from helper import plain\n    return plain()", "imports helper"),
+    "by name": (
+        "name = 'helper'\namount = lambda: importlib.import_module(name).plain()",
+        "imports a module",
+    ),
+    "singleton": ("from helper import single as amount", "would import single from helper"),
+    "lock": ("import helper\nlock = threading.Lock()\namount = lambda: lock and helper.plain()", "lock"),
+}
+HELPER = """
+import functools
+def plain():
+    return 2
+cached = functools.cache(plain)
+class Single:
+    __call__ = staticmethod(plain)
+    def __reduce__(self):
+        return "single"
+single = Single()
+"""
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize(("way", "as_file"), [*((way, False) for way in AMOUNTS), ("lock", True)])
+def test_code_that_is_edited_after_loading_never_reaches_a_worker(way, as_file, tmp_path):
+    amount, reason = AMOUNTS[way]
+    (tmp_path / "rule.py").write_text(RULE.format(amount=amount))
+    (tmp_path / "helper.py").write_text(HELPER)
+    shown = output(tmp_path, "-c", EDITED.format(as_file=as_file))
+    assert shown.startswith("True 4")
+    assert reason in shown
+    assert ("runs in this one" in shown) == bool(reason)
+
+
+def test_a_scripts_bot_may_use_a_cached_helper(tmp_path):
+    cached = "import functools\nfirst = functools.cache(lambda: 0)\n" + TYPED.replace("()[0]", "()[first()]")
+    (tmp_path / "script.py").write_text(cached)
+    assert output(tmp_path, "script.py", "spawn") == "True\n"
+
+
+@pytest.mark.skipif(sys.version_info < (3, 14), reason="it is new in Python 3.14")
+def test_a_pool_of_interpreters_is_not_used():
+    with futures.InterpreterPoolExecutor(1) as pool, pytest.warns(UserWarning, match="subinterpreter"):
+        assert simulate(load(), games=2, bots="random", executor=pool).games == 2

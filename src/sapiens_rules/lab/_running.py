@@ -6,7 +6,7 @@ import os
 import signal
 import time
 from collections.abc import Callable
-from concurrent.futures import FIRST_COMPLETED, BrokenExecutor, Executor, Future, wait
+from concurrent.futures import FIRST_COMPLETED, BrokenExecutor, Executor, Future, ThreadPoolExecutor, wait
 from threading import Thread
 from warnings import warn
 
@@ -36,10 +36,11 @@ class Run:
 
     def play(self, workers: int | None, executor: Executor | None) -> None:
         try:
-            if executor is not None:
+            cores = min(workers or loky.cpu_count(), self.games)
+            if executor is not None and self._can_be_sent(executor):
                 self._feed(executor, workers)
-            elif (workers := min(workers or loky.cpu_count(), self.games)) > 1 and self._can_be_sent():
-                self._on_own_pool(workers)
+            elif executor is None and cores > 1 and self._can_be_sent(None):
+                self._on_own_pool(cores)
             else:
                 for number in range(self.games):
                     self._add(one_game(self._parcel.job, number))
@@ -55,9 +56,11 @@ class Run:
                 if not future.cancel() and future.done() and future.exception() is None:
                     self._add(future.result()[0])
 
-    def _can_be_sent(self) -> bool:
+    def _can_be_sent(self, executor: Executor | None) -> bool:
         try:
-            return bool(self._parcel.packed)
+            if type(executor).__name__ == "InterpreterPoolExecutor":
+                raise SetupError("the libraries that a study needs cannot be imported in a subinterpreter")
+            return isinstance(executor, ThreadPoolExecutor) or bool(self._parcel.packed)
         except SetupError as error:
             warn(f"{error}, so the study runs in this one; pass workers=1 to say so", stacklevel=5)
             return False

@@ -2,19 +2,23 @@
 
 A pickle names a function by its module, which a worker then imports from disk: perhaps edited since, or not
 there at all. So rules travel as their definitions, and the user's own modules travel whole, by cloudpickle.
+A job that would still have a worker import one of those is refused.
 """
 
 from __future__ import annotations
 
+import dis
 import io
 import os
 import pickle
 import sys
 import sysconfig
+from collections.abc import Callable, Iterator
 from contextlib import suppress
-from functools import cache, cached_property
+from functools import cache, cached_property, lru_cache
+from importlib.util import find_spec, resolve_name
 from threading import Lock
-from types import FunctionType, ModuleType
+from types import CodeType, FunctionType, ModuleType
 from typing import Any
 
 import cloudpickle
@@ -22,7 +26,7 @@ import cloudpickle
 from .._api.arguments import tables
 from .._api.state import Ruleset
 from .._core.definitions import About
-from .._core.plugins import Plugin, installed
+from .._core.plugins import Plugin, SourceFile, installed
 from .._core.rules import RULES_BYTES, Rules
 from .._formats.components import dealer_for
 from .._model.box import Box
@@ -44,13 +48,11 @@ class Parcel:
 
     @cached_property
     def packed(self) -> bytes:
-        with suppress(Exception):
-            return _pack(self.job, whole_modules=True)
-        with suppress(Exception):  # some module holds what cannot travel, so the workers must import it
-            return _pack(self.job, whole_modules=False)
-        try:  # so does a plugin's file, so the workers must run its text and load the rules themselves
-            return bytes(cloudpickle.dumps(self.job))
+        try:
+            return _pack(self.job, as_text=False)
         except Exception as error:
+            with suppress(Exception):  # a plugin's file may hold what cannot travel, and its text still can
+                return _pack(self.job, as_text=True)
             raise SetupError(f"a plugin or bot cannot be sent to other processes ({error})") from error
 
     def __reduce__(self) -> tuple[Any, ...]:
@@ -63,30 +65,96 @@ def _open(token: bytes, packed: bytes) -> Parcel:
     )
 
 
-def _pack(job: Job, whole_modules: bool) -> bytes:
-    plugins = {name for rules in job.rulesets for name in tables(rules).specs}
-    registered: list[ModuleType] = []
-
-    class Packer(cloudpickle.Pickler):  # type: ignore[misc]
-        def reducer_override(self, thing: object) -> Any:
-            if isinstance(thing, Ruleset):
-                return _rules, _parts(thing)
-            if whole_modules and isinstance(thing, FunctionType | type | ModuleType):
-                name = thing.__name__ if isinstance(thing, ModuleType) else thing.__module__
-                module = sys.modules.get(name)
-                is_new = name not in cloudpickle.list_registry_pickle_by_value()
-                if module and is_new and _is_the_users(module, name in plugins):
-                    cloudpickle.register_pickle_by_value(module)
-                    registered.append(module)
-            return super().reducer_override(thing)
-
+def _pack(job: Job, as_text: bool) -> bytes:
     with _REGISTERING, io.BytesIO() as file:
+        packer = _Packer(file, {name for rules in job.rulesets for name in tables(rules).specs}, as_text)
         try:
-            Packer(file).dump(job)
+            packer.dump(job)
         finally:
-            for module in registered:
+            for module in packer.registered:
                 cloudpickle.unregister_pickle_by_value(module)
         return file.getvalue()
+
+
+class _Packer(cloudpickle.Pickler):  # type: ignore[misc]
+    """With `as_text`, the workers run each plugin file's text, and load the rules themselves."""
+
+    def __init__(self, file: io.BytesIO, plugins: set[str], as_text: bool) -> None:
+        super().__init__(file)
+        self.plugins, self.as_text = plugins, as_text
+        self.registered: list[ModuleType] = []
+
+    def reducer_override(self, thing: Any) -> Any:
+        if isinstance(thing, Ruleset):
+            if not self.as_text:
+                return _rules, _parts(thing)
+            for plugin in tables(thing).plugins:
+                self._require_text(plugin)
+        name = thing.__name__ if isinstance(thing, ModuleType) else getattr(thing, "__module__", None)
+        if isinstance(thing, FunctionType) and self._is_the_users(thing.__globals__.get("__name__")):
+            self._refuse_imports(thing.__code__, thing.__globals__.get("__package__"))
+        if not self._is_the_users(name):
+            return super().reducer_override(thing)
+        if isinstance(thing, FunctionType | type | ModuleType):
+            if name in sys.modules and name not in cloudpickle.list_registry_pickle_by_value():
+                cloudpickle.register_pickle_by_value(sys.modules[name])
+                self.registered.append(sys.modules[name])
+        elif hasattr(thing, "cache_parameters"):
+            return _cached, (thing.__wrapped__, thing.cache_parameters())
+        elif type(thing) not in self.dispatch_table and isinstance(found := thing.__reduce_ex__(4), str):
+            raise pickle.PicklingError(f"they would import {found} from {name} again")
+        return super().reducer_override(thing)
+
+    def _require_text(self, plugin: Plugin) -> None:
+        if isinstance(plugin.recipe, SourceFile):
+            self._refuse_imports(compile(plugin.recipe.text, plugin.recipe.path, "exec"), None)
+        elif plugin.package not in _shipped():
+            raise pickle.PicklingError(f"they would import {plugin.name} again")
+
+    def _refuse_imports(self, code: CodeType, package: str | None) -> None:
+        """An import within a function runs in the worker, and reads the file as it is then."""
+        for name in _imports(code, package):
+            if name is None or self._is_the_users(name, may_be_unloaded=True):
+                raise pickle.PicklingError(f"{code.co_name} imports {name or 'a module'} as it runs")
+
+    def _is_the_users(self, name: object, may_be_unloaded: bool = False) -> bool:
+        """Whether a module is a plugin's, or is neither Python's own nor installed."""
+        if (
+            not isinstance(name, str)
+            or (top := name.partition(".")[0]) in _shipped() | sys.stdlib_module_names
+        ):
+            return name == "__main__"
+        if module := sys.modules.get(name):
+            path = getattr(module, "__file__", None)
+            if path is None:  # made at run time, unless it is a namespace or built in
+                return getattr(module, "__spec__", None) is None
+        elif not may_be_unloaded:
+            return True  # a plugin's file, which is in no list of modules
+        else:
+            spec = None if top in sys.modules else find_spec(top)
+            path = spec.origin if spec else getattr(sys.modules.get(top), "__file__", None)
+        is_installed = str(path).startswith(_LIBRARIES) or "site-packages" in str(path)
+        return str(path).endswith(".py") and (top in self.plugins or not is_installed)
+
+
+def _imports(code: CodeType, package: str | None) -> Iterator[str | None]:
+    """The modules that some code may import. None stands for one whose name it works out."""
+    instructions = [one for one in dis.get_instructions(code) if one.opname != "EXTENDED_ARG"]
+    for at, instruction in enumerate(instructions):
+        if instruction.opname == "IMPORT_NAME":  # the two before it give its level and its names
+            name = resolve_name("." * instructions[at - 2].argval + instruction.argval, package)
+            yield from (name, *(f"{name}.{part}" for part in instructions[at - 1].argval or ()))
+        elif instruction.opname.startswith("LOAD") and instruction.argval in ("__import__", "import_module"):
+            argument = next(one for one in instructions[at + 1 :] if one.opname != "PUSH_NULL")
+            is_literal = argument.opname == "LOAD_CONST" and str(argument.argval)[:1].isalpha()
+            yield str(argument.argval) if is_literal else None
+    for constant in code.co_consts:
+        if isinstance(constant, CodeType):
+            yield from _imports(constant, package)
+
+
+def _cached(function: Callable[..., object], parameters: dict[str, Any]) -> Callable[..., object]:
+    return lru_cache(parameters["maxsize"], parameters["typed"])(function)
 
 
 @cache
@@ -94,17 +162,6 @@ def _shipped() -> set[str]:
     """The library's own packages, which every worker has."""
     own = [point for point in installed() if point.dist and point.dist.name == "sapiens-rules"]
     return {"sapiens_rules", *(point.module for point in own)}
-
-
-def _is_the_users(module: ModuleType, is_plugin: bool) -> bool:
-    path = getattr(module, "__file__", None)
-    if module.__name__.partition(".")[0] in _shipped() or sys.modules.get(module.__name__) is not module:
-        return False
-    if path is None:  # made at run time, unless Python has it built in
-        return module.__spec__ is None
-    return str(path).endswith(".py") and (
-        is_plugin or not (path.startswith(_LIBRARIES) or "site-packages" in path)
-    )
 
 
 def _parts(rules: Ruleset) -> tuple[Any, ...]:
