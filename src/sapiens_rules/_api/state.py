@@ -20,7 +20,7 @@ from .._core.turn import advance, advance_logged
 from .._formats.components import dealer_for, read_components
 from .._formats.notation import parse_action, parse_tile, resolve
 from .._formats.positions import read_position
-from .._formats.rule_files import read_rule_file
+from .._formats.rule_files import Stated, read_rule_file
 from .._formats.saves import read_save, read_view, save_table, view_table
 from .._formats.snapshots import short_snapshot
 from .._formats.toml import load_given
@@ -77,7 +77,7 @@ class Ruleset(RulesetBase):
     @classmethod
     def read(cls, path: str | PathLike[str]) -> Ruleset:
         """The rules that the file at `path` names: installed plugins, a preset, options and components."""
-        return cls(read_rule_file(path))
+        return cls(read_rule_file(path, Stated())[0])
 
     @property
     def plugins(self) -> Mapping[str, str]:

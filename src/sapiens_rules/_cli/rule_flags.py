@@ -8,10 +8,10 @@ from pathlib import Path
 
 from .._api.arguments import tables
 from .._api.state import Ruleset
-from .._core.definitions import Option
-from .._core.options import STANDARD, Value, resolve_options
+from .._core.loader import assemble
 from .._core.plugins import load_plugins
-from .._formats.rule_files import read_rule_file
+from .._formats.rule_files import Stated, read_rule_file, with_components
+from .._formats.toml import load_given
 from .._model.errors import SetupError, quote, unknown
 from .._model.nodes import fold
 
@@ -42,19 +42,28 @@ def plugin_sources(words: Iterable[str]) -> list[object]:
     return [Path(word) if word.lower().endswith(".py") else word for word in words]
 
 
-def load_rules(given: Namespace) -> Ruleset:
-    plugins, preset, options, box = plugin_sources(given.plugin), given.preset, dict[str, Value](), None
-    if given.rules is not None:
-        file = read_rule_file(given.rules, [source for source in plugins if isinstance(source, Path)])
-        usual = resolve_options(file.registry[Option], file.preset, {})
-        options = {name: value for name, value in file.options.items() if value != usual[name]}
-        sources = [plugin.source for plugin in file.plugins]
-        others = [plugin.source for plugin in load_plugins(plugins) if plugin.name not in file.names]
-        plugins, preset, box = [*sources, *others], preset or file.preset, file.own_box
-    preset = preset or STANDARD
-    options |= typed_options(Ruleset.load(*plugins, preset=preset), given.option) if given.option else {}
-    rules = Ruleset.load(*plugins, preset=preset, options=options, components=given.components)
-    return Ruleset(tables(rules).with_box(box)) if box and not given.components else rules
+def load_rules(*sides: Namespace) -> Ruleset:
+    """Each side's rules file and then its flags, in order. Later statements override earlier ones."""
+    stated, sources = Stated(), dict[str, object]()
+    for side in sides:
+        flagged = {plugin.name: plugin.source for plugin in load_plugins(plugin_sources(side.plugin))[1:]}
+        sources |= flagged
+        if side.rules is not None:
+            loose = [source for source in sources.values() if not isinstance(source, str)]
+            stated = read_rule_file(side.rules, stated, [*flagged], loose)[1]
+        added = (name for name in flagged if name not in stated.plugins)
+        stated = stated._replace(plugins=(*stated.plugins, *added), preset=side.preset or stated.preset)
+        if side.components:
+            stated = stated._replace(components=load_given(side.components, "components"))
+        if side.option:
+            typed = typed_options(_loaded(stated, sources), side.option)
+            stated = stated._replace(options={**stated.options, **typed})
+    return Ruleset(with_components(tables(_loaded(stated, sources)), stated))
+
+
+def _loaded(stated: Stated, sources: dict[str, object]) -> Ruleset:
+    plugins = [sources.get(name, name) for name in stated.plugins]
+    return Ruleset(assemble(plugins, stated.preset, stated.options))
 
 
 def add_comparison_flags(parser: ArgumentParser) -> None:
@@ -67,10 +76,8 @@ def add_comparison_flags(parser: ArgumentParser) -> None:
 def load_both(given: Namespace) -> tuple[Ruleset, Ruleset]:
     """The baseline, and the variant that builds on it."""
     flags = "rules", "plugin", "option", "preset", "components"
-    baseline = {flag: getattr(given, f"baseline_{flag}") for flag in flags}
-    variant = {flag: getattr(given, flag) or baseline[flag] for flag in flags}
-    variant |= {flag: baseline[flag] + getattr(given, flag) for flag in ("plugin", "option")}
-    return load_rules(Namespace(**baseline)), load_rules(Namespace(**variant))
+    baseline = Namespace(**{flag: getattr(given, f"baseline_{flag}") for flag in flags})
+    return load_rules(baseline), load_rules(baseline, given)
 
 
 def typed_options(rules: Ruleset, settings: Iterable[str]) -> dict[str, bool | int | str]:
