@@ -201,7 +201,7 @@ def mutmut(session):
 @nox.session(default=False)
 def pin(session):
     """Record what a release did and stored: `nox -s pin -- VERSION COMMIT`."""
-    install(session)
+    install(session, "test")
     session.run("python", "tests/release/pin.py", *session.posargs)
 
 

@@ -56,6 +56,8 @@ def english(package):
     for entry in registry:
         if entry.plugin == owner and isinstance(entry.definition, NAMED):
             found.append(entry.definition.title or entry.definition.name)
+        if entry.plugin == owner and isinstance(option := entry.definition, plugin.Option):
+            found += [option.name, option.text, *(choice for choice in option.choices if choice not in WORDS)]
     for clause, text in rules.clauses.items():
         if f"- **{clause}:" in rulebook:
             found += [registry.titles[clause], plain_text(text)]

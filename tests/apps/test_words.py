@@ -12,7 +12,7 @@ from babel.messages.pofile import read_po
 import redraw
 from english import PACKAGES, english
 from sapiens_rules import Cell, FormatError, Narrator, Record, Ruleset, SetupError
-from sapiens_rules._render.catalogues import read_catalogue
+from sapiens_rules._render.po_files import read_po as read_ours
 from sapiens_rules.plugin import About
 from sapiens_rules.testing import play, position
 from sapiens_rules.testing._near_misses import candidates
@@ -25,7 +25,9 @@ ENGLISH = re.compile(r"[A-Za-z]{3}")
 @pytest.mark.parametrize("package", PACKAGES)
 def test_each_catalogue_is_whole_and_is_read_as_babel_reads_it(package):
     data = (files(package) / "locale" / "ja.po").read_bytes()
-    ours = read_catalogue(data, package)
+    translations, problems = read_ours(data, package)
+    ours = {english: translation.text(None) for (_, english), translation in translations.items()}
+    assert problems == []
     assert ours == {message.id: message.string for message in read_po(io.BytesIO(data)) if message.id}
     assert (sorted(ours), b"model-translated" in data) == (sorted(english(package)), True)
     for source, translated in ours.items():

@@ -15,6 +15,8 @@ import tempfile
 from io import BytesIO
 from pathlib import Path
 
+from babel.messages.pofile import read_po
+
 HERE = Path(__file__).parent
 
 
@@ -48,6 +50,10 @@ def record(version, checkout):
     }
     if not release.is_first:
         contents["files"] = stored.later_files(release)
+        catalogues = [read_po(BytesIO(file.read_bytes())) for file in sorted(checkout.rglob("locale/ja.po"))]
+        contents["sentences"] = [
+            message.id for catalogue in catalogues for message in catalogue if message.id
+        ]
     (folder := HERE / release.version).mkdir(exist_ok=True)
     for name, content in contents.items():
         (folder / f"{name}.json.gz").write_bytes(gzip.compress(json.dumps(content).encode(), mtime=0))

@@ -5,10 +5,13 @@ from pathlib import Path
 import pytest
 from hypothesis import given
 
-from sapiens_rules import Record
-from sapiens_rules._cli.menus import menu
-from sapiens_rules.testing import strategies
-from support import EXAMPLES, PROMOS, SAMPLES, earning, load, texts
+from sapiens_rules import Action, Record
+from sapiens_rules._cli.menus import entry_texts, menu
+from sapiens_rules._cli.prompt import Prompt
+from sapiens_rules._cli.terminal import voice_in
+from sapiens_rules._formats.notation import split
+from sapiens_rules.testing import position, strategies
+from support import EXAMPLES, PROMOS, SAMPLES, earning, load, random_record, texts
 
 SEEDED = "play", "--seed", 4
 
@@ -143,3 +146,51 @@ def test_colour_is_only_for_a_terminal_that_wants_it(cli, monkeypatch, terminal,
     shown = cli("show", SAMPLES / "record-1.toml").out
     assert ("\x1b[" in shown) == coloured
     assert re.sub(r"\x1b\[[\d;]+m", "", shown).split() == plain.split()
+
+
+@pytest.mark.parametrize("language", ["en", "ja"])
+def test_whatever_a_list_shows_can_be_typed_back(language):
+    rules = load(*PROMOS)
+    voice = voice_in(rules, language, ["赤", "Blue Team", "c3"])
+    for state in random_record(rules, 3, seed=5, moves=70).states[::2]:
+        prompt = Prompt(state, voice)
+        entries = menu(prompt.choices)
+        wanted = [
+            (t, e)
+            for e, own in zip(entries, entry_texts(prompt.view, voice, entries), strict=True)
+            for t in own
+        ]
+        wanted += [(voice.say(c.label), [c]) for c in prompt.choices[:: len(prompt.choices) // 3 + 1]]
+        prompt._offer(prompt.choices)
+        for text, entry in wanted:
+            chosen = prompt._typed(tuple(split(text)))
+            found = [chosen] if isinstance(chosen, Action) else [choice.action for choice in chosen]
+            assert {choice.action for choice in entry} <= set(found), text
+
+
+@pytest.mark.parametrize("typed", ["bonus water 野営/火 青 儀式/戦闘", "ボーナス 水 野営・火 p1 儀式／戦闘"])  # noqa: RUF001
+def test_notation_may_have_the_names_that_are_shown(typed, cli):
+    state = earning("water", hand=["camp/fire"], others=[{"hand": ["ritual/fight"]}])
+    Record.start(state, ["赤", "青"]).write("game.toml")
+    cli("play", "--resume=game.toml", "--language=ja", typed=[typed])
+    assert texts(Record.read("game.toml").actions) == ["bonus water camp/fire p1 ritual/fight"]
+
+
+def test_explain_takes_a_move_as_it_is_shown(cli):
+    Record.start(position(tiles=["camp/hunt b2 c2"], hand=["hunt/fire"])).write("game.toml")
+    for action in "place 狩猟/火 d2 e2", "狩猟/火をd2とe2に置く":
+        assert cli("explain", "game.toml", action, "--language=ja").status == 0
+
+
+def test_drawn_tiles_may_be_typed_in_japanese_and_a_refusal_has_a_message(cli):
+    table = {"players": [{"board": "P1"}] * 2, "pool": ["camp/hunt"] * 5, "stack_size": 5}
+    Record.start(load().from_position(table), at_table=True).write("game.toml")
+    ran = cli("play", "--resume=game.toml", "--language=ja", typed=["1", "1", "火/水、火/水", "火/水"])
+    assert ran.out.count("1枚までです") == 1
+    assert "+ fire/water" in Path("game.toml").read_text()
+
+
+def test_seats_may_be_typed_on_a_japanese_keyboard(cli):
+    ran = cli("play", "--seats", "赤、ｇｒｅｅｄｙ，青")  # noqa: RUF001
+    assert ran.out.count("is a person") == 2
+    assert ran.out.count("is a bot") == 1

@@ -15,12 +15,13 @@ from .._api.record import Record
 from .._api.state import State
 from .._formats.protocol import answer
 from .._model import events
-from .._model.errors import printable
+from .._model.errors import NotationError, printable
 from .._model.phrases import Phrase
 from .._model.tiles import STACK, Seat, face_down
 from .._render.voice import Voice
 from .game_files import add_file_arguments, open_game
 from .terminal import FAULT, add_language_flag, clause_text, event_text, table_text, voice_in
+from .typing_back import as_notation, squeezed
 
 
 def add_arguments(parser: ArgumentParser) -> None:
@@ -33,8 +34,8 @@ def add_arguments(parser: ArgumentParser) -> None:
 def run(given: Namespace) -> int:
     """List the legal actions of a position, or judge one action."""
     record = open_game(given.file, given, stop=given.move)
-    state, action = record.state, " ".join(given.action)
-    voice = voice_in(state.rules, given.language, record.names)
+    state, voice = record.state, voice_in(record.state.rules, given.language, record.names)
+    action = _in_notation(state, voice, " ".join(given.action))
     refusal = state.why_illegal(action) if given.action else None
     if given.json:
         print(json.dumps(_verdict(record, action, voice), indent=2))
@@ -53,6 +54,17 @@ def run(given: Namespace) -> int:
         heading = Phrase("legal-actions", "Legal actions: {count}", count=len(state.legal_actions()))
         print(voice.say(heading), *state.legal_actions(), sep="\n  ")
     return 0
+
+
+def _in_notation(state: State, voice: Voice, text: str) -> str:
+    try:
+        state.rules.parse(text)
+    except NotationError:
+        said = (
+            str(action) for action in state.legal_actions() if squeezed(voice.say(action)) == squeezed(text)
+        )
+        return next(said, " ".join(as_notation(voice, text)))
+    return text
 
 
 def _step(record: Record, action: str) -> tuple[State, tuple[events.Event, ...]]:

@@ -94,16 +94,22 @@ def _label(voice: Voice, entry: Entry) -> str:
             if all(c.picks[at : at + 1] == (pick,) for c in entry)
         ]
         text = " ".join(voice.say(pick.label) for pick in shared) or voice.word(words_of(entry[0])[0])
-    return text + f" ... ({len(entry)})" * (len(entry) > 1)
+    return text
 
 
-def menu_lines(view: View, voice: Voice, entries: Sequence[Entry]) -> Iterator[str]:
-    """Numbered, and in columns if there are many."""
+def entry_texts(view: View, voice: Voice, entries: Sequence[Entry]) -> Iterator[tuple[str, str, str]]:
+    """Each entry's label, the same with its number of choices, and that with what it earns."""
     is_short = sum(map(len, entries)) <= _MOST_PREVIEWED
-    labels = []
-    for number, entry in enumerate(entries, 1):
+    for entry in entries:
+        label = _label(voice, entry)
+        counted = f"{label} ... ({len(entry)})" if len(entry) > 1 else label
         earned = earnings_text(view, voice, entry) if is_short or len(entry) == 1 else ""
-        labels.append(f"{number:>3}  {_label(voice, entry)}" + f": {earned}" * bool(earned))
+        yield label, counted, f"{counted}: {earned}" if earned else counted
+
+
+def menu_lines(texts: Sequence[str]) -> Iterator[str]:
+    """Numbered, and in columns if there are many."""
+    labels = [f"{number:>3}  {text}" for number, text in enumerate(texts, 1)]
     width = max(map(width_of, labels)) + 1
     rows = -(-len(labels) // max(1, get_terminal_size().columns // width))
     for row in range(rows):

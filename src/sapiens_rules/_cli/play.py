@@ -19,6 +19,7 @@ from .rule_flags import add_rule_flags, load_rules
 from .saving import STEM, SaveFile
 from .session import Session
 from .terminal import INTERRUPTED, add_language_flag, table_text, voice_in
+from .typing_back import comma_list
 
 
 def add_arguments(parser: ArgumentParser) -> None:
@@ -80,7 +81,7 @@ def run(given: Namespace) -> int:
 def _seats(given: Namespace, players: int | None) -> list[str]:
     if given.seats is None:
         return ["human", *["greedy"] * ((players or 1) - 1)]
-    seats = [name.strip() for name in given.seats.split(",")]
+    seats = comma_list(given.seats)
     if not all(seats):
         raise SetupError("--seats needs a name for each seat, with commas between")
     if players not in (None, len(seats)):

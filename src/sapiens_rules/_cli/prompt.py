@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Sequence
 from random import Random
 from typing import Literal
@@ -18,8 +19,9 @@ from .._render.choices import Choice
 from .._render.text import LEGEND
 from .._render.voice import Voice
 from ..bots import greedy_bot
-from .menus import Entry, earnings_text, menu, menu_lines, shared_words, starting_with
+from .menus import Entry, earnings_text, entry_texts, menu, menu_lines, shared_words, starting_with
 from .terminal import clause_text, paragraph, table_text
+from .typing_back import as_notation, squeezed
 
 Command = Literal["undo", "resign", "quit"]
 HELP = Phrase(
@@ -49,6 +51,7 @@ class Prompt:
         self.state, self.voice, self.view = state, voice, state.view(state.current_player)
         self.choices = self.view.choices()
         self.entries: list[Entry] = []
+        self.shown: dict[str, Entry] = {}  # the choices that go by each text in the lists so far
 
     def ask(self) -> Action | Command:
         self._offer(self.choices)
@@ -83,7 +86,12 @@ class Prompt:
 
     def _offer(self, choices: Sequence[Choice]) -> None:
         self.entries = menu(choices)
-        print(*menu_lines(self.view, self.voice, self.entries), sep="\n")
+        texts, shown = list(entry_texts(self.view, self.voice, self.entries)), dict[str, Entry]()
+        for entry, own in zip(self.entries, texts, strict=True):
+            for text in {*map(squeezed, own)}:
+                shown.setdefault(text, []).extend(entry)
+        self.shown |= shown
+        print(*menu_lines([whole for *_, whole in texts]), sep="\n")
 
     def _goal(self) -> str:
         registry = self.voice.rules.registry
@@ -103,8 +111,7 @@ class Prompt:
         )
 
     def _rule(self, word: str) -> str:
-        bonuses = {self.voice.word(name): bonus for name, bonus in self.voice.rules.bonuses.items()}
-        bonus = self.voice.rules.bonuses.get(word) or bonuses.get(word)
+        bonus = self.voice.rules.bonuses.get(" ".join(as_notation(self.voice, word)))
         try:
             return clause_text(
                 self.state.rules, self.voice, bonus.clause if bonus else word if "." in word else word.upper()
@@ -122,11 +129,19 @@ class Prompt:
     def _typed(self, words: tuple[str, ...]) -> Action | Entry:
         """The action that some words name, or those that they start.
 
-        The list's shared words may be left out.
+        They may be as the terminal shows them, and the list's shared words may be left out.
         """
+        typed, say = squeezed(" ".join(words)), self.voice.say
+        if shown := self.shown.get(typed) or [
+            choice
+            for choice in self.choices
+            if typed in (squeezed(say(choice.label)), squeezed(say(choice.action)))
+        ]:
+            return shown[0].action if len(shown) == 1 else shown
         lead = shared_words([choice for entry in self.entries for choice in entry])
         errors: list[Exception] = []
-        for reading in ((*lead[:kept], *words) for kept in range(len(lead) + 1)):
+        spellings = dict.fromkeys([words, as_notation(self.voice, " ".join(words))])
+        for reading in ((*lead[:kept], *own) for own in spellings for kept in range(len(lead) + 1)):
             try:
                 return self.state.resolve(" ".join(reading))
             except (IllegalActionError, NotationError) as error:
@@ -157,10 +172,15 @@ def ask_for_tiles(voice: Voice, due: int) -> list[Tile] | Command:
                 return "undo"
             case ("quit" | "exit" | "q",):
                 return "quit"
-        halves = " ".join(words).replace(",", " ").replace("/", " ").split()
+        halves = re.findall("[^ ,/]+", " ".join(as_notation(voice, " ".join(words))))
         tiles = ["/".join(halves[at : at + 2]) for at in range(0, len(halves), 2)]
         try:
-            if len(tiles) <= due:
-                return [read_tile(voice.rules, Node(tile, "the tile"), 0) for tile in tiles]
+            drawn = [read_tile(voice.rules, Node(tile, "the tile"), 0) for tile in tiles]
         except FormatError as error:
             print(error)
+            continue
+        if 0 < len(drawn) <= due:
+            return drawn
+        print(
+            voice.say(Phrase("type-tiles", "Type each tile with its two halves, and at most {due}.", due=due))
+        )

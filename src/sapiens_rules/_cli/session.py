@@ -9,6 +9,7 @@ from .._api.record import Record, draws_of, moves_of, on_top, outcome
 from .._core.turn import advance_logged
 from .._model.actions import Action
 from .._model.events import Event
+from .._model.nodes import fold
 from .._model.phrases import Phrase, phrased
 from .._model.tiles import Tile
 from .._render.voice import Voice
@@ -22,7 +23,7 @@ from .terminal import narrate, table_text, turn_heading
 class Session:
     def __init__(self, record: Record, file: SaveFile, seed: int | None, voice: Voice) -> None:
         self.record, self.file, self.seed, self.voice = record, file, seed, voice
-        self.bots = [BOTS.get(name.lower()) for name in record.names]
+        self.bots = [BOTS.get(fold(name)) for name in record.names]
         people = [seat for seat, bot in enumerate(self.bots) if bot is None]
         self.reader = people[0] if len(people) == 1 else None  # whose secrets the log may show
         self.unread: list[list[Event]] = [[] for _ in self.bots]

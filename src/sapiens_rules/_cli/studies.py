@@ -10,9 +10,11 @@ from typing import TYPE_CHECKING, Any
 
 from .._formats.files import write_file
 from .._model.errors import SetupError, listed, quote
+from .._model.nodes import fold
 from .game_files import free_name
 from .rule_flags import add_comparison_flags, add_rule_flags, load_both, load_rules
 from .terminal import FAULT, INTERRUPTED, complain
+from .typing_back import comma_list
 
 if TYPE_CHECKING:
     from ..lab import Comparison, Study
@@ -84,7 +86,7 @@ def _settings(given: Namespace) -> dict[str, Any]:
             raise SetupError(
                 f"{path} exists and is no earlier report; give --{suffix[1:]} a {suffix} file of its own"
             )
-    bots = [name.strip().lower() for name in given.bots.split(",")]
+    bots = [*map(fold, comma_list(given.bots))]
     return {"bots": bots, **{name: getattr(given, name) for name in ("games", "players", "seed", "workers")}}
 
 

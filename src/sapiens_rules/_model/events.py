@@ -6,7 +6,7 @@ from attrs import frozen
 
 from .cells import Cell
 from .messages import Message
-from .phrases import Phrase, phrased
+from .phrases import Noun, Phrase, phrased
 from .plain import Plain
 from .tiles import OUT, POOL, STACK, Holder, Pile, Seat, Tile
 
@@ -412,8 +412,10 @@ def sentence(event: Event) -> Phrase:
             return Phrase("bonus-declined", "{seat} declines the {scene} bonus", **values)
         case Marked(_, tile):
             values["tile"] = tile.unmarked
-        case Counted(amount=amount) if amount < 0:
-            return Phrase("spent", "{seat} spends {amount} {counter}", **values | {"amount": -amount})
+        case Counted(_, counter, amount):
+            values |= {"amount": abs(amount), "counter": Noun(counter, abs(amount))}
+            if amount < 0:
+                return Phrase("spent", "{seat} spends {amount} {counter}", **values)
         case Changed(what="skips"):
             return Phrase("will-miss", "{seat} will miss a turn", **values)
     return phrased(_SENTENCES[type(event)], "", **values)

@@ -5,7 +5,7 @@ from __future__ import annotations
 import re
 from collections.abc import Callable, Mapping
 from types import MappingProxyType
-from typing import Any
+from typing import Any, NamedTuple
 
 from .errors import listed
 
@@ -19,6 +19,29 @@ def filled(template: str, values: Mapping[str, object], say: Callable[[Any, str 
         return say(values[found[1]], found[2]) if found[1] in values else found[0]
 
     return _PLACEHOLDER.sub(value, template)
+
+
+def placeholders(template: str) -> set[str]:
+    return {name for name, _ in _PLACEHOLDER.findall(template)}
+
+
+class Noun(NamedTuple):
+    """A name in a phrase that takes the form for a number."""
+
+    name: str
+    number: int
+
+    def __str__(self) -> str:
+        return english_plural(self.name, self.number)
+
+
+def english_plural(noun: str, number: int) -> str:
+    """By the regular rule. A word that ends in s, or in no letter of English, stays as it is."""
+    if number == 1 or not re.search(r"[a-rt-z]\Z", noun):
+        return noun
+    if re.search(r"[^aeiou]y\Z", noun):
+        return f"{noun[:-1]}ies"
+    return f"{noun}es" if noun.endswith(("x", "z", "ch", "sh")) else f"{noun}s"
 
 
 def _english(value: object, joiner: str | None) -> str:

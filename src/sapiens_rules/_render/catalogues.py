@@ -1,23 +1,42 @@
-"""Reading gettext's PO files, which hold each English sentence with its translation."""
+"""Finding gettext catalogues, and looking sentences up in them."""
 
 from __future__ import annotations
 
 import os
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from importlib.resources import files
 from importlib.resources.abc import Traversable
 from pathlib import Path
+from typing import TypeAlias
+from warnings import warn
 
 from .._core.rules import Rules
-from .._model.errors import FormatError, quote
-from .._model.source import decode
+from .._model.errors import listed, printable, quote
+from .po_files import Translation, read_po
 
-_LINE = re.compile(r'(?:(msgctxt|msgid|msgid_plural|msgstr(?:\[\d+\])?)\s*+)?"((?:[^"\\]++|\\.)*+)"')
-_ESCAPES = {"n": "\n", "t": "\t"}
+Catalogue: TypeAlias = Mapping[tuple[str | None, str], Translation]
+"""Translations by their context, if they have one, and their English."""
 
 
-def catalogue_files(rules: Rules) -> Iterator[tuple[str, Traversable]]:
+def catalogue_for(rules: Rules, language: str) -> Catalogue:
+    """English, and over it each tag that leads to a language, as `zh` and `zh-hant` do to `zh-hant-tw`."""
+    found, tags = list(_catalogue_files(rules)), _lookup_tags(language_tag(language))
+    catalogue: dict[tuple[str | None, str], Translation] = {}
+    for wanted in dict.fromkeys(["en", *tags]):
+        for file in (file for tag, file in found if tag == wanted):
+            translations, problems = read_po(file.read_bytes(), printable(str(file)))
+            catalogue |= translations
+            for problem in problems:
+                warn(problem, stacklevel=4)
+    known = dict.fromkeys(["en", *(tag for tag, _ in found)])
+    if not known.keys() & tags:
+        problem = f"there is no catalogue for {quote(language)}, so all is in English; known: {listed(known)}"
+        warn(problem, stacklevel=4)
+    return catalogue
+
+
+def _catalogue_files(rules: Rules) -> Iterator[tuple[str, Traversable]]:
     """Each catalogue with its language, the core's first and then the plugins' in order."""
     for source in files("sapiens_rules") / "locale", *(plugin.about.catalogues for plugin in rules.plugins):
         folder = Path(source) if isinstance(source, str | os.PathLike) else source
@@ -33,25 +52,7 @@ def language_tag(name: str) -> str:
     return name.partition(".")[0].strip().lower().replace("_", "-")
 
 
-def read_catalogue(data: bytes, place: str) -> dict[str, str]:
-    """The translations by their English. Those that are empty or marked fuzzy are left out."""
-    entries: list[dict[str, list[str]]] = [{}]
-    field = ""
-    for number, line in enumerate(map(str.strip, decode(data, place).split("\n")), 1):
-        found = _LINE.fullmatch(line)
-        if line and not line.startswith("#") and not (found and (found[1] or field)):
-            raise FormatError(
-                f'{place}, line {number}: expected msgid "..." or msgstr "...", not {quote(line)}'
-            )
-        if field.startswith("msgstr") and (not found or found[1] in ("msgctxt", "msgid")):
-            entries.append({})
-            field = ""
-        if found:
-            field = found[1] or field
-            entries[-1].setdefault(field, []).append(
-                re.sub(r"\\(.)", lambda c: _ESCAPES.get(c[1], c[1]), found[2])
-            )
-        elif line.startswith("#,") and "fuzzy" in line:
-            entries[-1]["fuzzy"] = []
-    pairs = (("".join(e.get("msgid", ())), "".join(e.get("msgstr", ()))) for e in entries if "fuzzy" not in e)
-    return {english: translated for english, translated in pairs if english and translated}
+def _lookup_tags(tag: str) -> list[str]:
+    """The tags that RFC 4647's lookup tries, from the last to the first. None ends in a single letter."""
+    shorter = [tag[: found.start()] for found in re.finditer("[-@]", tag[:100])]
+    return [*(start for start in shorter if start[-2:-1] != "-"), tag]

@@ -31,7 +31,7 @@ def event_phrase(rules: Rules, event: events.Event) -> Phrase:
 
 def memory_phrase(rules: Rules, name: str, value: object) -> Phrase:
     """A plugin's data. A flag that is set is said by its memory's title alone."""
-    label = Phrase(name, rules.registry.labels.get(name, name))
+    label = Phrase(name, "{name}", name=name)
     if value is True:
         return label
     if value is False or value is None:

@@ -4,14 +4,13 @@ from __future__ import annotations
 
 import copy
 from collections.abc import Sequence
-from warnings import warn
 
 from .._core.rules import Rules
 from .._model.actions import Action
-from .._model.errors import listed, printable, quote
-from .._model.phrases import Phrase, filled
+from .._model.errors import printable
+from .._model.phrases import Noun, Phrase, english_plural, filled, placeholders
 from .._model.tiles import PLAIN, Placement, Seat, Tile
-from .catalogues import catalogue_files, language_tag, read_catalogue
+from .catalogues import catalogue_for, language_tag
 from .sentences import action_phrase
 
 _JOINERS = {
@@ -25,20 +24,7 @@ _LONGEST_LIST = 14
 class Voice:
     def __init__(self, rules: Rules, language: str = "en", names: Sequence[str] = ()) -> None:
         self.rules, self.language, self.names = rules, language_tag(language), tuple(names)
-        self.catalogue: dict[str, str] = {}
-        if self.language == "en":  # the language that every sentence is written in
-            return
-        found = list(catalogue_files(rules))
-        wanted = dict.fromkeys([self.language.partition("-")[0], self.language])
-        for tag in wanted:
-            for file in (file for language, file in found if language == tag):
-                self.catalogue |= read_catalogue(file.read_bytes(), printable(str(file)))
-        known = dict.fromkeys(["en", *(tag for tag, _ in found)])
-        if not wanted.keys() & known.keys():
-            warn(
-                f"there is no catalogue for {quote(language)}, so all is in English; known: {listed(known)}",
-                stacklevel=3,
-            )
+        self.catalogue = catalogue_for(rules, language)
 
     def naming(self, names: Sequence[str]) -> Voice:
         other = copy.copy(self)
@@ -48,7 +34,9 @@ class Voice:
     def say(self, value: object, joiner: str | None = None) -> str:
         match value:
             case Phrase():
-                return filled(self.catalogue.get(value.template, value.template), value.values, self.say)
+                return filled(self._template(value), value.values, self.say)
+            case Noun(name, number):
+                return self.word(name, number)
             case Seat():
                 if not 0 <= value < len(self.names):
                     return str(value)
@@ -70,20 +58,41 @@ class Voice:
                 return self.word(value)
         return str(value)
 
-    def word(self, name: str) -> str:
+    def word(self, name: str, number: int | None = None) -> str:
         """The name of a scene, a counter or the like, or a whole sentence that a plugin wrote plainly."""
         label = self.rules.registry.labels.get(name, name)
-        return self.catalogue.get(label, str(label))
+        if found := self.catalogue.get((None, label)):
+            return _shown(found.text(number), name)
+        return _shown(str(label) if number is None else english_plural(label, number), name)
+
+    def _template(self, phrase: Phrase) -> str:
+        """Its translation, in the form for its `count`, or else for its first number."""
+        english, values = phrase.template, phrase.values
+        found = self.catalogue.get((phrase.code, english)) or self.catalogue.get((None, english))
+        if found is None:
+            return _shown(english, english)
+        numbers = (value for value in (values.get("count"), *values.values()) if type(value) is int)
+        text = found.text(number := next(numbers, None))
+        if unknown := placeholders(text) - values.keys() - placeholders(english):
+            # The singular "1 steak" has no value, where its translation may share "{count}" with the plural.
+            is_number = number is None and len(found.forms) > 1
+            text = filled(text, dict.fromkeys(unknown, 1), self.say) if is_number else english
+        return _shown(text, english)
 
     def _joined(self, values: tuple[object, ...], joiner: str | None) -> str:
         if not values:
             return self.say(Phrase("none", "none"))
-        template = self.catalogue.get(_JOINERS[joiner].template, _JOINERS[joiner].template)
+        template = self._template(_JOINERS[joiner])
         text = self.say(values[0])
         for value in values[1:_LONGEST_LIST]:
             text = filled(template, {"these": text, "that": self.say(value)}, lambda said, _: said)
-        return text + " ..." * (len(values) > _LONGEST_LIST)
+        return text + (" ..." if len(values) > _LONGEST_LIST else "")
 
     def seat_heading(self, seat: int) -> str:
         """A seat with its name, since notation needs the one and people the other."""
         return f"p{seat} {printable(self.names[seat])}" if seat < len(self.names) else f"p{seat}"
+
+
+def _shown(text: str, english: str) -> str:
+    """Text with its control characters spelt out. It may have several lines only if its English does."""
+    return "\n".join(map(printable, text.split("\n"))) if "\n" in english else printable(text)

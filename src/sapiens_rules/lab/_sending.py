@@ -17,6 +17,7 @@ from collections.abc import Callable, Iterator
 from contextlib import suppress
 from functools import cache, cached_property, lru_cache
 from importlib.util import find_spec, resolve_name
+from operator import itemgetter
 from threading import Lock
 from types import CodeType, FunctionType, ModuleType
 from typing import Any
@@ -100,7 +101,7 @@ class _Packer(cloudpickle.Pickler):  # type: ignore[misc]
                 cloudpickle.register_pickle_by_value(sys.modules[name])
                 self.registered.append(sys.modules[name])
         elif hasattr(thing, "cache_parameters"):
-            return _cached, (thing.__wrapped__, thing.cache_parameters())
+            return _cached, (thing.__wrapped__, *itemgetter("maxsize", "typed")(thing.cache_parameters()))
         elif type(thing) not in self.dispatch_table and isinstance(found := thing.__reduce_ex__(4), str):
             raise pickle.PicklingError(f"they would import {found} from {name} again")
         return super().reducer_override(thing)
@@ -153,8 +154,8 @@ def _imports(code: CodeType, package: str | None) -> Iterator[str | None]:
             yield from _imports(constant, package)
 
 
-def _cached(function: Callable[..., object], parameters: dict[str, Any]) -> Callable[..., object]:
-    return lru_cache(parameters["maxsize"], parameters["typed"])(function)
+def _cached(function: Callable[..., object], maxsize: int | None, typed: bool) -> Callable[..., object]:
+    return lru_cache(maxsize, typed)(function)
 
 
 @cache
