@@ -118,7 +118,7 @@ from sapiens_rules import Ruleset
 from sapiens_rules.lab import simulate
 import helper, rule
 rules = Ruleset.load(pathlib.Path("rule.py") if {as_file} else rule)
-for file in map(pathlib.Path, ("rule.py", "helper.py")):
+for file in map(pathlib.Path, ("rule.py", "helper.py", "profile.py")):
     file.write_text(file.read_text().replace("return 2", "return 200"))
 with warnings.catch_warnings(record=True) as said:
     one, two = (simulate(rules, games=4, bots="random", workers=n) for n in (1, 2))
@@ -147,6 +147,16 @@ AMOUNTS = {
         "name = 'helper'\namount = lambda: importlib.import_module(name).plain()",
         "imports a module",
     ),
+    "by an alias": (
+        "load = importlib.import_module\namount = lambda: load('helper').plain()",
+        "imports a module",
+    ),
+    "an enum": (
+        "import enum\nclass Size(enum.Enum):\n    BIG = 2\n    def __init__(self, n): self.n = n\n"
+        "amount = lambda: Size.BIG.n",
+        "raised in another process only",
+    ),
+    "named like Python's own": ("from profile import plain as amount", ""),
     "singleton": ("from helper import single as amount", "would import single from helper"),
     "lock": ("import helper\nlock = threading.Lock()\namount = lambda: lock and helper.plain()", "lock"),
 }
@@ -168,7 +178,8 @@ single = Single()
 def test_code_that_is_edited_after_loading_never_reaches_a_worker(way, as_file, tmp_path):
     amount, reason = AMOUNTS[way]
     (tmp_path / "rule.py").write_text(RULE.format(amount=amount))
-    (tmp_path / "helper.py").write_text(HELPER)
+    for name in "helper.py", "profile.py":
+        (tmp_path / name).write_text(HELPER)
     shown = output(tmp_path, "-c", EDITED.format(as_file=as_file))
     assert shown.startswith("True 4")
     assert reason in shown

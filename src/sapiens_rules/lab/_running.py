@@ -37,13 +37,17 @@ class Run:
     def play(self, workers: int | None, executor: Executor | None) -> None:
         try:
             cores = min(workers or loky.cpu_count(), self.games)
-            if executor is not None and self._can_be_sent(executor):
-                self._feed(executor, workers)
-            elif executor is None and cores > 1 and self._can_be_sent(None):
-                self._on_own_pool(cores)
-            else:
-                for number in range(self.games):
-                    self._add(one_game(self._parcel.job, number))
+            if (executor is not None or cores > 1) and self._can_be_sent(executor):
+                if executor is None:
+                    self._on_own_pool(cores)
+                else:
+                    self._feed(executor, workers)
+                if self._fails_here_too():
+                    return
+                self.report(-self.games)
+                self.totals = Totals()
+            for number in range(self.games):
+                self._add(one_game(self._parcel.job, number))
         except KeyboardInterrupt:
             self.interrupted = True
         except Exception as error:
@@ -64,6 +68,15 @@ class Run:
         except SetupError as error:
             warn(f"{error}, so the study runs in this one; pass workers=1 to say so", stacklevel=5)
             return False
+
+    def _fails_here_too(self) -> bool:
+        """Whether the first failure, if any, is the rules' own. cloudpickle copies some objects wrongly."""
+        for failure in self.totals.failures[:1]:
+            if not one_game(self._parcel.job, failure.game).failed:
+                problem = f"a game raised in another process only ({failure.error})"
+                warn(f"{problem}, so the study runs in this one; pass workers=1 to say so", stacklevel=5)
+                return False
+        return True
 
     def _add(self, totals: Totals) -> None:
         self.totals += totals

@@ -16,6 +16,7 @@ import sysconfig
 from collections.abc import Callable, Iterator
 from contextlib import suppress
 from functools import cache, cached_property, lru_cache
+from importlib import import_module
 from importlib.util import find_spec, resolve_name
 from operator import itemgetter
 from threading import Lock
@@ -91,6 +92,8 @@ class _Packer(cloudpickle.Pickler):  # type: ignore[misc]
                 return _rules, _parts(thing)
             for plugin in tables(thing).plugins:
                 self._require_text(plugin)
+        if thing is import_module:  # perhaps under another name
+            raise pickle.PicklingError("a function imports a module as it runs")
         name = thing.__name__ if isinstance(thing, ModuleType) else getattr(thing, "__module__", None)
         if isinstance(thing, FunctionType) and self._is_the_users(thing.__globals__.get("__name__")):
             self._refuse_imports(thing.__code__, thing.__globals__.get("__package__"))
@@ -120,17 +123,14 @@ class _Packer(cloudpickle.Pickler):  # type: ignore[misc]
 
     def _is_the_users(self, name: object, may_be_unloaded: bool = False) -> bool:
         """Whether a module is a plugin's, or is neither Python's own nor installed."""
-        if (
-            not isinstance(name, str)
-            or (top := name.partition(".")[0]) in _shipped() | sys.stdlib_module_names
-        ):
+        if not isinstance(name, str) or (top := name.partition(".")[0]) in (*_shipped(), "__main__"):
             return name == "__main__"
         if module := sys.modules.get(name):
             path = getattr(module, "__file__", None)
             if path is None:  # made at run time, unless it is a namespace or built in
                 return getattr(module, "__spec__", None) is None
         elif not may_be_unloaded:
-            return True  # a plugin's file, which is in no list of modules
+            return top not in sys.stdlib_module_names  # a plugin's file, which is in no list of modules
         else:
             spec = None if top in sys.modules else find_spec(top)
             path = spec.origin if spec else getattr(sys.modules.get(top), "__file__", None)
