@@ -68,3 +68,7 @@ def test_the_baselines_components_last_under_a_rules_file(tmp_path):
 def test_a_file_that_lists_every_plugin_gives_their_order(tmp_path):
     (path := tmp_path / "try.toml").write_text('plugins = ["mountain-tiles", "double-tiles"]')
     assert both("--baseline-plugin=double-tiles", "--rules", path)[1] == load(*reversed(PROMOS))
+
+
+def test_a_second_rules_file_is_refused(cli):
+    assert "--rules is given twice" in cli("demo", "--rules=a.toml", "--rules=b.toml").err

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from argparse import ArgumentParser, Namespace
+from argparse import Action, ArgumentParser, Namespace
 from collections.abc import Iterable
 from pathlib import Path
 
@@ -18,9 +18,20 @@ from .._model.nodes import fold
 _FLAGS = {"true": True, "false": False, "yes": True, "no": False, "on": True, "off": False}
 
 
+class _Once(Action):
+    def __call__(
+        self, parser: ArgumentParser, given: Namespace, value: object, flag: str | None = None
+    ) -> None:
+        if getattr(given, self.dest) is not None:
+            raise SetupError(f"{flag} is given twice; put the rules in one file")
+        setattr(given, self.dest, value)
+
+
 def add_rule_flags(parser: ArgumentParser, title: str = "rules", prefix: str = "", box: bool = True) -> None:
     group = parser.add_argument_group(title)
-    group.add_argument(f"--{prefix}rules", metavar="FILE", help="a rules file, which the other flags add to")
+    group.add_argument(
+        f"--{prefix}rules", action=_Once, metavar="FILE", help="a rules file, which the other flags add to"
+    )
     group.add_argument(
         f"--{prefix}plugin",
         action="append",
