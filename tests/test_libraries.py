@@ -41,7 +41,7 @@ def hooks():
     def method(self, options):
         yield from function(options)
 
-    def method_with_default(self, options=None):
+    def method_with_default(self, *, options=None):
         yield from function(options)
 
     return {"module": [function, with_default], "class": [method, method_with_default]}
@@ -75,6 +75,21 @@ def test_a_marked_callable_that_is_no_function_is_refused_as_that():
     thing = type("House", (), {})()
     thing.sapiens_state = hookimpl(functools.partial(list, ()))
     assert "is a partial, and a hook must be a function" in failure(PluginError, Ruleset.load, thing)
+
+
+@pytest.mark.parametrize(
+    ("decorators", "words"),
+    [
+        ([hookimpl, property], "is a property"),
+        ([functools.cache, passing_through, hookimpl], "caches a generator"),
+    ],
+)
+def test_a_hook_that_could_not_work_is_refused(decorators, words):
+    hook, thing = hooks()["class"][0], plugin(actions=[])
+    for decorator in decorators:
+        hook = decorator(hook)
+    type(thing).sapiens_state = hook
+    assert words in failure(PluginError, Ruleset.load, thing)
 
 
 def test_loading_runs_no_property_of_a_plugin():

@@ -6,7 +6,7 @@ import inspect
 import os
 import sys
 from collections.abc import Callable, Iterable, Iterator, Mapping
-from functools import wraps
+from functools import cached_property, wraps
 from hashlib import sha256
 from importlib import import_module
 from importlib.metadata import EntryPoint, entry_points
@@ -25,7 +25,11 @@ from .hooks import HOOK_NAMES, PROJECT, Hooks
 BASE = "base"
 _RUNNING_A_FILE = RLock()
 _MARK = f"{PROJECT}_impl"  # the attribute that `hookimpl` sets
-_BOUND = staticmethod, classmethod, MethodType
+_WRAPPERS = (
+    ((staticmethod, classmethod, MethodType), "__func__"),
+    (property, "fget"),
+    (cached_property, "func"),
+)
 
 
 class SourceFile(NamedTuple):
@@ -56,7 +60,8 @@ class Plugin(NamedTuple):
         """What this plugin gives from one hook. Several functions for it go in the order of their names."""
 
         def results(implementation: pluggy.HookImpl) -> list[object]:
-            optional = {name: arguments[name] for name in implementation.kwargnames if name in arguments}
+            named = {*inspect.signature(implementation.function).parameters} - {*implementation.argnames}
+            optional = {name: value for name, value in arguments.items() if name in named}
             result = implementation.function(*map(arguments.get, implementation.argnames), **optional)
             return [] if result is None else list(result) if isinstance(result, Iterable) else [result]
 
@@ -203,10 +208,10 @@ def _marked(name: str, thing: object) -> dict[str, Callable[..., object]]:
     found = {}
     for attribute in dir(thing):
         static = inspect.getattr_static(thing, attribute, None)  # which runs no property
-        holders = static, static.__func__ if isinstance(static, _BOUND) else None
+        holders = static, *(getattr(static, inner) for kind, inner in _WRAPPERS if isinstance(static, kind))
         options = next(filter(None, (inspect.getattr_static(one, _MARK, None) for one in holders)), None)
         if isinstance(options, dict):
-            function = getattr(thing, attribute)
+            function = static if isinstance(static, property | cached_property) else getattr(thing, attribute)
             for fault in _hook_faults(attribute, function, options):
                 raise PluginError(f'plugin "{name}": {fault}')
             found[attribute] = _plain(function, options)
@@ -230,13 +235,21 @@ def _hook_faults(attribute: str, function: Any, options: dict[str, Any]) -> Iter
         )
     if not hasattr(inspect.unwrap(function), "__code__"):
         yield f"{attribute} is a {type(function).__name__}, and a hook must be a function; call it from one"
+    outer = _uncached(getattr(function, "__func__", function))
+    cached = inspect.unwrap(outer, stop=lambda inner: hasattr(inner, "cache_info"))
+    if hasattr(cached, "cache_info") and inspect.isgeneratorfunction(inspect.unwrap(cached)):
+        yield f"{attribute} caches a generator, which a second load would find empty; return a list"
+
+
+def _uncached(function: Any) -> Any:
+    """Each load calls a hook once, and `functools.cache` would give the second a spent generator."""
+    return inspect.unwrap(function, stop=lambda inner: not hasattr(inner, "cache_info"))
 
 
 def _plain(function: Any, options: dict[str, Any]) -> Callable[..., object]:
     if inspect.ismethod(function):
         return MethodType(_plain(function.__func__, options), function.__self__)
-    if hasattr(function, "cache_info"):  # `functools.cache` would give a second load a spent generator
-        function = function.__wrapped__
+    function = _uncached(function)
 
     @wraps(function)
     def hook(*arguments: object, **named: object) -> object:
