@@ -8,6 +8,7 @@ from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
 from contextvars import ContextVar
+from functools import total_ordering
 from typing import TYPE_CHECKING, Any, NoReturn
 
 from attrs import define
@@ -50,8 +51,11 @@ def stopped_in(game: Any) -> NoReturn:
     raise Peeked
 
 
+@total_ordering
 class SealedTiles(Sequence[Tile]):
     """Stands for a tuple of hidden tiles. It may be counted, sliced and joined without being read."""
+
+    __class__ = tuple  # type: ignore[assignment]  # for `isinstance`
 
     def __init__(self, tiles: tuple[Tile, ...]) -> None:
         self.unread = tiles
@@ -77,6 +81,14 @@ class SealedTiles(Sequence[Tile]):
 
     def __eq__(self, other: object) -> bool:
         return isinstance(other, Sequence) and len(other) == len(self) and self._read() == other
+
+    def __lt__(self, other: tuple[Tile, ...]) -> bool:
+        return self._read() < other
+
+    def __mul__(self, times: int) -> tuple[Tile, ...]:
+        return sealed(self.unread * times)
+
+    __rmul__ = __mul__
 
     def __hash__(self) -> int:
         return hash(self._read())
