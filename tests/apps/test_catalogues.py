@@ -82,6 +82,9 @@ def test_any_catalogue_is_read_as_babel_compiles_it(locale, entries, width):
         CAMP + 'msgctxt "verb"\nmsgid "camp"\nmsgstr "lagern"',
         '#| msgid "kamp"\nmsgid "ca" "mp" msgstr\n"La" # a note\n"ger"',
         'msgid "camp"\nmsgstr "\\114\\x61" "ger"',
+        'msgid "camp"\nmsgstr "L\\x061ger"\ndomain "messages"',
+        '#! fuzzy\nmsgid "camp"\nmsgstr "Lagr"\n' + CAMP,
+        CAMP + 'msgid "a" msgid_plural "b" msgstr[0] "c"\nmsgid "" msgstr "nplurals=1; plural=0;"',
         CAMP.encode("utf-16"),
     ],
 )
@@ -93,8 +96,8 @@ def test_what_gettext_accepts(text, narrating):
 
 @pytest.mark.parametrize("charset", ["UTF-8", "ISO-8859-1"])
 def test_text_and_escapes_are_in_the_headers_character_set(charset, narrating):
-    octal = "".join(f"\\{byte:o}" for byte in "ä".encode(charset))
-    header = f'msgid ""\nmsgstr ""\n"Content-Type: text/plain; charset={charset}\\n"\n'
+    octal = '" "'.join(f"\\{byte:o}" for byte in "ä".encode(charset))
+    header = f'msgid ""\nmsgstr ""\n"Content-Type: text/plain; charset=" "{charset}\\n"\n'
     assert narrating(de=f'{header}msgid "camp"\nmsgstr "ä{octal}"'.encode(charset))[0]("camp") == "ää"
 
 
@@ -102,6 +105,7 @@ def test_text_and_escapes_are_in_the_headers_character_set(charset, narrating):
     ("bad", "words"),
     [
         ('msgid "fire"', "a msgid and its msgstr"),
+        ('msgi "fire"\nmsgstr "Feuer"', "expected msgid"),
         ('msgid "fire" msgstr Feuer', "expected msgid"),
         ('msgid "fire" msgstr "\\q"', "not an escape"),
         ('msgid "water" msgstr "Nass"', "translated twice"),
@@ -157,11 +161,11 @@ def test_english_has_plurals(cli):
 
 
 def test_a_counter_has_a_regular_plural_unless_a_catalogue_gives_another(narrating):
-    names = "berry", "torch", "day", "furs", "ox"
+    names = "berry", "torch", "day", "furs", "bonus", "gold", "ox"
     oxen = 'msgid "ox" msgid_plural "oxen" msgstr[0] "ox" msgstr[1] "oxen"'
     say, _ = narrating("en", map(Counter, names), en=oxen)
     said = [say(events.Counted(0, name, 2, "")).removeprefix("p0 gets 2 ") for name in names]
-    assert said == ["berries", "torches", "days", "furs", "oxen"]
+    assert said == ["berries", "torches", "days", "furs", "bonuses", "gold", "oxen"]
 
 
 def test_plurals_come_from_a_catalogue(narrating):

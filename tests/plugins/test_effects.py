@@ -83,7 +83,7 @@ VERBS = {
     "count down": (
         lambda g: g.count("steak", -5).count("gold", -1),
         {"p1 counters": None},
-        ["p1 spends 2 steak"],
+        ["p1 spends 2 steaks"],
     ),
     "put": (
         lambda g: g.put("wolf", 0, Cell("a2")),

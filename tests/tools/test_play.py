@@ -152,7 +152,12 @@ def test_colour_is_only_for_a_terminal_that_wants_it(cli, monkeypatch, terminal,
 def test_whatever_a_list_shows_can_be_typed_back(language):
     rules = load(*PROMOS)
     voice = voice_in(rules, language, ["赤", "Blue Team", "c3"])
-    for state in random_record(rules, 3, seed=5, moves=70).states[::2]:
+    others = [{"hand": ["camp/fire", "hunt/fire", "water/fight", "camp/feast"]}] * 2
+    bonuses = [
+        earning(scene, rules, hand=["ritual/fight"], others=others, pool=others[0]["hand"] + ["ritual/fire"])
+        for scene in ("fight", "water")
+    ]
+    for state in *bonuses, *random_record(rules, 3, seed=5, moves=70).states[::2]:
         prompt = Prompt(state, voice)
         entries = menu(prompt.choices)
         wanted = [
@@ -165,7 +170,7 @@ def test_whatever_a_list_shows_can_be_typed_back(language):
         for text, entry in wanted:
             chosen = prompt._typed(tuple(split(text)))
             found = [chosen] if isinstance(chosen, Action) else [choice.action for choice in chosen]
-            assert {choice.action for choice in entry} <= set(found), text
+            assert set(found) == {choice.action for choice in entry}, text
 
 
 @pytest.mark.parametrize("typed", ["bonus water 野営/火 青 儀式/戦闘", "ボーナス 水 野営・火 p1 儀式／戦闘"])  # noqa: RUF001

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Iterator, Sequence
 from shutil import get_terminal_size
 
@@ -9,6 +10,7 @@ from .._api.state import View
 from .._model import events
 from .._model.actions import parts
 from .._model.phrases import Phrase
+from .._model.tiles import POOL, parse_seat
 from .._render.choices import Choice
 from .._render.looks import width_of
 from .._render.voice import Voice
@@ -94,6 +96,10 @@ def _label(voice: Voice, entry: Entry) -> str:
             if all(c.picks[at : at + 1] == (pick,) for c in entry)
         ]
         text = " ".join(voice.say(pick.label) for pick in shared) or voice.word(words_of(entry[0])[0])
+        if (last := shared_words(entry)[-1:]) == (POOL,) or (last and re.fullmatch(r"p\d+", last[0])):
+            text += " " + voice.say(
+                POOL if last[0] == POOL else parse_seat(last[0])
+            )  # whose tile is picked next
     return text
 
 

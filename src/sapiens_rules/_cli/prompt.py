@@ -105,10 +105,10 @@ class Prompt:
 
     def _hint(self) -> str:
         action = greedy_bot(self.view, Random(0))
-        earned = earnings_text(self.view, self.voice, [c for c in self.choices if c.action == action])
-        return self.voice.say(Phrase("hint", "Try: {action}", action=str(action))) + f" ({earned})" * bool(
-            earned
-        )
+        entry = [choice for choice in self.choices if choice.action == action]
+        earned = f" ({text})" if (text := earnings_text(self.view, self.voice, entry)) else ""
+        self.shown[squeezed(f"{action}{earned}")] = entry
+        return self.voice.say(Phrase("hint", "Try: {action}", action=str(action))) + earned
 
     def _rule(self, word: str) -> str:
         bonus = self.voice.rules.bonuses.get(" ".join(as_notation(self.voice, word)))

@@ -10,6 +10,34 @@ from typing import Any, NamedTuple
 from .errors import listed
 
 _PLACEHOLDER = re.compile(r"\{(\w+)(?::(or|and))?\}")
+_UNCOUNTED = frozenset(
+    [
+        "clay",
+        "deer",
+        "energy",
+        "fame",
+        "fish",
+        "flint",
+        "food",
+        "gold",
+        "grain",
+        "ice",
+        "iron",
+        "luck",
+        "meat",
+        "money",
+        "ore",
+        "prestige",
+        "salt",
+        "sheep",
+        "shelter",
+        "silver",
+        "water",
+        "wheat",
+        "wood",
+        "wool",
+    ]
+)
 
 
 def filled(template: str, values: Mapping[str, object], say: Callable[[Any, str | None], str]) -> str:
@@ -36,12 +64,16 @@ class Noun(NamedTuple):
 
 
 def english_plural(noun: str, number: int) -> str:
-    """By the regular rule. A word that ends in s, or in no letter of English, stays as it is."""
-    if number == 1 or not re.search(r"[a-rt-z]\Z", noun):
+    """By the regular rule. A word stays if it looks plural already, or ends in no letter of English."""
+    if (
+        number == 1
+        or noun.rpartition(" ")[2].lower() in _UNCOUNTED
+        or not re.search(r"([a-rt-z]|[su]s)\Z", noun)
+    ):
         return noun
     if re.search(r"[^aeiou]y\Z", noun):
         return f"{noun[:-1]}ies"
-    return f"{noun}es" if noun.endswith(("x", "z", "ch", "sh")) else f"{noun}s"
+    return f"{noun}es" if noun.endswith(("s", "x", "z", "ch", "sh")) else f"{noun}s"
 
 
 def _english(value: object, joiner: str | None) -> str:

@@ -7,6 +7,7 @@ import re
 from collections.abc import Callable, Iterator
 from functools import lru_cache
 from gettext import c2py
+from itertools import chain
 from typing import NamedTuple
 
 from attrs import Factory, define
@@ -17,13 +18,12 @@ from .._model.phrases import placeholders
 from .._model.source import decode
 
 _TOKEN = re.compile(
-    r"(?P<obsolete>\#~(?!\|))|\#,(?P<flags>.*)|\#.*"
+    r'(?P<obsolete>\#~(?!\|))|\#[,!](?P<flags>.*)|\#.*|domain\s*+"[^"\n]*+"'
     r"|(?P<keyword>msgctxt|msgid_plural|msgid|msgstr(?:\s*+\[\s*+[0-9]{1,2}\s*+\])?)(?!\w)"
     r'|"(?P<text>(?:[^"\\\n]++|\\[\s\S])*+)"|(?P<junk>\S.*)'
 )
-_ESCAPE = re.compile(r"(?P<bytes>(?:\\[0-7]{1,3}|\\x[0-9a-fA-F]{1,2})+)|\\(?P<sign>[\s\S])")
+_PIECE = re.compile(r"\\(?P<octal>[0-7]{1,3})|\\x(?P<hex>[0-9a-fA-F]++)|\\(?P<sign>[\s\S])|[^\\]++")
 _SIGNS = dict(zip('abfnrtv\\"\n', [*'\a\b\f\n\r\t\v\\"', ""], strict=True))
-_CHARSET = re.compile(rb'msgid\s*+""\s*+msgstr\s*+(?:"[^\n]*"\s*+)*?"[^\n]*?charset=([\w-]++)')
 _FULL_WIDTH_PLACEHOLDER = re.compile(r"[{\uff5b][\w:\uff1a]++[}\uff5d]")
 _ENGLISH_PLURALS = "nplurals=2; plural=n != 1"
 
@@ -46,6 +46,10 @@ class _Entry:
     is_obsolete: bool = False
     problem: str = ""
 
+    @property
+    def is_header(self) -> bool:
+        return "msgctxt" not in self.fields and not any(self.fields.get("msgid", ["none"]))
+
 
 @lru_cache(maxsize=64)
 def read_po(data: bytes, place: str) -> tuple[dict[tuple[str | None, str], Translation], list[str]]:
@@ -54,28 +58,17 @@ def read_po(data: bytes, place: str) -> tuple[dict[tuple[str | None, str], Trans
     Those that are empty, fuzzy or obsolete are left out.
     """
     text, charset = _decoded(data, place)
+    entries = sorted(_entries(text), key=lambda entry: not entry.is_header)
     found: dict[tuple[str | None, str], Translation] = {}
-    problems, (forms, form_for) = list[str](), _plural_rule(_ENGLISH_PLURALS)
-    has_an_entry = False
-    for entry in _entries(text):
+    problems, rule, has_an_entry = list[str](), _plural_rule(_ENGLISH_PLURALS), False
+    for entry in entries:
         try:
             fields = {} if entry.is_obsolete else _checked_fields(entry, charset)
             has_an_entry = True
-            context, english = fields.get("msgctxt"), fields.get("msgid")
-            texts = tuple(
-                _with_plain_braces(text) for key, text in fields.items() if key.startswith("msgstr")
-            )
-            if english == "" and context is None:  # the header, which counts even if it is fuzzy
-                forms, form_for = _plural_rule(texts[0] if "nplurals=" in texts[0] else _ENGLISH_PLURALS)
-            elif english is not None and texts[0] and not entry.is_fuzzy:
-                if (context, english) in found and found[context, english].usual_count == 1:
-                    raise ValueError(f"{quote(english)} is translated twice, and the first is used")
-                if "msgid_plural" in fields:
-                    if len(texts) != forms or not all(texts):
-                        raise ValueError(f"it needs {forms} plural forms, so it is left out")
-                    found.setdefault((context, fields["msgid_plural"]), Translation(texts, form_for, 2))
-                found[context, english] = Translation(texts, form_for, 1)
-                _check_placeholders(english + fields.get("msgid_plural", ""), texts, "msgid_plural" in fields)
+            if entry.is_header and "nplurals=" in fields.get("msgstr", ""):  # it counts even if it is fuzzy
+                rule = _plural_rule(fields["msgstr"])
+            elif fields and not (entry.is_header or entry.is_fuzzy):
+                _add(found, fields, *rule)
         except ValueError as error:
             problems.append(f"{place}, line {entry.line}: {error}")
     if problems and not has_an_entry:  # so it is no catalogue at all
@@ -83,23 +76,48 @@ def read_po(data: bytes, place: str) -> tuple[dict[tuple[str | None, str], Trans
     return found, problems
 
 
+def _add(
+    found: dict[tuple[str | None, str], Translation],
+    fields: dict[str, str],
+    forms: int,
+    form_for: Callable[[int], int],
+) -> None:
+    context, english, plural = fields.get("msgctxt"), fields["msgid"], fields.get("msgid_plural")
+    texts = tuple(_with_plain_braces(text) for key, text in fields.items() if key.startswith("msgstr"))
+    if not texts[0]:
+        return
+    if (context, english) in found and found[context, english].usual_count == 1:
+        raise ValueError(f"{quote(english)} is translated twice, and the first is used")
+    if plural is not None:
+        if len(texts) != forms or not all(texts):
+            raise ValueError(f"it needs {forms} plural forms, so it is left out")
+        found.setdefault((context, plural), Translation(texts, form_for, 2))
+    found[context, english] = Translation(texts, form_for, 1)
+    _check_placeholders(english + (plural or ""), texts, is_plural=plural is not None)
+
+
 def _decoded(data: bytes, place: str) -> tuple[str, str]:
     """The text, and the character set that its header names."""
-    named = _CHARSET.search(data[:5000])
+    header = next((entry for entry in _entries(data.decode("latin-1")) if entry.is_header), _Entry())
+    named = re.search(r"charset=([\w-]++)", "".join(header.fields.get("msgstr", ())))
     try:
-        charset = named[1].decode() if named and not data.startswith(codecs.BOM_UTF8) else "utf-8"
+        charset = named[1] if named and not data.startswith(codecs.BOM_UTF8) else "utf-8"
         return decode(data.decode(charset), place), charset
     except (LookupError, UnicodeError):  # a template's `CHARSET`, or a file that was saved in another
         return decode(data, place), "utf-8"
 
 
 def _entries(text: str) -> Iterator[_Entry]:
-    entry, keyword, line, at, obsolete_line = _Entry(), "", 1, 0, 0
+    entry, keyword, line, at, obsolete_line, last_line = _Entry(), "", 1, 0, 0, 0
     for token in _TOKEN.finditer(text):
         line, at = line + text.count("\n", at, token.start()), token.start()
         new = "".join((token["keyword"] or "").split())
         starts = new in ("msgctxt", "msgid") and not (new == "msgid" and keyword == "msgctxt")
-        if entry.line and (starts or token["flags"] is not None):
+        # What spoils a line of its own after a whole entry is the start of the next.
+        is_after_it = (
+            token["junk"] and keyword.startswith("msgstr") and line > last_line and not entry.problem
+        )
+        if entry.line and (starts or is_after_it or token["flags"] is not None):
             yield entry
             entry, keyword = _Entry(), ""
         if token["obsolete"]:
@@ -108,6 +126,7 @@ def _entries(text: str) -> Iterator[_Entry]:
             entry.is_fuzzy |= "fuzzy" in token["flags"].replace(",", " ").split()
         elif token.lastgroup:
             entry.line, entry.is_obsolete = entry.line or line, line == obsolete_line
+            last_line = line
             if new and new not in entry.fields:
                 keyword, entry.fields[new] = new, []
             elif keyword and token["text"] is not None:
@@ -127,16 +146,15 @@ def _checked_fields(entry: _Entry, charset: str) -> dict[str, str]:
     if entry.problem or keys not in (["msgid", "msgstr"], plural) or not all(entry.fields.values()):
         raise ValueError(entry.problem or "an entry is a msgid and its msgstr, or its plural forms in order")
 
-    def unescaped(found: re.Match[str]) -> str:
-        if found["bytes"]:
-            return found["bytes"].encode().decode("unicode_escape").encode("latin-1").decode(charset)
-        if found["sign"] not in _SIGNS:
-            raise ValueError(f"{quote(found[0])} is not an escape that gettext knows")
-        return _SIGNS[found["sign"]]
+    def data(piece: re.Match[str]) -> bytes:
+        if piece["octal"] or piece["hex"]:
+            return bytes([(int(piece["octal"], 8) if piece["octal"] else int(piece["hex"], 16)) % 256])
+        if piece["sign"] and piece["sign"] not in _SIGNS:
+            raise ValueError(f"{quote(piece[0])} is not an escape that gettext knows")
+        return _SIGNS.get(piece["sign"], piece[0]).encode(charset)
 
-    return {
-        key: "".join(_ESCAPE.sub(unescaped, part) for part in parts) for key, parts in entry.fields.items()
-    }
+    pieces = {key: chain(*map(_PIECE.finditer, parts)) for key, parts in entry.fields.items()}
+    return {key: b"".join(map(data, own)).decode(charset) for key, own in pieces.items()}
 
 
 def _plural_rule(header: str) -> tuple[int, Callable[[int], int]]:
