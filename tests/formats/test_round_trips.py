@@ -41,6 +41,7 @@ from sapiens_rules.plugin import (
     Reaction,
     Replace,
     Seat,
+    SetupStep,
     Tile,
     TurnStep,
     Winners,
@@ -206,6 +207,19 @@ def test_a_huge_option_is_saved_or_refused_at_load():
     assert state.players[0].food > 10**10
     assert State.from_json(state.to_json(), rules) == state
     assert "could not be saved" in failure(SetupError, Ruleset.load, options={"cash_from": 10**5000})
+
+
+@pytest.mark.parametrize(
+    ("change", "words"),
+    [
+        (lambda draft: draft.pool.append(Tile("hunt", "camp")), "halves in the wrong order"),
+        (lambda draft: draft.stack.append(Tile("fire", "fire")), "no tile fire/fire"),
+        (lambda draft: draft.counters[0].update(steak=-1), "steak: expected a whole number"),
+    ],
+)
+def test_a_setup_that_could_not_be_saved_is_warned_of(change, words):
+    with pytest.warns(UserWarning, match=words):
+        Ruleset.load(plugin(setup=[SetupStep("odd", change)])).new_game()
 
 
 def test_a_preset_with_capitals_reads_back():

@@ -10,9 +10,10 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from sapiens_rules import FormatError, IllegalActionError, Record
+from sapiens_rules import FormatError, IllegalActionError, Record, Ruleset
 from sapiens_rules.actions import Skip, UseBonus
-from support import PROMOS, SAMPLES, examples, failure, load, random_record, texts
+from sapiens_rules.plugin import Bonus, Memory, Replace
+from support import PROMOS, SAMPLES, examples, failure, load, plugin, random_record, texts
 
 TABLE = (SAMPLES / "record-2.toml").read_text("utf-8")
 SHORT = '''format = "sapiens-record"
@@ -114,6 +115,30 @@ def test_a_hunt_that_is_left_out_is_warned_of(moves):
     assert f"line {line_of(text, moves[:4])}:" in read(text)[1][0]
 
 
+def test_readings_that_differ_only_in_a_memory_are_warned_of():
+    note = Memory("note", 0)
+    rules = Ruleset.load(
+        plugin(state=[note], scene_bonuses=[Replace(Bonus("camp", lambda game: game.keep(note, 5)))])
+    )
+    text = short("skip; take fire/water").replace("[position]", '[rules]\nplugins = ["house"]\n[position]')
+    assert '"skip" is played' in read(text, rules)[1][0]
+
+
+@pytest.mark.parametrize(
+    ("comment", "reading"), [("a\\n+1 for style", "text"), ("a\\n! p1 resigns", "a line break")]
+)
+def test_an_escaped_line_break_in_a_comment_is_warned_of(comment, reading):
+    assert read(named(f"pass # {comment}", "[]"))[1] == [
+        f'record, line 14: the "\\n" in its comment is read as {reading}'
+    ]
+
+
+@pytest.mark.parametrize("place", ["facts.moves = {}\n{}", '{1}\n["facts"]\nmoves = {0}'])
+def test_a_fact_named_moves_is_only_a_fact(place):
+    text = place.format('"""game #3 \\\n  of five"""', named("pass", "[]"))
+    assert Record.from_text(text).facts == {"moves": "game #3 of five"}
+
+
 def test_a_token_that_either_of_two_players_could_use_is_warned_of():
     assert "token camp" in read(short("token camp", held='["camp"]', pool="[]"))[1][0]
     assert read(short("p0: token camp", held='["camp"]', pool="[]"))[1] == []
@@ -135,6 +160,7 @@ STYLES = {
     "block with no first break": lambda lines: '"""' + "\n".join(lines) + '"""',
     "block with a first backslash": lambda lines: '"""\\\n  ' + "\n".join(lines).lstrip() + '"""',
     "block with escaped breaks": lambda lines: '"""\n' + "\\n\n".join(lines) + '"""',
+    "block with joined blank lines": lambda lines: '"""\n' + "\n\\\n\n".join(lines) + '"""',
     "literal block": lambda lines: "'''\n" + "\n".join(lines) + "\n'''",
     "list": lambda lines: "[  # the moves\n" + ",\n\n".join(map(json.dumps, lines)) + "\n]",
     "one line": lambda lines: json.dumps("\n".join(lines)),
@@ -181,7 +207,7 @@ def test_an_older_record_with_such_names_keeps_its_meaning(moves, result, seat):
     assert said
 
 
-@pytest.mark.parametrize("name", ["2 Fast", "Dr: No", "pass", "7"])
+@pytest.mark.parametrize("name", ["2 Fast", "Dr: No", "pass", "7", "p1 x"])
 def test_any_name_may_start_a_line(name):
     record, said = read(named(f"{name}: pass\n! {name} resigns", json.dumps([name, "Blue"])))
     assert record.forfeit.seat == 0

@@ -68,6 +68,9 @@ def test_every_error_that_may_follow_from_an_upgrade_names_both_versions():
     same_options = {"options": [Option("cold", 1)]}
     assert BOTH in failure(FormatError, Record.from_text, text, house("2.2"))
     assert BOTH in failure(FormatError, Record.from_text, text, house("2.2", options=[Option("cold", "a")]))
+    assert BOTH in failure(
+        FormatError, Record.from_text, text, Ruleset.load("readings", plugin(plugin=About("house", "2.2")))
+    )
     claimed = text.replace("bonus camp", "bonus camp\n= p0 shelter 5")
     assert BOTH in failure(FormatError, Record.from_text, claimed, house("2.2", 1, **same_options))
     no_camp = house("2.2", actions=[Veto("no", UseBonus, lambda *_: "no")], **same_options)

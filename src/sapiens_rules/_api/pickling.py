@@ -16,7 +16,6 @@ from .._formats.snapshots import snapshot
 from .._formats.versions import errors_naming, upgrades, warn_of
 from .._model.box import Box
 from .._model.cache import Cache
-from .._model.errors import SetupError
 from .._model.nodes import Node
 
 _built: Cache[bytes, tuple[Rules, list[object]]] = Cache(32, 32 * RULES_BYTES)
@@ -42,7 +41,7 @@ def unpacked_rules(
     if known is None or not known[0].is_current():
         try:
             known = _remember(assemble(plugins, preset, options).with_box(box, token), plugins)
-        except SetupError:
+        except Exception:
             with errors_naming(upgrades(versions, load_plugins(plugins))):
                 raise
     warn_of(upgraded := upgrades(versions, known[0].plugins), "pickle")

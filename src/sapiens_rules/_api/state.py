@@ -13,6 +13,7 @@ from .._core import views
 from .._core.game import Game, legal_actions, rules_of, value_of
 from .._core.loader import assemble
 from .._core.options import STANDARD
+from .._core.plugins import BASE
 from .._core.previews import Preview, preview
 from .._core.rules import Rules
 from .._core.setup import seeded
@@ -22,7 +23,7 @@ from .._formats.notation import parse_action, parse_tile, resolve
 from .._formats.positions import read_position
 from .._formats.rule_files import Stated, read_rule_file
 from .._formats.saves import read_save, read_view, save_table, view_table
-from .._formats.snapshots import short_snapshot
+from .._formats.snapshots import short_snapshot, warn_unless_it_reads_back
 from .._formats.toml import load_given
 from .._model.actions import Action
 from .._model.board import Terrain
@@ -152,7 +153,11 @@ class Ruleset(RulesetBase):
         """
         rules = self._rules
         count = min(rules.player_counts) if players is None else players
-        return State(dealer_for(rules).new_game(rules, count, seed))
+        is_first = not (dealer := dealer_for(rules)).has_dealt
+        game = dealer.new_game(rules, count, seed)
+        if is_first and any(step.plugin != BASE for step in rules.setup):
+            warn_unless_it_reads_back(game)
+        return State(game)
 
     def from_position(self, position: Mapping[str, Any] | str | PathLike[str]) -> State:
         """The state for a `position`: a mapping, or the path or the text of a TOML or JSON file."""

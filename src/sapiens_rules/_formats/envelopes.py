@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterator, Mapping, Sequence
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from typing import Any
 
 from .._core.definitions import Option
@@ -12,7 +12,16 @@ from .._core.options import STANDARD, Value, resolve_options
 from .._core.plugins import BASE, load_plugins
 from .._core.rules import RULES_BYTES, Rules
 from .._model.cache import Cache
-from .._model.errors import FormatError, PluginError, SetupError, listed, printable, quote
+from .._model.errors import (
+    FormatError,
+    PluginError,
+    SapiensError,
+    SetupError,
+    add_remark,
+    listed,
+    printable,
+    quote,
+)
 from .._model.nodes import Node
 from .versions import errors_naming, is_newer, upgrades, warn_of
 
@@ -76,19 +85,14 @@ def stored_rules(node: Node, given: Rules | None, loose: Sequence[object] = ()) 
     options = {name: _option(item) for name, item in table["options"].entries().items()}
     preset = table["preset"].text()
     versions = {name: item.text() for name, item in table["versions"].entries().items()}
-    if given is not None and names != given.names:
-        theirs = listed(map(printable, names))
-        node.fail(f"it needs the plugins {theirs}, and the given rules have {listed(given.names)}")
     try:
-        sources = _sources(names, loose)
-        try:
-            rules = given or _load(sources, bool(loose), preset, options)
-            values = resolve_options(rules.registry[Option], preset, options)
-        except SetupError as error:
-            with errors_naming(upgrades(versions, given.plugins if given else load_plugins(sources))):
-                node.fail(str(error))
-    except PluginError as error:
-        raise MissingPluginError(f"{node.place}: {error}") from error
+        rules, values = _rules_for(node, given, names, loose, preset, options)
+    except Exception as error:
+        with suppress(SapiensError):  # a plugin that cannot even be found has no version
+            plugins = given.plugins if given else load_plugins(_sources(names, loose))
+            if upgraded := upgrades(versions, plugins):
+                add_remark(error, upgraded)
+        raise
     _refuse_newer(table["versions"], rules)
     warn_of(upgraded := upgrades(versions, rules.plugins), node.place)
     with errors_naming(upgraded):
@@ -96,6 +100,27 @@ def stored_rules(node: Node, given: Rules | None, loose: Sequence[object] = ()) 
             if value != (own := rules.options[name]):
                 node.fail(f"its option {name} is {quote(value)}, and the given rules have {quote(own)}")
         yield rules
+
+
+def _rules_for(
+    node: Node,
+    given: Rules | None,
+    names: tuple[str, ...],
+    loose: Sequence[object],
+    preset: str,
+    options: dict[str, Value],
+) -> tuple[Rules, dict[str, Value]]:
+    """The rules, and the value of each option as the file has it."""
+    if given is not None and names != given.names:
+        theirs = listed(map(printable, names))
+        node.fail(f"it needs the plugins {theirs}, and the given rules have {listed(given.names)}")
+    try:
+        rules = given or _load(_sources(names, loose), bool(loose), preset, options)
+        return rules, resolve_options(rules.registry[Option], preset, options)
+    except SetupError as error:
+        node.fail(str(error))
+    except PluginError as error:
+        raise MissingPluginError(f"{node.place}: {error}") from error
 
 
 def _refuse_newer(versions: Node, rules: Rules) -> None:

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import re
 from collections.abc import Iterator, Sequence
-from itertools import groupby, islice
+from itertools import groupby, islice, zip_longest
 from typing import Literal, NamedTuple, TypeAlias
 from warnings import warn
 
@@ -13,6 +13,7 @@ from .._model.errors import FormatError, NotationError, printable, quote
 from .._model.nodes import Node, fold, narrowed
 from .._model.plain import MOST_ITEMS
 from .._model.tiles import Seat, Tile
+from .._model.words import VERBS
 from .notation import parse_action, read_tile, split
 from .toml import Document
 from .typed_toml import Source
@@ -69,9 +70,14 @@ def read_lines(rules: Rules, file: Node, moves: Node, names: Sequence[str], seat
     reader, lines = _Reader(rules, names, seats), list[Line]()
     for (place, number), group in groupby(_located(file, moves, source), key=lambda pair: pair[0]):
         texts = [text for _, text in group]
-        if number in source.move_comments and not all(map(reader.can_read, texts[1:])):
-            warn(f'{place}: the "\\n" in its comment is read as text, and not as a line break', stacklevel=1)
-            texts = [f"{_COMMENT_SIGN.split(texts[0])[0]}#{source.move_comments[number]}"]
+        if number in source.move_comments and not all(text.startswith(VERBS) for text in texts[1:] if text):
+            is_break = all(reader.can_read(Node(text, place)) for text in texts[1:])
+            warn(
+                f'{place}: the "\\n" in its comment is read as {"a line break" if is_break else "text"}',
+                stacklevel=1,
+            )
+            if not is_break:
+                texts = [f"{_COMMENT_SIGN.split(texts[0])[0]}#{source.move_comments[number]}"]
         for text in texts:
             written, *comment = _COMMENT_SIGN.split(text, maxsplit=1)
             own = [reader.line(Node(part, place)) for part in written.splitlines() if fold(part)]
@@ -95,7 +101,11 @@ def _located(file: Node, moves: Node, source: Source) -> list[tuple[tuple[str, i
     if isinstance(moves.value, str):
         texts, numbers = moves.value.split("\n"), next(iter(source.move_lines), [])
     else:
-        texts, numbers = [item.text() for item in moves.items()], [own[0] for own in source.move_lines]
+        texts, numbers = [], []
+        for item, own in zip_longest(moves.items(), source.move_lines, fillvalue=None):
+            lines = [] if item is None else [item.text()] if "#" in item.text() else item.text().split("\n")
+            texts += lines
+            numbers += (own or [])[: len(lines)]
     if len(numbers) == len(texts):
         return [((f"{file.place}, line {n}", n), text) for n, text in zip(numbers, texts, strict=True)]
     return [((f"{moves.place}, line {n}", None), text) for n, text in enumerate(texts, 1)]
@@ -131,7 +141,7 @@ class _Reader:
     def __init__(self, rules: Rules, names: Sequence[str], seats: int) -> None:
         self.rules, self.seats = rules, seats
         folded = [fold(name) for name in names]
-        unique = [name for name in folded if name and folded.count(name) == 1]
+        unique = [name for name in folded if folded.count(name) == 1]
         self.named = {name: folded.index(name) for name in sorted(unique, key=len, reverse=True)}
 
     def line(self, node: Node) -> Line:
@@ -157,14 +167,24 @@ class _Reader:
         return Line(item, node.place, None, written, as_seat)
 
     def is_move(self, text: str) -> bool:
+        return self._is_action(self._moves(text, text)[0][0].text)
+
+    def _is_action(self, text: str) -> bool:
         try:
-            return bool(parse_action(self.rules, self._moves(text, text)[0][0].text))
+            return bool(parse_action(self.rules, text))
         except NotationError:
             return False
 
-    def can_read(self, text: str) -> bool:
-        text = fold(_COMMENT_SIGN.split(text)[0])
-        return text[:1] in ("", "+", "=", "!") or self.is_move(text)
+    def can_read(self, node: Node) -> bool:
+        written = Node(_COMMENT_SIGN.split(node.text())[0], node.place)
+        try:
+            return (
+                not written.word()
+                or not isinstance(self.line(written).item, Move)
+                or self.is_move(written.word())
+            )
+        except FormatError:
+            return False
 
     def _players(self, text: str, written: str) -> list[_Player]:
         """A name comes first, unless a seat is written just as the library writes it, as in `p1`."""
@@ -185,9 +205,10 @@ class _Reader:
         if word in self.rules.extras or word in self.rules.decisions:
             has_seat = False
         players = [p for p in players if has_seat or (p.is_name and p.rest.startswith(":"))]
-        return [(Move(p.rest.removeprefix(":").strip(), (p.seat,)), p) for p in players] or [
-            (Move(text, ()), None)
-        ]
+        found = [(Move(p.rest.removeprefix(":").strip(), (p.seat,)), p) for p in players]
+        if len(found) > 1:
+            found = [reading for reading in found if self._is_action(reading[0].text)] or found
+        return [*found] or [(Move(text, ()), None)]
 
     def _statements(self, node: Node) -> list[tuple[Claim | Forfeit, _Player]]:
         """Each way to read a claim or a forfeit. If there is none, the error is that of the first."""

@@ -155,7 +155,8 @@ class Replay:
 
     def _play(self, action: Action) -> None:
         before = self.game
-        self._kept += 1 + len(before.pool) + len(before.me.hand) + len(before.waiting) + len(before.questions)
+        piles = before.pool, before.me.hand, before.waiting, before.questions, before.upcoming, before.skips
+        self._kept += 1 + sum(map(len, piles))
         if self._kept > _MOST_KEPT:
             raise FormatError(
                 f"{self._move_place}, move {self._number}: too many moves for hands and a pool so large"

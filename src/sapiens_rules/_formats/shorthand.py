@@ -6,7 +6,7 @@ from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from itertools import islice
 
-from .._core.game import Game, legal_actions, rules_of
+from .._core.game import Game, kept_by, legal_actions, rules_of
 from .._core.turn import advance
 from .._model.actions import Action, Skip, UseBonus, parts
 from .._model.errors import IllegalActionError, NotationError
@@ -81,4 +81,5 @@ def _outcome(game: Game, moves: Sequence[Move]) -> tuple[int, object]:
             break
         game, count = advance(*found), count + 1
     *_, last = _ahead(game)
-    return count, (last.players, last.pool)
+    kept = [kept_by(last, seat) for seat in (None, *range(len(last.players)))]
+    return count, (last.players, last.pool, kept, last.round, last.upcoming, last.skips)

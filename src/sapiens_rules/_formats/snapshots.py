@@ -4,10 +4,12 @@ from __future__ import annotations
 
 from collections.abc import Iterable
 from typing import Any
+from warnings import warn
 
 from .._core.game import Game, die_of, kept_by, rules_of, value_of
 from .._core.turn import usual_upcoming
 from .._model.codec import encode_plain
+from .._model.errors import describe
 from .._model.nodes import Node
 from .boards import board_text
 from .positions import MOMENT_DEFAULTS, PLAYER_DEFAULTS, TABLE_DEFAULTS, ground_misfit, read_position
@@ -93,3 +95,14 @@ def short_snapshot(game: Game) -> dict[str, Any]:
     except Exception:  # a plugin that cannot play from here must not stop the game from being written
         return position
     return bare if value_of(again) == value_of(game) else position
+
+
+def warn_unless_it_reads_back(game: Game) -> None:
+    """A step of setup may write anything to its draft."""
+    try:
+        if value_of(read_position(rules_of(game), Node(snapshot(game), "position"))) == value_of(game):
+            return
+        problem = "it reads back differently; is a tile written with its halves in the wrong order?"
+    except Exception as error:
+        problem = describe(error)
+    warn(f"a plugin's setup deals a game that cannot be saved: {problem}", stacklevel=3)

@@ -36,6 +36,8 @@ _PART = re.compile(
 )
 _WORD = re.compile(r"[\w-]++(?P<is_key>(?=[ \t]*+=))?")
 _HEADER = re.compile(r"^[ \t]*+\[++[ \t]*+([\w.]*+)", re.M)
+_QUOTED_FACTS = re.compile(r"""\[[ \t]*+["']facts["'][ \t]*+\]""")
+_IN_FACTS = re.compile(r"facts.*\Z")
 _BEFORE_MOVES = re.compile(r"""(?<![\w-])moves["']?[ \t]*=[\s\[]*\Z""", re.I)
 _COMMENT = re.compile(r"[#\uff03].*")
 _ESCAPE = re.compile(r"\\(?:(?P<at_the_end>[ \t]*$)|u\w{4}|U\w{8}|x\w\w|.)")
@@ -68,7 +70,9 @@ def as_toml(text: str, place: str) -> tuple[str, Source]:
             parts.append(_WORD.sub(lambda word: word[0].lower() if word["is_key"] is None else word[0], bare))
             outline.append(parts[-1])
             table = [table, *_HEADER.findall(parts[-1])][-1]
-            if table in ("play", "") and _BEFORE_MOVES.search("".join(part[-200:] for part in parts[-2:])):
+            recent = "".join(part[-200:] for part in parts[-3:])
+            table = "facts" if _QUOTED_FACTS.search(recent) and not _HEADER.search(parts[-1]) else table
+            if (table == "play" or not (table or _IN_FACTS.search(recent))) and _BEFORE_MOVES.search(recent):
                 is_in_moves, move_lines = True, []
             elif bare.replace(",", "").strip():  # a list of moves has only commas between its items
                 is_in_moves = False
@@ -121,13 +125,16 @@ def _line_numbers(quoted: str, line: int) -> list[int]:
     """The line of the file on which each line of a quoted text's value starts."""
     if quoted.startswith("'"):
         quoted = quoted.replace("\\", "/")  # it has no escapes
-    numbers = [line]
+    numbers, start = [line], 3  # where the latest line's text starts
     for found in _LINE_BREAK.finditer(quoted):
         line += found[0].count("\n")
-        if found.start() == 3 and "\n" in found[0]:  # a break straight after the opening quotes is dropped
-            numbers = [line]
-        elif found["new"]:
+        if found["new"] and (found.start(), found[0]) != (3, "\n"):
             numbers.append(line)
+        elif found.start() == start and "\n" in found[0]:  # TOML drops it, so the line starts after it
+            numbers[-1] = line
+        else:
+            continue
+        start = found.end()
     return numbers
 
 

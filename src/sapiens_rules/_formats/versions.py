@@ -8,14 +8,16 @@ from contextlib import contextmanager
 from warnings import warn
 
 from .._core.plugins import Plugin
-from .._model.errors import add_remark, quote
+from .._model.errors import add_remark, printable
 from .._model.nodes import fold, narrowed
 
 
 def upgrades(stored: Mapping[str, str], plugins: Iterable[Plugin]) -> str:
     """A sentence that names both versions of each plugin whose two differ, or an empty one."""
     return "; ".join(
-        f"it was stored under version {quote(old)} of {plugin.name}, and this is {quote(plugin.version)}"
+        printable(
+            f'it was stored under version "{old[:200]}" of {plugin.name}, and this is "{plugin.version}"'
+        )
         for plugin in plugins
         if plugin.version not in (old := stored.get(plugin.name, plugin.version), narrowed(old))
     )
