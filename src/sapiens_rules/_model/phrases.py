@@ -32,7 +32,6 @@ _UNCOUNTED = frozenset(
         "sheep",
         "shelter",
         "silver",
-        "water",
         "wheat",
         "wood",
         "wool",
