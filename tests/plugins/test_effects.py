@@ -329,3 +329,10 @@ def test_the_die_is_fair_and_is_splitmix64():
     assert {value: round(count, -3) for value, count in Tally(rolled[2:]).items()} == dict.fromkeys(
         range(1, 7), 1000
     )
+
+
+def test_a_test_position_sets_a_memory_of_the_table_or_of_p0():
+    season, rested = Memory("season", "summer"), Memory("rested", False, per_seat=True)
+    state = position(Ruleset.load(plugin(state=[season, rested])), data={"season": "winter", "rested": True})
+    assert state.recall(season) == "winter"
+    assert [state.recall(rested, seat=seat) for seat in (0, 1)] == [True, False]

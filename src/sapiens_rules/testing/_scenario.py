@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Mapping, Sequence
 from typing import Any
 
+from .._api.arguments import tables
 from .._api.state import Ruleset, State
 from .._formats.positions import PLAYER_DEFAULTS
 from .._model.actions import Action
@@ -32,11 +33,16 @@ def position(
         rules: The ruleset.
         others: The keys of each further seat.
         keys: A player's keys, such as `hand` and `tiles`, describe p0. Others, such as `pool`, go to the
-            table.
+            table. Each memory in `data` goes to p0 or to the table, as it is defined.
     """
+    rules = rules or Ruleset.load()
     mine = {key: keys.pop(key) for key in ("board", *PLAYER_DEFAULTS) if key in keys}
+    if isinstance(data := mine.get("data"), Mapping):
+        shared = {name for name, memory in tables(rules).memories.items() if not memory.per_seat}
+        keys["data"] = {name: value for name, value in data.items() if name in shared}
+        mine["data"] = {name: value for name, value in data.items() if name not in shared}
     players = [{"board": BOARD, **player} for player in (mine, *others)]
-    return (rules or Ruleset.load()).from_position({**keys, "players": players})
+    return rules.from_position({**keys, "players": players})
 
 
 def play(state: State, *actions: Action | str) -> State:
