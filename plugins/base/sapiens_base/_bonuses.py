@@ -1,4 +1,7 @@
-"""The scene bonuses (B). Each has its effect, and those with choices list them and explain a refused one."""
+"""The scene bonuses (B). Each has its effect, and those with choices list them and explain a refused one.
+
+A house rule may wrap a bonus to allow less, so an explanation gives None for a choice that is allowed here.
+"""
 
 from __future__ import annotations
 
@@ -54,7 +57,9 @@ def hunt(game: Game, cashed: int) -> Game:
     return game.count(STEAK, -cashed).gain(food=steak_food(cashed)) if cashed else game
 
 
-def why_not_hunt(game: Game, cashed: int) -> str:
+def why_not_hunt(game: Game, cashed: int) -> str | None:
+    if cashed in steaks_to_cash(game):
+        return None
     steaks, needed = game.me.counter(STEAK) + 1, game.options["cash_from"]
     has = Phrase("steaks", "{count} steaks", count=steaks) if steaks > 1 else Phrase("one-steak", "1 steak")
     if steaks < needed:
@@ -74,7 +79,9 @@ def ritual(game: Game, scene: str) -> Game:
     return game.win_token(scene)
 
 
-def why_not_ritual(game: Game, scene: str) -> str:
+def why_not_ritual(game: Game, scene: str) -> str | None:
+    if scene in tokens_to_take(game):
+        return None
     values = {"seat": Seat(game.seat), "scene": scene}
     if scene in game.me.used:
         return Phrase(
@@ -106,9 +113,11 @@ def fire(game: Game, seat: int, cell: Cell) -> Game:
     return game.put(BEAR, seat, cell).gain(shelter=len(touched))
 
 
-def why_not_fire(game: Game, seat: int, cell: Cell) -> str:
+def why_not_fire(game: Game, seat: int, cell: Cell) -> str | None:
     if seat >= len(game.players):
         return _no_seat(seat)
+    if cell in bear_spots(game, seat):
+        return None
     player, values = game.players[seat], {"seat": Seat(seat), "cell": cell}
     if seat == game.seat:
         return Phrase(
@@ -146,7 +155,9 @@ def water(game: Game, give: Tile, holder: Holder, get: Tile) -> Game:
     return game.move(give, game.seat, holder).move(get, holder, game.seat)
 
 
-def why_not_water(game: Game, give: Tile, holder: Holder, get: Tile) -> str:
+def why_not_water(game: Game, give: Tile, holder: Holder, get: Tile) -> str | None:
+    if (give, holder, get) in swaps(game):
+        return None
     if holder == game.seat:
         return Phrase("swap-with-self", "{seat} cannot swap with their own hand", seat=Seat(game.seat))
     missing = _missing(game, game.seat, give) or _missing(game, holder, get)
@@ -181,7 +192,9 @@ def fight(game: Game, holder: Holder, tile: Tile) -> Game:
     return game.mark(tile, holder, FIGHT_MARKER)
 
 
-def why_not_fight(game: Game, holder: Holder, tile: Tile) -> str:
+def why_not_fight(game: Game, holder: Holder, tile: Tile) -> str | None:
+    if (holder, tile) in tiles_to_mark(game):
+        return None
     seat = Seat(game.seat)
     if not game.markers_left(FIGHT_MARKER):
         return Phrase("no-marker-left", "all of {seat}'s fight markers are on tiles", seat=seat)

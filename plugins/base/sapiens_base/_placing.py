@@ -7,6 +7,8 @@ from sapiens_rules.plugin import Cell, Cells, Game, Phrase, Requirement, Restric
 from ._things import PLAINS_OPEN
 
 _NOWHERE = Cells()
+# A house rule may wrap a restriction to forbid more. Each reason gives this one where its own is not true.
+FORBIDDEN = Phrase("forbidden", "{half} may not lie on {cell}")
 
 
 def why_off_ground(game: Game, tile: Tile, half: str, cell: Cell) -> str:
@@ -14,6 +16,8 @@ def why_off_ground(game: Game, tile: Tile, half: str, cell: Cell) -> str:
     kinds = [game.halves[name] for name in tile.halves]
     partner = kinds[tile.first == half]
     ground = tuple(terrain for terrain in game.halves[half].lies_on if terrain in partner.partner_lies_on)
+    if game.me.board[cell].terrain in ground:
+        return FORBIDDEN
     text = "{cell} is {terrain}, and the {half} half of {tile} lies on {ground:or}"
     reason = Phrase("wrong-ground", text, terrain=game.me.board[cell].terrain, tile=tile, ground=ground)
     return reason.citing(next((kind.clause for kind in kinds if kind.has_own_ground), ""))
@@ -21,6 +25,8 @@ def why_off_ground(game: Game, tile: Tile, half: str, cell: Cell) -> str:
 
 def why_occupied(game: Game, tile: Tile, half: str, cell: Cell) -> str:
     """P2: both cells are free of tiles and bears."""
+    if cell not in game.me.occupied:
+        return FORBIDDEN
     return Phrase("cell-taken", "{cell} already holds a {thing}", thing=game.me.pieces.get(cell, "tile"))
 
 
@@ -29,31 +35,36 @@ def closed_plains(game: Game) -> Cells:
     return _NOWHERE if game.recall(PLAINS_OPEN) else game.me.board.plains
 
 
+def why_on_plains(game: Game, tile: Tile, half: str, cell: Cell) -> str:
+    return ON_PLAINS if half == "picking" and cell in game.me.board.plains else FORBIDDEN
+
+
 def beside_the_abandoned(game: Game) -> Cells:
     """P4: no half touches an abandoned tile."""
     return game.me.abandoned_cells.around()
 
 
 def why_beside_the_abandoned(game: Game, tile: Tile, half: str, cell: Cell) -> str:
-    other = min(cell.around() & game.me.abandoned_cells)
-    return Phrase(
-        "touches-abandoned", "{half} on {cell} would touch the abandoned tile on {other}", other=other
-    )
+    for other in cell.around() & game.me.abandoned_cells:
+        text = "{half} on {cell} would touch the abandoned tile on {other}"
+        return Phrase("touches-abandoned", text, other=other)
+    return FORBIDDEN
 
 
 def why_wrong_token(game: Game, tile: Tile, half: str, cell: Cell) -> str:
     """P5: on a cave with a token, the half must show the token's scene."""
+    if cell not in game.other_tokens[half]:
+        return FORBIDDEN
     text = "{half} on {cell} would not match the {token} token there"
     return Phrase("wrong-token", text, token=game.me.token_on(cell))
 
 
 def why_clashing(game: Game, tile: Tile, half: str, cell: Cell) -> str:
     """P6: a new half must match every living half that it touches."""
-    halves, around = game.halves, game.me.living_around(cell)
-    at = next(
-        c for c, other in around.items() if other not in halves[half].matches and not halves[other].neutral
-    )
-    return Phrase("halves-clash", "{half} on {cell} would touch {other} on {at}", other=around[at], at=at)
+    for at, other in game.me.living_around(cell).items() if cell in game.clashing[half] else ():
+        if other not in game.halves[half].matches and not game.halves[other].neutral:
+            return Phrase("halves-clash", "{half} on {cell} would touch {other} on {at}", other=other, at=at)
+    return FORBIDDEN
 
 
 def caves_with_tokens(game: Game) -> Cells:
@@ -83,7 +94,7 @@ WAYS = (
 CLAUSES = (
     Restriction("ground", lambda game: game.off_ground, why_off_ground, clause="P1"),
     Restriction("free-cells", lambda game: game.me.occupied, why_occupied, clause="P2"),
-    Restriction("picking-off-plains", closed_plains, ON_PLAINS, ("picking",), clause="P3"),
+    Restriction("picking-off-plains", closed_plains, why_on_plains, ("picking",), clause="P3"),
     Restriction("clear-of-abandoned", beside_the_abandoned, why_beside_the_abandoned, clause="P4"),
     Restriction(
         "tokens-match", lambda game: game.other_tokens, why_wrong_token, ways=("extend", "open"), clause="P5"

@@ -28,7 +28,9 @@ def tiles_to_discard(game: Game) -> tuple[Tile, ...]:
     return game.pool
 
 
-def not_in_pool(game: Game, tile: Tile) -> str:
+def not_in_pool(game: Game, tile: Tile) -> str | None:
+    if tile in game.pool:
+        return None
     return Phrase("not-in-pool", "the pool has no {tile}; it has: {pool}", tile=tile, pool=game.pool)
 
 
@@ -65,7 +67,7 @@ def why_not_token(game: Game, scene: str) -> str | None:
         )
     if game.token_used:
         return Phrase("second-token", "{seat} has already used a token this turn", seat=seat)
-    if not game.me.tiles:
+    if not (game.me.tiles or game.has_placed):
         return Phrase(
             "token-without-tribe",
             "{seat} has no living tiles, and so may not use a token before placing",
@@ -94,7 +96,9 @@ def must_abandon(game: Game) -> bool:
     return not game.can_place and bool(game.me.tiles) and not game.token_used
 
 
-def why_not_abandon(game: Game) -> str:
+def why_not_abandon(game: Game) -> str | None:
+    if must_abandon(game):
+        return None
     seat = Seat(game.seat)
     if not game.me.tiles:
         return Phrase("nothing-to-abandon", "{seat} has no living tiles to abandon", seat=seat)
