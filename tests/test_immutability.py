@@ -101,10 +101,15 @@ class Keeper:
             "more",
             tile_types=[Wrap(Half, "wild", lambda h: h.but(bonuses=watched("Half.bonuses", h.bonuses)))],
             actions=[
-                Wrap(kind, name, lambda d, label=label: d.but(explain=watched(label, lambda *_: None)))
-                for kind, name, label in [
-                    (plugin.Decision, "nod", "Decision.explain"),
-                    (plugin.ExtraAction, "do", "ExtraAction.explain"),
+                Wrap(
+                    kind,
+                    name,
+                    lambda d, f=field, k=kind: d.but(**{f: watched(f"{k.__name__}.{f}", lambda *_: "")}),
+                )
+                for kind, name, field in [
+                    (plugin.Decision, "nod", "explain"),
+                    (plugin.Decision, "nod", "prompt"),
+                    (plugin.ExtraAction, "do", "explain"),
                 ]
             ],
             invariants=[
@@ -126,6 +131,7 @@ class Keeper:
         state, rng = self.rules.new_game(players, seed), Random(seed)
         while legal := state.legal_actions():
             action = rng.choice(legal)
+            assert state.prompt
             for text in rng.sample(ATTEMPTS, 3):
                 state.why_illegal(
                     text.format(tile=rng.choice([*state.players[state.turn].hand, "camp/hunt"]))

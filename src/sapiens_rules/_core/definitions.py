@@ -470,8 +470,8 @@ class Decision(Definition):
     """The kind of each value of an answer."""
     explain: Callable[..., str | None] | None = None
     """`explain(game, payload, *choice)` may say why an answer is not legal."""
-    prompt: str = ""
-    """What a view says while it waits for the answer. It may use `{seat}`."""
+    prompt: str | Callable[[Game, Any], str] = ""
+    """What a view says while it waits: a sentence that may use `{seat}`, or `prompt(game, payload)`."""
 
 
 @declared

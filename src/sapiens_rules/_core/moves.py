@@ -54,7 +54,7 @@ class Move(Generic[A]):
         self.name, self.clause, self.author, self.scenes = definition.name, definition.clause, author, scenes
         self.takes: tuple[Slot, ...] = getattr(definition, "takes", None) or _TAKES.get(type(self), ())
         self.words = slot_words(self.takes)
-        self.prompt: str = getattr(definition, "prompt", "")
+        self.prompt: str | Callable[..., str] = getattr(definition, "prompt", "")
         self.when: Callable[[Game], object] | None = getattr(definition, "when", None)
         self.choices: Callable[..., Iterable[Any]] | None = definition.choices
         self.explain, self.effect = definition.explain, definition.effect

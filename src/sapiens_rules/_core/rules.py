@@ -43,6 +43,7 @@ _READERS: dict[str, type | UnionType | None] = {
     "amount": int,
     "value": int,
     "reason": str,
+    "prompt": str,
     "why_not": str | None,
 }
 _PHASES = {"place": Phase.PLACE, "take": Phase.REFILL, "discard": Phase.DISCARD, "token": Phase.TOKEN}

@@ -86,6 +86,8 @@ def _check_fields(definition: d.Definition, author: Author) -> None:
             author.fail(f"{name} must be a function, not {quote(value)}")
         if name in _TUPLES and not isinstance(value, tuple):
             author.fail(f"{name} must be a tuple, not {quote(value)}; a tuple of one needs a comma")
+    if callable(getattr(definition, "prompt", "")) and not isinstance(definition, d.Decision):
+        author.fail("prompt must be a sentence; only a Decision's may be a function")
     colour = getattr(definition, "colour", "")
     if colour and (len(colour) != 7 or colour.lower().rstrip("0123456789abcdef") != "#"):
         author.fail(f'its colour must be written like "#aa33cc", not {quote(colour)}')

@@ -74,9 +74,12 @@ def prompt_phrase(rules: Rules, game: Game) -> Phrase:
         source = way
     else:
         source = rules.usual[actions.parts(legal[0])[0]]
-    if not source.prompt:
+    prompt = source.prompt
+    if callable(prompt):  # a view with no legal actions is one that may not know the payload
+        prompt = prompt(game, game.questions[0].payload) if legal else ""
+    if not prompt:
         return duty(game).citing(source.clause)
-    return phrased(source.prompt, source.name, seat=seat, scenes=game.waiting).citing(source.clause)
+    return phrased(prompt, source.name, seat=seat, scenes=game.waiting).citing(source.clause)
 
 
 def action_phrase(action: Action) -> Phrase:
