@@ -1,7 +1,11 @@
 """A plugin decides what players are asked, and what they are shown."""
 
+from pathlib import Path
+
+import pytest
+
 import hidden_hands
-from sapiens_rules import Narrator, PluginError, Ruleset
+from sapiens_rules import Narrator, PluginError, Record, Ruleset
 from sapiens_rules.plugin import Decision, ExtraAction, Phrase, UsualAction, Wrap
 from sapiens_rules.testing import position
 from support import failure, plugin
@@ -36,3 +40,37 @@ def test_a_bad_prompt_names_its_plugin():
     )
     wrap = Wrap(UsualAction, "take", lambda old: old.but(prompt=naming_the_tile))
     assert "only a Decision's" in failure(PluginError, Ruleset.load, plugin(turn=[wrap]))
+
+
+TALLY = """
+from sapiens_rules.events import Passed, Placed
+from sapiens_rules.plugin import Memory, Reaction, hookimpl
+TALLY = Memory("zzz", 0, per_seat={per_seat}, shown={shown})
+@hookimpl
+def sapiens_state():
+    yield TALLY
+@hookimpl
+def sapiens_reactions():
+    yield Reaction("count", Placed, lambda game, event: game.keep(TALLY, game.recall(TALLY) + 1))
+"""
+
+
+@pytest.mark.parametrize("per_seat", [True, False])
+@pytest.mark.parametrize("shown", [True, False])
+def test_a_memory_that_is_not_shown_is_in_nothing_that_players_read(shown, per_seat, cli):
+    Path("tally.py").write_text(TALLY.format(shown=shown, per_seat=per_seat))
+    start = Ruleset.load(Path("tally.py")).new_game(2, 1)
+    record = Record.start(start).then(action := start.legal_actions()[0])
+    record.undo().write("start.toml")
+    view = record.state.view(0)
+    outputs = {
+        "text": str(view),
+        "picture": view.to_svg(),
+        "page": record.to_html(),
+        "events": str(view.seen(record.events[0])),
+        "preview": str(start.view(0).preview(action)),
+        "demo": cli("demo", "--plugin=tally.py", "--seed=1").out,
+        "explain": cli("explain", "start.toml", action, "--plugin=tally.py").out,
+    }
+    assert [name for name, text in outputs.items() if ("zzz" in text) != shown] == []
+    assert "zzz" in view.to_json()

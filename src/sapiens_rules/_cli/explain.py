@@ -13,6 +13,7 @@ from .._api.arguments import tables
 from .._api.common import game_of
 from .._api.record import Record
 from .._api.state import State
+from .._core.views import is_shown
 from .._formats.protocol import answer
 from .._model import events
 from .._model.errors import NotationError, printable
@@ -98,7 +99,7 @@ def _is_routine(event: events.Event) -> bool:
 
 def _earnings(record: Record, action: str, voice: Voice) -> Iterator[str]:
     state, (after, told) = record.state, _step(record, action)
-    told = tuple(event for event in told if not _is_routine(event))
+    told = tuple(event for event in told if is_shown(voice.rules, event) and not _is_routine(event))
     yield voice.say(Phrase("is-legal", '"{action}" is legal:', action=str(state.resolve(action))))
     yield from (f"  {event_text(event, voice)}" for event in told)
     for seat, (old, new) in enumerate(zip(state.players, after.players, strict=True)):

@@ -12,6 +12,7 @@ from contextlib import suppress
 from .._api.arguments import tables
 from .._api.common import StateOrView, game_of
 from .._api.state import Ruleset
+from .._core.views import is_shown
 from .._model import events
 from .._model.errors import printable
 from .._model.phrases import Phrase
@@ -94,5 +95,5 @@ def narrate(told: Iterable[events.Event], after: StateOrView, voice: Voice) -> I
     for event in told:
         if isinstance(event, events.TurnStarted):
             yield turn_heading(after, voice)
-        elif not isinstance(event, events.TurnEnded):
+        elif is_shown(voice.rules, event) and not isinstance(event, events.TurnEnded):
             yield f"  {event_text(event, voice)}"

@@ -297,6 +297,8 @@ class Memory(Definition, Generic[T]):
     """Whether, until the game is over, only its seat sees it. One for the table is then seen by nobody."""
     guesses: Callable[[Game], Sequence[Any]] | None = None
     """`guesses(game)` gives what a secret might be, for a view's samples. `game.me` is its owner."""
+    shown: bool = True
+    """False keeps it out of the text, the pictures and the events that players are shown. It is no secret."""
 
 
 # Where a tile may go, and what it earns there.

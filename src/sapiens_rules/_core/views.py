@@ -104,8 +104,14 @@ def _split(rules: Rules, unseen: list[Tile], removed: int) -> tuple[tuple[Tile, 
     return tiles[removed:], tiles[:removed]
 
 
+def is_shown(rules: Rules, event: events.Event) -> bool:
+    """Whether an event is for players to read, and is not a plugin's bookkeeping."""
+    memory = rules.memories.get(event.memory) if isinstance(event, events.Kept) else None
+    return memory is None or memory.shown
+
+
 def seen(rules: Rules, emitted: Iterable[events.Event], viewer: int | None) -> Iterator[events.Event]:
-    """Events as a seat may know them. One about another's secret memory is left out."""
+    """Events as a seat may know them. Those of another's secret, or of bookkeeping, are left out."""
 
     def shows(*piles: int | str) -> bool:
         return not rules.hidden_hands or any(pile in (viewer, POOL, OUT) for pile in piles)
@@ -113,7 +119,9 @@ def seen(rules: Rules, emitted: Iterable[events.Event], viewer: int | None) -> I
     for event in emitted:
         match event:
             case events.Kept(seat, name) if name in rules.memories:
-                if _knows(rules, viewer, name, seat if rules.memories[name].per_seat else None):
+                if is_shown(rules, event) and _knows(
+                    rules, viewer, name, seat if rules.memories[name].per_seat else None
+                ):
                     yield event
             case events.TileMoved(_, tile, source, target) if not shows(source, target):
                 yield attrs.evolve(event, tile=face_down(tile))

@@ -8,7 +8,7 @@ from unicodedata import combining, east_asian_width
 from zlib import crc32
 
 from .._core.definitions import Ground, Half, Piece, Scene
-from .._core.game import Game, kept_by
+from .._core.game import Game, kept_by, rules_of
 from .._core.rules import Rules
 from .._model.board import Terrain
 from .._model.errors import printable
@@ -67,7 +67,10 @@ def terrain_colour(rules: Rules, terrain: str) -> str:
 
 def facts_of(game: Game, voice: Voice, seat: int | None) -> list[str]:
     """What is listed beside a seat's board, or beside the pool."""
-    kept = [memory_phrase(voice.rules, name, value) for name, value in kept_by(game, seat).items()]
+    rules, values = voice.rules, kept_by(game, seat).items()
+    kept = [
+        memory_phrase(rules, name, value) for name, value in values if rules_of(game).memories[name].shown
+    ]
     if seat is None:
         return [printable(voice.say(fact)) for fact in kept]
     player = game.players[seat]

@@ -10,6 +10,7 @@ from string import Template
 
 from .._core.game import Game
 from .._core.turn import advance_logged
+from .._core.views import is_shown
 from .._model.actions import Action
 from .._model.errors import printable
 from .._model.phrases import Phrase
@@ -49,6 +50,7 @@ def game_page(
             told = [
                 f"{voice.say(event_phrase(voice.rules, e))} ({e.cause})"
                 for e in advance_logged(before, action)[1]
+                if is_shown(voice.rules, e)
             ]
             lit = spots(before, [action], before.seat)
         pictures = {
