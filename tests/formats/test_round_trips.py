@@ -298,3 +298,14 @@ def test_a_forfeit_is_said_as_a_sentence():
     forfeit = scoring(load(), 1, 2).forfeited(0, "time-out").forfeit
     assert Narrator(load(), names=["Red", "Blue"]).say(forfeit) == "Red runs out of time"
     assert Narrator(load(), "ja").say(forfeit) == "p0が時間切れになります"
+
+
+def test_a_pickle_of_a_record_that_is_now_refused_at_the_call_still_opens():
+    start = load().from_position(
+        {"players": [{"board": "P1"}] * 2, "pool": ["camp/hunt"] * 5, "stack_size": 3}
+    )
+    actions = [load().parse(text) for text in ("pass", "discard camp/hunt")]
+    unpickle, _ = Record.start(start).__reduce__()
+    record = unpickle(start, actions, ("\ud800", "Blue"), ((), (Tile("fire", "fire"),)))  # as 0.2.0 stored it
+    assert record.state.pool[-1] == Tile("fire", "fire")
+    assert record.names[0] == "\ud800"

@@ -186,7 +186,7 @@ class Record(Immutable):
             raise WrongTypeError(f"drawn is a list of tiles, not {quote(drawn)}")
         if (tiles := _drawn_tiles(self.state, drawn)) and not self.at_table:
             raise SetupError("only a record that was started with at_table=True is told what is drawn")
-        if (length := self._length) == MOST_ITEMS:
+        if self._length >= MOST_ITEMS:
             raise SetupError(f"a record holds at most {MOST_ITEMS:,} moves")
         before = on_top(self.state, tiles)
         if self.at_table and (due := draws_of(before, action)) != tiles:
@@ -195,7 +195,10 @@ class Record(Immutable):
             raise SetupError(
                 f'"{action}" changes the stack before it draws, which a record at a table cannot follow'
             )
-        after = before.apply(legal := before.resolve(action))
+        return self._grown(before, action)
+
+    def _grown(self, before: State, action: Action | str) -> Record:
+        after, length = before.apply(legal := before.resolve(action)), self._length
         with _GROWING:
             states, actions, played = self._states, self._actions, self._played
             if len(actions) > length:
@@ -357,10 +360,11 @@ def replayed(
     margins: Mapping[str, Any] = {},
     versions: Mapping[str, str] = {},
 ) -> Record:
-    record = Record.start(start, names, at_table=draws is not None)
+    """A record from its pickle, which may hold what `start` and `then` now refuse."""
+    record = Record((start,), (), names)._with(at_table=draws is not None)
     with errors_naming(upgrades(versions, rules_of(game_of(start)).plugins)):
         for number, action in enumerate(actions):
-            record = record.then(action, draws[number] if draws else ())
+            record = record._grown(on_top(record.state, draws[number] if draws else ()), action)
     return record._with(**margins)
 
 
