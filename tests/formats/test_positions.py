@@ -99,7 +99,7 @@ INCOHERENT = [
     {"food": -1},
     {"food": 1.5},
     {"counters": {"steaks": 1}},
-    {"data": {"plains-open": True}},
+    {"others": [{"data": {"plains-open": True}}]},
     {"board": ""},
     {"board": "P1 P1\nP1"},
     {"board": "C7 P1"},
