@@ -66,15 +66,14 @@ class Run:
                 raise SetupError("the libraries that a study needs cannot be imported in a subinterpreter")
             return isinstance(executor, ThreadPoolExecutor) or bool(self._parcel.packed)
         except SetupError as error:
-            warn(f"{error}, so the study runs in this one; pass workers=1 to say so", stacklevel=5)
+            _warn_of_one_process(str(error))
             return False
 
     def _fails_here_too(self) -> bool:
         """Whether the first failure, if any, is the rules' own. cloudpickle copies some objects wrongly."""
         for failure in self.totals.failures[:1]:
             if not one_game(self._parcel.job, failure.game).failed:
-                problem = f"a game raised in another process only ({failure.error})"
-                warn(f"{problem}, so the study runs in this one; pass workers=1 to say so", stacklevel=5)
+                _warn_of_one_process(f"a game raised in another process only ({failure.error})")
                 return False
         return True
 
@@ -104,6 +103,10 @@ class Run:
             self._feed(pool, workers)
         finally:
             pool.shutdown(kill_workers=bool(self._pending))
+
+
+def _warn_of_one_process(reason: str) -> None:
+    warn(f"{reason}, so the study runs in this one; pass workers=1 to say so", stacklevel=6)
 
 
 def _start_worker(parent: int) -> None:
