@@ -96,10 +96,9 @@ def _label(voice: Voice, entry: Entry) -> str:
             if all(c.picks[at : at + 1] == (pick,) for c in entry)
         ]
         text = " ".join(voice.say(pick.label) for pick in shared) or voice.word(words_of(entry[0])[0])
-        if (last := shared_words(entry)[-1:]) == (POOL,) or (last and re.fullmatch(r"p\d+", last[0])):
-            text += " " + voice.say(
-                POOL if last[0] == POOL else parse_seat(last[0])
-            )  # whose tile is picked next
+        last = "".join(shared_words(entry)[-1:])  # it may say whose tile is picked next
+        if last == POOL or re.fullmatch(r"p\d+", last):
+            text += " " + voice.say(POOL if last == POOL else parse_seat(last))
     return text
 
 

@@ -28,9 +28,8 @@ def as_notation(voice: Voice, text: str) -> tuple[str, ...]:
     names = (*VERBS, *rules.decisions, *rules.extras, *rules.markers, POOL, *rules.halves)
     meant = {fold(voice.say(Seat(seat))): str(Seat(seat)) for seat in range(len(voice.names))}
     words = {name: fold(voice.word(name)) for name in rules.halves}
-    meant |= {
-        word[:3]: name for name, word in words.items() if not word.isascii()
-    }  # as a board's cell cuts it
+    # A board's cell has room for three wide characters.
+    meant |= {word[:3]: name for name, word in words.items() if not word.isascii()}
     meant |= {fold(voice.word(name)): name for name in names} | {name: name for name in names}
     meant = {word: name for word, name in meant.items() if word and not re.fullmatch("[a-z]?[0-9]+", word)}
     shown = "|".join(map(re.escape, sorted(meant, key=len, reverse=True)))

@@ -118,10 +118,8 @@ def read_record(
     """What `finish` makes of the record. The error for an illegal move has that of the moves before it."""
     table = open_envelope(node, "record", ["position", "play"], {"rules": {}, "names": [], "facts": {}})
     play = table["play"].table(["moves"], {"scores": None, "winners": None, "shorthand": False})
-    facts, heading = (
-        read_facts(table["facts"]),
-        tuple(node.source.comments if isinstance(node, Document) else ()),
-    )
+    facts = read_facts(table["facts"])
+    heading = tuple(node.source.comments) if isinstance(node, Document) else ()
     with stored_rules(table["rules"], rules, loose) as rules:
         game = read_position(rules, table["position"])
         names = tuple(item.text() for item in table["names"].items())
@@ -154,8 +152,8 @@ def _seats_without_tokens(game: Game) -> list[Seat]:
 def read_facts(node: Node) -> dict[str, Fact]:
     """The names of facts are the user's own, so letter case matters in them."""
     if not isinstance(node.value, Mapping):
-        node.entries()
-    facts: dict[str, Fact] = dict(node.value)  # type: ignore[call-overload]
+        node.fail(f"expected a table of keys and values, not {quote(node.value)}")
+    facts: dict[str, Fact] = dict(node.value)
     for name, value in facts.items():
         if not isinstance(value, str | int | float | date | time):
             node.fail(f"the fact {quote(name)} must be text, a number or a date, not {quote(value)}")

@@ -50,13 +50,12 @@ _LONG_KEY = re.compile(rf"(?:^|[\[{{,])[ \t]*+(?:[\w-]++[ \t]*+\.[ \t]*+){{{DEEP
 class Source(NamedTuple):
     """What a file holds that its values do not."""
 
-    comments: Sequence[str] = ()  # those outside the values
-    move_lines: Sequence[
-        list[int]
-    ] = ()  # for each quoted text of `moves`, the file's line for each of its own
-    move_comments: Mapping[
-        int, str
-    ] = {}  # by line, each comment among the moves that has a backslash, as typed
+    comments: Sequence[str] = ()
+    """Those outside the values."""
+    move_lines: Sequence[list[int]] = ()
+    """For each quoted text of `moves`, the file's line for each of its own."""
+    move_comments: Mapping[int, str] = {}
+    """By line, each comment among the moves that has a backslash, as it was typed."""
 
 
 def as_toml(text: str, place: str) -> tuple[str, Source]:
