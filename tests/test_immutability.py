@@ -25,12 +25,12 @@ from support import plugin as house
 
 GAME = load().new_game(seed=0)._game
 EVENTS = [name for name in events.__all__ if name not in ("Event", "GameEnded")]
-# Each field of a definition whose function gets a game. Those of setup get a draft, which is meant to change.
+# Each field of a definition whose function gets a game. Those of setup get a draft, and `Touching` a board.
 FUNCTIONS = {
     f"{name}.{field.name}"
     for name, kind in KINDS.items()
     for field in attrs.fields(kind)
-    if "Callable" in field.type and kind is not plugin.SetupStep
+    if "Callable" in field.type and kind not in (plugin.SetupStep, plugin.Touching)
 }
 
 

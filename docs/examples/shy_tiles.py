@@ -5,7 +5,7 @@ from sapiens_rules.plugin import Cells, Definitions, Game, Restriction, hookimpl
 
 
 def next_to_bears(game: Game) -> Cells:
-    return game.me.cells_with(BEAR).around()
+    return game.me.touching(game.me.cells_with(BEAR))
 
 
 @hookimpl

@@ -33,6 +33,7 @@ from ._core.definitions import (
     TieBreak,
     Tiles,
     Token,
+    Touching,
     Transition,
     TurnOrder,
     TurnStep,
@@ -46,7 +47,7 @@ from ._core.game import Game, Placing
 from ._core.hooks import hookimpl
 from ._core.player import Player
 from ._core.setup import Draft
-from ._model.board import Terrain
+from ._model.board import Board, Terrain
 from ._model.cells import Cell, Cells
 from ._model.phrases import Phrase
 from ._model.tiles import OUT, POOL, STACK, Holder, Placement, Seat, Tile
@@ -57,6 +58,7 @@ __all__ = [
     "POOL",
     "STACK",
     "About",
+    "Board",
     "Bonus",
     "Cell",
     "Cells",
@@ -101,6 +103,7 @@ __all__ = [
     "Tile",
     "Tiles",
     "Token",
+    "Touching",
     "Transition",
     "TurnOrder",
     "TurnStep",

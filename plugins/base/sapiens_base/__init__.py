@@ -94,7 +94,7 @@ def sapiens_turn() -> Definitions:
 
 @hookimpl
 def sapiens_placement() -> Definitions:
-    return [*_placing.WAYS, *_placing.CLAUSES, *_earnings.REWARDS]
+    return [_placing.EDGES, *_placing.WAYS, *_placing.CLAUSES, *_earnings.REWARDS]
 
 
 @hookimpl

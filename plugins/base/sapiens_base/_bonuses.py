@@ -98,7 +98,7 @@ def bear_spots(game: Game, seat: int) -> Cells:
     if seat == game.seat:
         return player.cells_with(BEAR)
     spots = player.empty & (player.board.plains | player.board.forest)
-    return spots & player.living.around() if game.options["bear_must_touch"] else spots
+    return spots & player.touching(player.living) if game.options["bear_must_touch"] else spots
 
 
 def bear_choices(game: Game) -> dict[int, Cells]:
@@ -109,7 +109,7 @@ def fire(game: Game, seat: int, cell: Cell) -> Game:
     """B6: a new bear earns 1 shelter for each living half that it touches."""
     if seat == game.seat:
         return game.remove(BEAR, seat, cell)
-    touched = game.players[seat].living & cell.around()
+    touched = game.players[seat].living & game.players[seat].touching(cell)
     return game.put(BEAR, seat, cell).gain(shelter=len(touched))
 
 

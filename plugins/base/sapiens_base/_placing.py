@@ -1,8 +1,8 @@
-"""Where a tile may go (P), and the three ways to place one (T2, V1, A3)."""
+"""What touches what (C6), where a tile may go (P), and the three ways to place one (T2, V1, A3)."""
 
 from __future__ import annotations
 
-from sapiens_rules.plugin import Cell, Cells, Game, Phrase, Requirement, Restriction, Tile, Way
+from sapiens_rules.plugin import Cell, Cells, Game, Phrase, Requirement, Restriction, Tile, Touching, Way
 
 from ._things import PLAINS_OPEN
 
@@ -41,11 +41,11 @@ def why_on_plains(game: Game, tile: Tile, half: str, cell: Cell) -> str:
 
 def beside_the_abandoned(game: Game) -> Cells:
     """P4: no half touches an abandoned tile."""
-    return game.me.abandoned_cells.around()
+    return game.me.touching(game.me.abandoned_cells, clashing=True)
 
 
 def why_beside_the_abandoned(game: Game, tile: Tile, half: str, cell: Cell) -> str:
-    for other in cell.around() & game.me.abandoned_cells:
+    for other in game.me.touching(cell, clashing=True) & game.me.abandoned_cells:
         text = "{half} on {cell} would touch the abandoned tile on {other}"
         return Phrase("touches-abandoned", text, other=other)
     return FORBIDDEN
@@ -62,7 +62,8 @@ def why_wrong_token(game: Game, tile: Tile, half: str, cell: Cell) -> str:
 def why_clashing(game: Game, tile: Tile, half: str, cell: Cell) -> str:
     """P6: a new half must match every living half that it touches."""
     for at, other in game.me.living_around(cell).items() if cell in game.clashing[half] else ():
-        if other not in game.halves[half].matches and not game.halves[other].neutral:
+        is_unlike = other not in game.halves[half].matches and not game.halves[other].neutral
+        if is_unlike and at in game.me.touching(cell, clashing=True):
             return Phrase("halves-clash", "{half} on {cell} would touch {other} on {at}", other=other, at=at)
     return FORBIDDEN
 
@@ -85,6 +86,7 @@ EXTEND = Phrase("extend", "{seat} must extend the tribe with a tile")
 OPEN = Phrase("open", "{seat} must open a tribe on a cave whose token the tile matches")
 RESTART = Phrase("restart", "{seat} must start a new tribe on a cave")
 
+EDGES = Touching("edges", lambda board, cell: cell.around(), clause="C6")
 # A player with no opening falls through to a restart (V1).
 WAYS = (
     Way("extend", lambda game: game.me.tiles, prompt=EXTEND, clause="T2"),

@@ -54,9 +54,9 @@ def _one_of_each(games: Sequence[Game], changes: Changes) -> Iterator[str]:
 def _not_connected_to_itself(move: Transition) -> Iterator[str]:
     event = move.events[0] if move.events else None
     if isinstance(event, Placed) and event.tile.first == event.tile.second:
-        others = [cell for placed in move.before.players[event.seat].tiles for _, cell in placed.halves]
+        me = move.before.players[event.seat]
         for cell in event.connected:
-            if not any(abs(cell.column - other.column) + abs(cell.row - other.row) == 1 for other in others):
+            if not me.living & me.touching(cell):
                 yield f"{cell} counts as connected, and touches no other tile: {event}"
 
 

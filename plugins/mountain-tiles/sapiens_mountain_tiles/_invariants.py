@@ -60,23 +60,16 @@ def on_the_rim(move: Transition) -> Iterator[str]:
                 yield f"the {token} token is covered and not used: {event}"
 
 
-def _apart(a: Cell, b: Cell) -> int:
-    return abs(a.column - b.column) + abs(a.row - b.row)
-
-
 def _fits(me: Player, scene: str, on: Cell, peak: Cell) -> bool:
     """M4, M6: P3 aside."""
     living = {cell: half for placed in me.tiles for half, cell in placed.halves}
-    dead = [cell for placed in me.abandoned for _, cell in placed.halves]
-    touched = {half for cell, half in living.items() if _apart(cell, on) == 1 and half != "mountain"}
+    by_the_dead = me.touching(me.abandoned_cells, clashing=True)
     return (
-        touched == {scene}
+        any(living.get(cell) == scene for cell in me.touching(on))
+        and all(living.get(cell) in (None, scene, "mountain") for cell in me.touching(on, clashing=True))
         and me.board[on].terrain in ("plains", "forest")
         and me.board[peak].terrain in ("rock", "cave")
-        and not any(
-            cell in living or cell in me.pieces or any(_apart(cell, d) <= 1 for d in dead)
-            for cell in (on, peak)
-        )
+        and not any(cell in me.occupied or cell in by_the_dead for cell in (on, peak))
     )
 
 
@@ -87,9 +80,7 @@ def placements_listed(move: Transition) -> Iterator[str]:
     if game.phase != "place" or not tiles or not all(move.changes.intact(kind) for kind in kinds):
         return
     me = game.me
-    near = {
-        c for placed in me.tiles for _, cell in placed.halves for c in cell.around() if c in me.board.cells
-    }
+    near = me.touching(me.living)
     pairs = [(on, peak) for on in near for peak in on.around() if peak in me.board.cells]
     allowed = {actions.Place(tile, *pair) for tile in tiles for pair in pairs if _fits(me, tile.first, *pair)}
     listed = {action for action in move.legal if isinstance(action, actions.Place) and action.tile in tiles}

@@ -157,7 +157,8 @@ def _feed(game: Game, used: events.TokenUsed) -> Game:
 
 def _count_the_abandoned(game: Game, put: events.PiecePut) -> Game:
     """R7: B6 pays for the living halves."""
-    touched = game.players[put.board].abandoned_cells & put.cell.around()
+    player = game.players[put.board]
+    touched = player.abandoned_cells & player.touching(put.cell)
     return game.gain(shelter=len(touched)) if put.piece == BEAR and put.board != put.seat else game
 
 

@@ -12,6 +12,7 @@ from sapiens_rules.plugin import (
     Memory,
     Options,
     Placement,
+    Player,
     Reaction,
     Requirement,
     Restriction,
@@ -24,9 +25,9 @@ from sapiens_rules.plugin import (
 )
 
 
-def _touching(tiles: Iterable[Placement], cell: Cell) -> list[str]:
-    halves = [(half, c) for placed in tiles for half, c in placed.halves]
-    return [half for half, c in halves if abs(c.column - cell.column) + abs(c.row - cell.row) == 1]
+def _touching(player: Player, tiles: Iterable[Placement], cell: Cell, clashing: bool = False) -> list[str]:
+    near = player.touching(cell, clashing=clashing)
+    return [half for placed in tiles for half, at in placed.halves if at in near]
 
 
 def _listed_halves(move: Transition) -> Iterator[tuple[actions.Place, str, Cell]]:
@@ -49,12 +50,12 @@ def a_bonus_for_each_edge(move: Transition) -> Iterator[str]:
     placed = [event for event in move.events if isinstance(event, events.Placed)]
     earned = [e for e in move.events if isinstance(e, events.BonusEarned) and e.cause in ("V4", "R1")]
     if len(placed) == 1 and earned and _has_only_mountains(move) and move.changes.intact(Reward, "bonuses"):
-        tiles = move.before.players[placed[0].seat].tiles
+        me = move.before.players[placed[0].seat]
         halves = Placement(placed[0].tile, placed[0].first, placed[0].second).halves
         edges = [
             h
             for h, cell in halves
-            for other in _touching(tiles, cell)
+            for other in _touching(me, me.tiles, cell)
             if other == h and h in move.before.bonuses
         ]
         if sorted(event.scene for event in earned) != sorted(edges):
@@ -106,7 +107,8 @@ def bears_count_the_abandoned(move: Transition) -> Iterator[str]:
     bears = [
         e for e in move.events if isinstance(e, events.PiecePut) and e.piece == "bear" and e.board != e.seat
     ]
-    owed = sum(len(_touching(move.before.players[bear.board].abandoned, bear.cell)) for bear in bears)
+    boards = [(move.before.players[bear.board], bear.cell) for bear in bears]
+    owed = sum(len(_touching(player, player.abandoned, cell)) for player, cell in boards)
     if _gained(move, "R7") != (0, owed) and not any(isinstance(e, events.Abandoned) for e in move.events):
         yield f"the abandoned halves that new bears touch should give {owed} shelter"
 
@@ -121,7 +123,8 @@ def mountains_lie_anywhere(move: Transition) -> Iterator[str]:
         for action, half, _ in _listed_halves(move):
             for cell in action.first.around() if half == "mountain" else ():
                 is_lowland = cell in me.board.cells and me.board[cell].terrain in ("plains", "forest")
-                is_free = cell not in taken and cell not in me.pieces and not _touching(me.abandoned, cell)
+                is_clear = not _touching(me, me.abandoned, cell, clashing=True)
+                is_free = cell not in taken and cell not in me.pieces and is_clear
                 if (
                     is_lowland
                     and is_free

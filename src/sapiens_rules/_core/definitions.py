@@ -11,7 +11,7 @@ from typing import Any, Generic, Literal, Self, TypeAlias, TypeVar, dataclass_tr
 import attrs
 
 from .._model.actions import Action
-from .._model.board import TILE_GROUND, Terrain
+from .._model.board import TILE_GROUND, Board, Terrain
 from .._model.cells import Cell, Cells
 from .._model.errors import PluginError, unknown
 from .._model.events import Event
@@ -302,6 +302,19 @@ class Memory(Definition, Generic[T]):
 
 
 # Where a tile may go, and what it earns there.
+
+
+@declared
+class Touching(Definition):
+    """A way for cells to touch. Several add up, and touching is mutual.
+
+    A tile's own two cells share an edge whatever else touches.
+    """
+
+    cells: Callable[[Board, Cell], Cells]
+    """`cells(board, cell)` gives the cells that touch a cell. It may depend on nothing else."""
+    clashes: bool = True
+    """False lets halves connect in this way, and neither clash nor keep clear of abandoned tiles."""
 
 
 @declared

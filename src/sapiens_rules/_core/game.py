@@ -219,13 +219,13 @@ class Game:
 
     @property
     def clashing(self) -> Mapping[str, Cells]:
-        """By half, where on the acting seat's board it would touch a living half that it does not match."""
+        """By half, where on the acting seat's board it would clash with a living half that it touches."""
         return self.players[self.seat]._clashing
 
     @property
     def off_ground(self) -> Mapping[str, Cells]:
         """By half, the cells of the acting seat's board whose terrain is not among its `lies_on`."""
-        return self.players[self.seat]._off_ground
+        return self.players[self.seat]._tables.off_ground
 
     @property
     def other_tokens(self) -> Mapping[str, Cells]:
@@ -504,8 +504,8 @@ class Game:
         if not isinstance(board, Board):
             board = parse_board(str(board), "set_board", self._rules.terrains)
         tokens = dict(zip(board.token_places, player.unclaimed.values(), strict=False))
-        player = evolve_player(player, board=board, off_ground=self._rules.tiles.off_ground(board))
-        return self._with(seat, player._with_unclaimed(tokens)._with_tiles((), ()))._changed("board", seat)
+        player = player._on_board(board, self._rules.tiles.on(board), tokens)
+        return self._with(seat, player)._changed("board", seat)
 
     def put(self, piece: str, seat: int, cell: Cell) -> Game:
         """Put a `piece` on an empty `cell` of a `seat`'s board."""
@@ -802,6 +802,12 @@ def _below(limit: int, seed: int, roll: int) -> int:
 
 def rules_of(game: Game) -> Rules:
     return game._rules
+
+
+def under(game: Game, rules: Rules) -> Game:
+    """The same moment under other rules, which must have the same steps and things."""
+    players = tuple(p._on_board(p.board, rules.tiles.on(p.board), dict(p.unclaimed)) for p in game.players)
+    return evolve(game, rules=rules, players=players, step=rules.steps[game.step], seat=game.turn)
 
 
 def legal_actions(game: Game) -> tuple[Action, ...]:

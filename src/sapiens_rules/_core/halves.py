@@ -3,18 +3,20 @@
 from __future__ import annotations
 
 from collections import defaultdict
-from collections.abc import Callable, Iterable, Iterator, Mapping
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from functools import cache, partial
 from typing import TYPE_CHECKING
 
 from attrs import frozen
 
 from .._model.actions import Place
-from .._model.board import Board
-from .._model.cells import CELLS, EVERY_CELL, STRIDE, Cells, around, cells_of
+from .._model.board import Board, board_bytes
+from .._model.cache import Cache
+from .._model.cells import CELLS, EVERY_CELL, STRIDE, Cells, cells_of
 from .._model.errors import NotationError, unknown
 from .._model.tiles import Tile
 from .choices import ActionTable, Allowance
+from .touching import Neighbours, Touches, touches_on
 
 if TYPE_CHECKING:
     from .game import Game
@@ -58,8 +60,7 @@ class HalfKind:
 class Layout:
     """How a table of cells by half is kept, for boards of one height.
 
-    The table is one bit set with a layer for each half, so that one operation serves all the halves. Each
-    layer has a spare row, which takes whatever spills over the top or the bottom of the board.
+    The table is one bit set with a layer for each half, so that one operation serves all the halves.
     """
 
     def __init__(self, halves: Mapping[str, HalfKind], height: int) -> None:
@@ -67,18 +68,16 @@ class Layout:
             return sum(1 << self.shifts[name] for name in names)
 
         self.halves = halves
-        self.shifts = {name: half.index * (height + 1) * STRIDE for name, half in halves.items()}
+        self.shifts = {name: half.index * height * STRIDE for name, half in halves.items()}
         self.layer = EVERY_CELL & (1 << height * STRIDE) - 1
         # Cells times one of these give a table that has those cells in some layers.
         self.every = layers(halves)
         claiming = {name for name, half in halves.items() if half.at_cave == "claim"}
         self.unmatched = {name: layers(claiming - {*half.matches}) for name, half in halves.items()}
-        # By half, the cells around one on a2, in the layers of the halves that it matches or clashes with.
-        ring, solid = around(1 << STRIDE), [name for name, half in halves.items() if not half.neutral]
-        self.matching, self.clashing = defaultdict[str, int](int), defaultdict[str, int](int)
-        for name in solid:
-            self.matching[name] = ring * layers(halves[name].matches)
-            self.clashing[name] = ring * layers({*solid} - {*halves[name].matches})
+        # By half, the layers of the halves that it matches or clashes with.
+        solid = {name for name, half in halves.items() if not half.neutral}
+        self.matching = defaultdict(int, {name: layers(halves[name].matches) for name in solid})
+        self.clashing = defaultdict(int, {name: layers(solid - {*halves[name].matches}) for name in solid})
         self.nowhere = CellsByHalf(self, 0)
 
     def table(self, cells: Iterable[tuple[str, int]]) -> int:
@@ -104,6 +103,16 @@ class CellsByHalf(Mapping[str, Cells]):
         return len(self._layout.halves)
 
 
+@frozen(eq=False)
+class BoardTables:
+    """What the rules make of one board, whatever lies on it."""
+
+    layout: Layout
+    off_ground: CellsByHalf  # the cells whose terrain each half may not lie on
+    touches: Touches
+    clashes: Touches  # only by the kinds of touch at which halves clash
+
+
 class TileKind:
     """A tile's two kinds of half, and its `Place` actions by a cell's index and a direction."""
 
@@ -122,9 +131,17 @@ class TileKind:
 
 
 class TileKinds(dict[Tile, TileKind]):
-    """The kind of each tile, made on first use."""
+    """The kind of each tile and the tables of each board, made on first use."""
 
-    def __init__(self, halves: Mapping[str, HalfKind], allowance: Allowance) -> None:
+    def __init__(
+        self,
+        halves: Mapping[str, HalfKind],
+        allowance: Allowance,
+        touching: Sequence[Neighbours] = (),
+        clashing: Sequence[Neighbours] = (),
+    ) -> None:
+        self.touching, self.clashing = touching, clashing
+        self._boards = Cache[Board, BoardTables](entries=256, size=2_000_000)
         self.halves = halves
         self.allowance = allowance
         self.indices = defaultdict(int, {name: half.index for name, half in halves.items()})
@@ -150,8 +167,12 @@ class TileKinds(dict[Tile, TileKind]):
         """Tokens in the order of their scenes."""
         return tuple(sorted(tokens, key=self.indices.__getitem__))
 
-    def off_ground(self, board: Board) -> CellsByHalf:
-        """The cells of a board whose terrain each half may not lie on."""
+    def on(self, board: Board) -> BoardTables:
+        if tables := self._boards.get(board):
+            return tables
         layout, cells = self.layout(board.height), board.cells._bits
         outside = [(name, cells ^ board._ground[half.lies_on]) for name, half in self.halves.items()]
-        return CellsByHalf(layout, layout.table(outside))
+        touches = touches_on(board, self.touching)
+        clashes = touches if self.clashing == self.touching else touches_on(board, self.clashing)
+        tables = BoardTables(layout, CellsByHalf(layout, layout.table(outside)), touches, clashes)
+        return self._boards.put(board, tables, 2 * board_bytes(board))

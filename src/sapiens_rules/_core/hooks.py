@@ -74,7 +74,7 @@ GIVES: dict[str, tuple[type[d.Definition], ...]] = {
     "sapiens_state": (d.Counter, d.Piece, d.MarkerKind, d.Memory),
     "sapiens_setup": (d.SetupStep, d.Setting),
     "sapiens_turn": (d.TurnStep, d.UsualAction, d.TurnOrder),
-    "sapiens_placement": (d.Way, d.Restriction, d.Requirement, d.Reward, d.Earning, d.Veto),
+    "sapiens_placement": (d.Touching, d.Way, d.Restriction, d.Requirement, d.Reward, d.Earning, d.Veto),
     "sapiens_reactions": (d.Reaction, d.Decision),
     "sapiens_actions": (d.ExtraAction, d.Decision, d.Veto, d.UsualAction),
     "sapiens_scoring": (d.Score, d.TieBreak, d.Ending, d.Winners),

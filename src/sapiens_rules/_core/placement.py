@@ -190,6 +190,9 @@ def _misfits(game: Game, place: Place) -> Iterator[Refusal]:
         text = "{seat} holds no {tile}; the hand is: {hand}"
         yield Refusal(Phrase("not-in-hand", text, seat=Seat(game.seat), tile=tile, hand=player.hand), clause)
     if reason := shape_misfit(player.board.cells, tile, first, second):
+        if reason.code == "cells-apart" and second in player.touching(first):
+            text = "{first} and {second} share no edge, so {tile} cannot cover both"
+            reason = Phrase("cells-apart", text, **reason.values)
         yield Refusal(reason, clause)
     kind = game._rules.tiles[tile]
     for half, cell, partner in (kind.first, first, kind.second), (kind.second, second, kind.first):

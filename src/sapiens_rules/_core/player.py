@@ -10,18 +10,20 @@ from typing import TYPE_CHECKING, Any
 from attrs import fields, frozen
 
 from .._model.board import Board
-from .._model.cells import STRIDE, Cell, Cells, around, cells_of, require_cell
+from .._model.cells import Cell, Cells, cells_of, require_cell
 from .._model.tiles import Placement, Tile, without
 from .choices import Allowance
 from .frozen import quick_evolve
-from .halves import CellsByHalf, TileKinds
+from .halves import BoardTables, CellsByHalf, TileKinds
+from .touching import Touches
 from .trace import note
 
 __all__ = ["Player", "evolve_player", "make_player", "with_hand"]
 
 _READING_ORDER = attrgetter("_index")
 _NO_CELLS = Cells()
-_NO_KINDS = TileKinds({}, Allowance())
+_EDGES = [lambda board, cell: cell.around()]
+_NO_KINDS = TileKinds({}, Allowance(), _EDGES, _EDGES)
 _NO_TABLE = _NO_KINDS.layout(0).nowhere
 
 
@@ -63,7 +65,7 @@ class Player:
     _connecting: CellsByHalf = _NO_TABLE
     _clashing: CellsByHalf = _NO_TABLE
     _other_tokens: CellsByHalf = _NO_TABLE
-    _off_ground: CellsByHalf
+    _tables: BoardTables
 
     @property
     def empty(self) -> Cells:
@@ -87,25 +89,39 @@ class Player:
         """The scene of the unclaimed token on a `cell`, if it has one."""
         return self.unclaimed.get(require_cell(cell))
 
+    def touching(self, cells: Cell | Cells, *, clashing: bool = False) -> Cells:
+        """The cells of the board that touch a cell or any of some `cells`, by every `Touching` in force.
+
+        With `clashing`, only by those at which halves clash.
+        """
+        bits = cells._bits if isinstance(cells, Cells) else require_cell(cells)._bit
+        touches = self._tables.clashes if clashing else self._tables.touches
+        return cells_of(touches.of(bits) & self.board.cells._bits) if bits else _NO_CELLS
+
     def living_around(self, cell: Cell) -> Mapping[Cell, str]:
         """The living halves that touch a `cell`, in reading order."""
-        ring = around(require_cell(cell)._bit)
+        ring = self.touching(require_cell(cell))._bits
         halves = {c: half for placed in self.tiles for half, c in placed.halves if c._bit & ring}
         return MappingProxyType(_by_cell(halves))
 
     def _with_tile(self, placed: Placement, hand: tuple[Tile, ...]) -> Player:
         """With one more living tile, and the hand that this leaves."""
-        (tile, first, second), layout = placed, self._off_ground._layout
-        matching = layout.matching[tile.first] << first._index | layout.matching[tile.second] << second._index
-        clashing = layout.clashing[tile.first] << first._index | layout.clashing[tile.second] << second._index
+        (tile, first, second), tables = placed, self._tables
+        layout, touches, clashes = tables.layout, tables.touches, tables.clashes
+        matching = (
+            layout.matching[tile.first] * touches[first] | layout.matching[tile.second] * touches[second]
+        )
+        clashing = (
+            layout.clashing[tile.first] * clashes[first] | layout.clashing[tile.second] * clashes[second]
+        )
         return _with_tile(
             self,
             hand=hand,
             tiles=(*self.tiles, placed),
             living=cells_of(self.living._bits | first._bit | second._bit),
             occupied=cells_of(self.occupied._bits | first._bit | second._bit),
-            connecting=CellsByHalf(layout, self._connecting._bits | matching >> STRIDE),
-            clashing=CellsByHalf(layout, self._clashing._bits | clashing >> STRIDE),
+            connecting=CellsByHalf(layout, self._connecting._bits | matching),
+            clashing=CellsByHalf(layout, self._clashing._bits | clashing),
         )
 
     def _with_tiles(self, living: Iterable[Placement], abandoned: tuple[Placement, ...]) -> Player:
@@ -113,7 +129,7 @@ class Player:
         dead = 0
         for _, first, second in abandoned:
             dead |= first._bit | second._bit
-        nowhere = self._off_ground._layout.nowhere
+        nowhere = self._tables.layout.nowhere
         player = evolve_player(
             self,
             tiles=(),
@@ -128,13 +144,18 @@ class Player:
             player = player._with_tile(placed, self.hand)
         return player
 
+    def _on_board(self, board: Board, tables: BoardTables, unclaimed: dict[Cell, str]) -> Player:
+        """With the same tiles on another board, or on the same one under other rules."""
+        player = evolve_player(self, board=board, tables=tables)
+        return player._with_unclaimed(unclaimed)._with_tiles(self.tiles, self.abandoned)
+
     def _with_pieces(self, pieces: Mapping[Cell, str]) -> Player:
         occupied = self.living | self.abandoned_cells | Cells(pieces)
         return evolve_player(self, pieces=MappingProxyType(_by_cell(pieces)), occupied=occupied)
 
     def _with_unclaimed(self, unclaimed: dict[Cell, str]) -> Player:
         """With these tokens on the board, which must be in reading order."""
-        layout, cells, others = self._off_ground._layout, 0, 0
+        layout, cells, others = self._tables.layout, 0, 0
         for cell, scene in unclaimed.items():
             cells |= cell._bit
             others |= layout.unmatched.get(scene, 0) << cell._index
@@ -179,12 +200,13 @@ class Player:
         printer.text(repr(self))
 
     def __getstate__(self) -> tuple[None, dict[str, object]]:
-        """Every release pickles a player in this form."""
+        """Every release pickles a player in this form. Before 0.3.0 there was no `_touches`."""
         return None, {
             **{f"_{name}": getattr(self, name) for name in _PICKLED},
             "_counters": dict(self.counters),
             "_unclaimed": {scene: cell for cell, scene in self.unclaimed.items()},
             "_pieces": {name: self.cells_with(name)._bits for name in self.pieces.values()},
+            "_touches": (self._tables.touches.steps, self._tables.clashes.steps),
         }
 
     def __setstate__(self, state: tuple[None, dict[str, Any]]) -> None:
@@ -196,6 +218,9 @@ class Player:
             unclaimed={cell: scene for scene, cell in parts["_unclaimed"].items()},
             pieces={cell: name for name, bits in parts["_pieces"].items() for cell in cells_of(bits)},
         )
+        if "_touches" in parts:
+            tables = BoardTables(player._tables.layout, _NO_TABLE, *map(Touches, parts["_touches"]))
+            player = evolve_player(player, tables=tables)
         for field in fields(Player):
             object.__setattr__(self, field.name, getattr(player, field.name))
 
@@ -240,6 +265,6 @@ def make_player(
         used=kinds.in_order(used),
         counters=MappingProxyType({name: amount for name, amount in counters.items() if amount}),
         pieces=MappingProxyType(_by_cell(pieces)),
-        off_ground=kinds.off_ground(board),
+        tables=kinds.on(board),
     )
     return player._with_unclaimed(_by_cell(unclaimed))._with_tiles(tiles, tuple(abandoned))

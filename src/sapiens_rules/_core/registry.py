@@ -23,7 +23,7 @@ D_co = TypeVar("D_co", bound=d.Definition, covariant=True)
 _CITED = (
     *(d.Bonus, d.Token, d.Half, d.Restriction, d.Earning, d.Reaction),
     *(d.Decision, d.ExtraAction, d.Veto, d.Score, d.TieBreak, d.Ending),
-    *(d.TurnStep, d.UsualAction, d.TurnOrder, d.Way, d.Requirement, d.Reward, d.Winners),
+    *(d.TurnStep, d.UsualAction, d.TurnOrder, d.Way, d.Requirement, d.Reward, d.Winners, d.Touching),
 )
 _NAMED_TO_PLAYERS = (
     *(d.Scene, d.Counter, d.Piece, d.MarkerKind, d.Memory),

@@ -17,6 +17,7 @@ from typing import Any, TypeVar, cast
 from .._model.actions import Place
 from .._model.board import TILE_GROUND, NewTerrain, Terrain
 from .._model.box import Box
+from .._model.cells import Cells
 from .._model.errors import NotationError, printable, quote, unknown
 from .._model.tiles import Tile
 from .._model.words import Phase
@@ -30,13 +31,14 @@ from .options import Value, read_only, resolve_options
 from .placement import CellRule, WayRules
 from .plugins import BASE, Plugin
 from .registry import Entry, Registry
+from .touching import Neighbours
 from .turn import NEXT, OVER, SCORE, Step, log_result, next_turn
 
 D = TypeVar("D", bound=d.Definition)
 M = TypeVar("M", d.UsualAction, d.Bonus, d.Decision, d.ExtraAction)
 S = TypeVar("S", d.SetupStep, d.TurnStep)
 
-RULES_BYTES = 6_000_000  # about what rules hold once their tables of actions are full
+RULES_BYTES = 8_000_000  # about what rules hold once their tables of actions and boards are full
 # The fields that hold a function that only reads the game, with the type that it must return if any.
 _READERS: dict[str, type | UnionType | None] = {
     **dict.fromkeys(("when", "forbids", "cells", "unless", "reached", "guesses", "explain")),
@@ -85,7 +87,9 @@ class Rules:
         self._allowance = Allowance()
         self.scenes = tuple(registry[d.Scene])
         self.halves = _halves(registry)
-        self.tiles = TileKinds(self.halves, self._allowance)
+        touching = {_neighbours(entry): entry.definition.clashes for entry in registry[d.Touching].values()}
+        clashing = [neighbours for neighbours, clashes in touching.items() if clashes]
+        self.tiles = TileKinds(self.halves, self._allowance, list(touching), clashing)
         self.added_tiles, self.never_removed = self._added_tiles()
         grounds = {entry.definition.letter.lower(): name for name, entry in registry[d.Ground].items()}
         self.terrains = {letter: NewTerrain(name, letter) for letter, name in grounds.items()}
@@ -271,6 +275,10 @@ def _seats(entry: Entry[d.TurnOrder | d.Winners], at_least: int) -> Callable[[Ga
         return found
 
     return entry.author.guard(seats)
+
+
+def _neighbours(entry: Entry[d.Touching]) -> Neighbours:
+    return entry.author.guard(entry.definition.cells, Cells)
 
 
 def _hand_sizes(entry: Entry[d.Setting], players: int) -> tuple[int, ...]:

@@ -8,7 +8,7 @@ from typing import Any
 from .._api.common import game_of
 from .._api.state import Ruleset, State
 from .._core import definitions as d
-from .._core.game import evolve
+from .._core.game import under
 from .._core.loader import collected
 from .._core.rules import Rules
 from .._core.turn import settle
@@ -27,6 +27,7 @@ _IDLE: dict[type, dict[str, object]] = {
     },
     **{kind: {"value": lambda game, seat: 0} for kind in (d.Score, d.TieBreak)},
     d.Earning: {"amount": lambda game, half, cell, usual: usual},
+    d.Touching: {"cells": lambda board, cell: Cells()},
     d.Restriction: {"forbids": lambda game: Cells()},
     d.Requirement: {"cells": lambda game: game.me.board.cells},
     d.Veto: {"why_not": lambda game, action: None},
@@ -64,5 +65,4 @@ def muted(rules: Rules, chosen: Callable[[str, type, str], bool]) -> Ruleset | N
 
 def moved(state: State, rules: Rules) -> State:
     """The same moment under muted rules."""
-    game = game_of(state)
-    return State(settle(evolve(game, rules=rules, step=rules.steps[game.step], seat=game.turn)))
+    return State(settle(under(game_of(state), rules)))

@@ -23,7 +23,7 @@ class Slips:
         self.rules = rules
         self.found = dict.fromkeys([*_erased_wraps(rules), *_shared_names(rules)])
         entries: list[Entry[Any]] = [
-            e for kind in (d.Restriction, d.Veto, d.Score) for e in rules.registry[kind].values()
+            e for kind in (d.Touching, d.Restriction, d.Veto, d.Score) for e in rules.registry[kind].values()
         ]
         # Each house rule that has yet to make a difference, with the rules that lack it.
         self.idle = {entry.author: (entry, self._without(entry)) for entry in entries if entry.plugin != BASE}

@@ -22,7 +22,7 @@ from sapiens_rules.plugin import (
     Tile,
 )
 
-from .ledger import Ledger, Sheet, Spot, beside, spot, touching
+from .ledger import Ledger, Sheet, Spot, beside, spot
 
 _RESTRICTIONS = (
     "ground",
@@ -49,11 +49,13 @@ class Halves:
     def neutral(self, a: str, b: str) -> bool:
         return self[a].neutral or self[b].neutral
 
-    def connects(self, half: str, at: Spot, living: Mapping[Spot, str]) -> bool:
-        return any(self.alike(half, other) for other in touching(living, at))
+    def connects(self, half: str, at: Spot, me: Sheet) -> bool:
+        return any(self.alike(half, other) for other in me.touched(at))
 
-    def clashes(self, half: str, at: Spot, living: Mapping[Spot, str]) -> bool:
-        return any(not self.neutral(half, o) and not self.alike(half, o) for o in touching(living, at))
+    def clashes(self, half: str, at: Spot, me: Sheet) -> bool:
+        return any(
+            not self.neutral(half, o) and not self.alike(half, o) for o in me.touched(at, clashing=True)
+        )
 
 
 _ORDINARY = Half("ordinary", lies_on=(Terrain.PLAINS, Terrain.FOREST, Terrain.CAVE))
@@ -109,19 +111,19 @@ class Placer:
             and not self.ledger.plains_open
         ):
             return False  # P3, K4
-        if holds["clear-of-abandoned"] and me.dead and touching(me.dead, at):  # P4
+        if holds["clear-of-abandoned"] and me.dead and me.is_by_the_dead(at):  # P4
             return False
         must_match = holds["tokens-match"] and way != "restart" and kind.at_cave == "claim"
         if must_match and at in me.unclaimed and not self.halves.alike(half, me.unclaimed[at]):  # P5
             return False
-        return not (holds["halves-match"] and self.halves.clashes(half, at, me.living))  # P6
+        return not (holds["halves-match"] and self.halves.clashes(half, at, me))  # P6
 
     def _requirements(self, names: set[str], way: str) -> Iterator[dict[str, set[Spot]]]:
         """For each requirement, the cells that would meet it, by half."""
         me, caves = self.me, {at for at, terrain in self.terrains.items() if terrain == "cave"}
         if way == "extend" and self.changes.intact(Requirement, "connected"):  # P7
-            near = {other for at in me.living for other in beside(at)}
-            yield {half: {at for at in near if self.halves.connects(half, at, me.living)} for half in names}
+            near = {other for at in me.living for other in me.near[at] if other in me.near}
+            yield {half: {at for at in near if self.halves.connects(half, at, me)} for half in names}
         if way == "open" and self.changes.intact(Requirement, "cave-with-token"):  # V1
             yield dict.fromkeys(names, caves & me.unclaimed.keys())
         if way == "restart" and self.changes.intact(Requirement, "cave"):  # A3
@@ -168,7 +170,7 @@ def bonus_choices(scene: str, ledger: Ledger, changes: Changes, game: Game) -> s
                 sheet = ledger.seats[seat]
                 for at, terrain in sheet.terrains().items():
                     is_ground = terrain in ("plains", "forest") and sheet.is_free(at)
-                    if is_ground and (not options["bear_must_touch"] or touching(sheet.living, at)):
+                    if is_ground and (not options["bear_must_touch"] or sheet.touched(at)):
                         bears.append((seat, at))
             return {(seat, Cell.at(*at)) for seat, at in bears}
         case "water":

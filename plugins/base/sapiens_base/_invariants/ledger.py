@@ -2,10 +2,22 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Iterable, Iterator
+from functools import lru_cache
 
 from sapiens_rules import events
-from sapiens_rules.plugin import Cell, Game, Placement, Player, Tile, Transition
+from sapiens_rules.plugin import (
+    Board,
+    Cell,
+    Cells,
+    Changes,
+    Game,
+    Placement,
+    Player,
+    Tile,
+    Touching,
+    Transition,
+)
 
 from .._things import PLAINS_OPEN
 
@@ -22,8 +34,21 @@ def beside(at: Spot) -> list[Spot]:
     return [(x - 1, y), (x + 1, y), (x, y - 1), (x, y + 1)]
 
 
-def touching(halves: Mapping[Spot, str], at: Spot) -> list[str]:
-    return [halves[other] for other in beside(at) if other in halves]
+@lru_cache(maxsize=16)
+def _neighbours(board: Board, edges: bool, others: tuple[Touching, ...]) -> dict[Spot, set[Spot]]:
+    """The cells that touch each, along an edge or as other plugins' definitions say."""
+    found = {spot(cell): set(beside(spot(cell)) if edges else ()) for cell in board.cells}
+    for rule in others:
+        for cell in board.cells:
+            for other in (rule.cells(board, cell) & board.cells) - Cells([cell]):
+                found[spot(cell)].add(spot(other))
+                found[spot(other)].add(spot(cell))
+    return found
+
+
+def neighbours(board: Board, changes: Changes, clashing: bool = False) -> dict[Spot, set[Spot]]:
+    others = tuple(rule for rule in changes.added(Touching) if rule.clashes or not clashing)
+    return _neighbours(board, changes.intact(Touching, "edges"), others)
 
 
 def _halves(tiles: Iterable[Placement]) -> dict[Spot, str]:
@@ -33,8 +58,9 @@ def _halves(tiles: Iterable[Placement]) -> dict[Spot, str]:
 class Sheet:
     """One seat."""
 
-    def __init__(self, player: Player) -> None:
+    def __init__(self, player: Player, changes: Changes) -> None:
         self.rows = player.board.rows
+        self.near, self.clashing = neighbours(player.board, changes), neighbours(player.board, changes, True)
         self.hand = list(player.hand)
         self.living, self.dead = _halves(player.tiles), _halves(player.abandoned)
         self.pieces = {spot(cell): piece for cell, piece in player.pieces.items()}
@@ -44,6 +70,14 @@ class Sheet:
 
     def terrains(self) -> dict[Spot, str]:
         return {(x, y): square.terrain for y, row in enumerate(self.rows) for x, square in enumerate(row)}
+
+    def touched(self, at: Spot, clashing: bool = False) -> list[str]:
+        """The living halves that touch a cell."""
+        near = self.clashing if clashing else self.near
+        return [self.living[other] for other in near[at] if other in self.living]
+
+    def is_by_the_dead(self, at: Spot) -> bool:
+        return not self.clashing[at].isdisjoint(self.dead)
 
     def is_free(self, at: Spot) -> bool:
         return at not in self.living and at not in self.dead and at not in self.pieces
@@ -56,8 +90,8 @@ class Sheet:
 
 
 class Ledger:
-    def __init__(self, game: Game) -> None:
-        self.seats = [Sheet(player) for player in game.players]
+    def __init__(self, game: Game, changes: Changes) -> None:
+        self.seats = [Sheet(player, changes) for player in game.players]
         self.pool, self.stack, self.out = list(game.pool), list(game.stack), list(game.discarded)
         self.waiting = sorted(game.waiting)
         self.turn, self.token_used, self.passed = game.turn, game.token_used, game.passed
@@ -128,7 +162,7 @@ def walk(move: Transition) -> Iterator[tuple[events.Event | None, Ledger]]:
 
     It stops early at whatever a house rule does that events do not spell out.
     """
-    ledger = Ledger(move.before)
+    ledger = Ledger(move.before, move.changes)
     resolving = str(move.action).startswith("bonus ")
     for event in move.events:
         if isinstance(event, events.Changed):

@@ -57,7 +57,7 @@ def _is_at(move: Transition, *steps: str) -> bool:
 
 def placements_listed(move: Transition) -> Iterator[str]:
     if _is_at(move, "place") and move.changes.intact(Way) and move.changes.intact(UsualAction, "place"):
-        placer = Placer(Ledger(move.before), move.changes, move.before)
+        placer = Placer(Ledger(move.before, move.changes), move.changes, move.before)
         allowed: set[Action] = set()
         for way in ways_of(placer.me):
             if allowed := _unvetoed(move, (actions.Place(*placed) for placed in placer.placements(way))):
@@ -107,7 +107,7 @@ def bonus_choices_listed(move: Transition) -> Iterator[str]:
         return
     if not changes.intact(UsualAction, "bonus", "skip"):
         return
-    ledger = Ledger(game)
+    ledger = Ledger(game, changes)
     for scene in SCENES:
         if changes.intact(Bonus, scene) and (scene != "feast" or changes.intact(Way, "extend")):
             choices = bonus_choices(scene, ledger, changes, game) if scene in game.waiting else set()

@@ -9,7 +9,7 @@ from typing import Any
 from sapiens_rules import actions, events
 from sapiens_rules.plugin import Bonus, Invariant, Tile, Token, Transition, TurnStep, UsualAction
 
-from .ledger import Ledger, walk
+from .ledger import Ledger, Sheet, spot, walk
 from .listed import SCENES
 
 _BONUS_CLAUSES = {scene: f"B{number}" for number, scene in enumerate(SCENES, 1)}
@@ -32,13 +32,7 @@ def _owed(move: Transition) -> Iterator[tuple[str, int, int, int]]:
             case events.Counted(seat, "steak", amount, "B4") if amount < 0:
                 yield "B4", seat, {1: 1, 2: 3, 3: 5, 4: 7}.get(-amount, 10), 0
             case events.PiecePut(seat, "bear", board, cell, "B6"):
-                halves = [c for tile in move.before.players[board].tiles for _, c in tile.halves]
-                yield (
-                    "B6",
-                    seat,
-                    0,
-                    sum(abs(c.column - cell.column) + abs(c.row - cell.row) == 1 for c in halves),
-                )
+                yield "B6", seat, 0, len(Sheet(move.before.players[board], move.changes).touched(spot(cell)))
             case events.Placed(seat, Tile(marker=(owner, "plain"))) if owner != seat:
                 earned = sum(e.food for e in move.events if isinstance(e, events.Gained) and e.cause == "V2")
                 lost = [
@@ -141,7 +135,7 @@ def events_tell_all(move: Transition) -> Iterator[str]:
     *_, (last, told) = [(move.events[0] if move.events else None, None), *walk(move)]
     if last is not None or told is None:
         return
-    truth = Ledger(move.after)
+    truth = Ledger(move.after, move.changes)
     for ledger in told, truth:
         for pile in ledger.pool, ledger.stack, *(sheet.hand for sheet in ledger.seats):
             pile.sort(key=str)

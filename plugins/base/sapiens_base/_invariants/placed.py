@@ -19,7 +19,7 @@ from sapiens_rules.plugin import (
 
 from .._things import PLAINS_OPEN
 from .allowed import Halves
-from .ledger import Sheet, Spot, spot, touching, walk
+from .ledger import Sheet, Spot, spot, walk
 from .listed import SCENES
 
 _OWN_TURN = ("T2", "V1", "A3")
@@ -53,10 +53,10 @@ def picking_on_plains(move: Transition) -> Iterator[str]:
 def touching_halves_match(move: Transition) -> Iterator[str]:
     for event, halves, me in _placed(move):
         kinds = Halves(move.changes)
-        connected = [at for half, at in halves if kinds.connects(half, at, me.living)]
+        connected = [at for half, at in halves if kinds.connects(half, at, me)]
         for half, at in halves:
-            if kinds.clashes(half, at, me.living) and move.changes.intact(Restriction, "halves-match"):
-                yield f"{half} touches {' and '.join(touching(me.living, at))}: {event}"
+            if kinds.clashes(half, at, me) and move.changes.intact(Restriction, "halves-match"):
+                yield f"{half} touches {' and '.join(sorted(me.touched(at, clashing=True)))}: {event}"
         if connected != [spot(cell) for cell in event.connected]:
             yield f"{len(connected)} halves are connected, and {len(event.connected)} are told to be: {event}"
         if (
@@ -70,7 +70,7 @@ def touching_halves_match(move: Transition) -> Iterator[str]:
 
 def clear_of_the_abandoned(move: Transition) -> Iterator[str]:
     for event, halves, me in _placed(move):
-        if any(touching(me.dead, at) for _, at in halves) and move.changes.intact(
+        if any(me.is_by_the_dead(at) for _, at in halves) and move.changes.intact(
             Restriction, "clear-of-abandoned"
         ):
             yield f"a new tile touches an abandoned one: {event}"
@@ -83,7 +83,7 @@ def _is_restart(event: events.Placed, me: Sheet) -> bool:
 def placement_earnings(move: Transition) -> Iterator[str]:
     for event, halves, me in _only_placed(move):
         kinds = Halves(move.changes)
-        food = sum(me.rows[y][x].food for half, (x, y) in halves if kinds.connects(half, (x, y), me.living))
+        food = sum(me.rows[y][x].food for half, (x, y) in halves if kinds.connects(half, (x, y), me))
         shelter = 0
         for half, (x, y) in halves:
             square, way = me.rows[y][x], kinds[half].at_cave
@@ -138,7 +138,7 @@ def bonuses_earned(move: Transition) -> Iterator[str]:
         if not changes.intact(Reward, "bonuses") or changes.cite("V4"):
             return
         kinds = Halves(changes)
-        own = [half for half, at in halves if kinds.connects(half, at, me.living) and not kinds[half].bonuses]
+        own = [half for half, at in halves if kinds.connects(half, at, me) and not kinds[half].bonuses]
         owed = Counter(
             h for h in own if h in move.before.bonuses or (h in SCENES and changes.intact(Bonus, h))
         )
