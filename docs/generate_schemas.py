@@ -93,7 +93,7 @@ def _position(hidden: bool, whole: bool) -> dict[str, Schema]:
         "data": data,
     }
     moment = {
-        "step": _pattern(_NAME),
+        "step": _pattern(f"{_NAME}(:[a-z]+)?"),
         "token_used": _FLAG,
         "passed": _FLAG,
         "waiting": names,

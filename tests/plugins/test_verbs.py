@@ -4,7 +4,7 @@ import pytest
 
 from house_rules import READY, house
 from sapiens_rules import Cell, Placement, PluginError, State, Tile, events
-from sapiens_rules.plugin import OUT, POOL, STACK, Decision, ExtraAction, Memory, Reaction, Word
+from sapiens_rules.plugin import OUT, POOL, STACK, Decision, ExtraAction, Reaction, Word
 from sapiens_rules.testing import check_ruleset, play, position
 from support import failure, legal, points, texts
 
@@ -85,20 +85,16 @@ def test_a_verb_refuses_what_cannot_be(effect, words):
 
 
 def test_players_can_choose_their_token_layout_before_the_first_turn():
-    asked = Memory("asked", False)
-
     def ask_all(game, event):
-        if game.recall(asked) or game.round > 1 or any(player.occupied for player in game.players):
-            return game
         for seat in range(len(game.players)):
             game = game.ask("lay", seat=seat)
-        return game.keep(asked, True)
+        return game
 
     def layouts(game, payload):
         return [(scene, cell) for scene in game.me.unclaimed.values() for cell in game.me.unclaimed]
 
     lay = Decision("lay", lambda game, _, *choice: game.move_token(*choice), layouts, (Word.SCENE, Word.CELL))
-    rules = house(state=[asked], reactions=[Reaction("ask", events.TurnStarted, ask_all), lay])
+    rules = house(reactions=[Reaction("ask", events.GameStarted, ask_all), lay])
     after = play(rules.new_game(2, 0), "lay camp a1", "lay hunt a1")
     assert [player.unclaimed[Cell("a1")] for player in after.players] == ["camp", "hunt"]
     assert check_ruleset(rules, games=3).reached["lay"]

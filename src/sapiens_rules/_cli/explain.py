@@ -94,7 +94,7 @@ def _verdict(record: Record, action: str, voice: Voice) -> dict[str, Any]:
 def _is_routine(event: events.Event) -> bool:
     """The turn passing on is no earning."""
     is_deal = isinstance(event, events.TileMoved) and (event.source, event.target) == (STACK, "pool")
-    return isinstance(event, events.TurnStarted | events.TurnEnded) or (is_deal and "." not in event.cause)
+    return isinstance(event, events.ROUTINE) or (is_deal and "." not in event.cause)
 
 
 def _earnings(record: Record, action: str, voice: Voice) -> Iterator[str]:

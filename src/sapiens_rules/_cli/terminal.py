@@ -95,5 +95,5 @@ def narrate(told: Iterable[events.Event], after: StateOrView, voice: Voice) -> I
     for event in told:
         if isinstance(event, events.TurnStarted):
             yield turn_heading(after, voice)
-        elif is_shown(voice.rules, event) and not isinstance(event, events.TurnEnded):
+        elif is_shown(voice.rules, event) and not isinstance(event, events.ROUTINE):
             yield f"  {event_text(event, voice)}"

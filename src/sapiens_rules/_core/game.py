@@ -612,9 +612,12 @@ class Game:
     def reorder(self, seats: Iterable[int]) -> Game:
         """Say which `seats` are still to play in this round, in place of `upcoming`.
 
-        A seat may come twice.
+        A seat may come twice. Between rounds, it orders the coming one, in place of the `TurnOrder`.
         """
-        return evolve(self, upcoming=tuple(map(self._whose, seats)))._changed("order")
+        game = evolve(
+            self, upcoming=tuple(map(self._whose, seats)), step=self._step.if_reordered or self._step
+        )
+        return game._changed("order")
 
     def skip_turn(self, *, seat: int | None = None) -> Game:
         """Have a seat miss its next turn, in this round or a later one."""

@@ -32,7 +32,7 @@ from .placement import CellRule, WayRules
 from .plugins import BASE, Plugin
 from .registry import Entry, Registry
 from .touching import Neighbours
-from .turn import NEXT, OVER, SCORE, Step, log_result, next_turn
+from .turn import Step, closing_steps
 
 D = TypeVar("D", bound=d.Definition)
 M = TypeVar("M", d.UsualAction, d.Bonus, d.Decision, d.ExtraAction)
@@ -126,6 +126,7 @@ class Rules:
         self.endings = list(self._by_name(d.Ending).values())
         self.scores = self._by_name(d.Score)
         self.tie_breaks = list(self._by_name(d.TieBreak).values())
+        self.order_clause = order.clause
         self.winners_clause, self.over_clause = winners.clause, registry.first(d.Ending).clause
 
     @property
@@ -194,9 +195,7 @@ class Rules:
         for phase in own_phases:
             phases.append(phase or phases[-1])
         placing = own_phases.index(Phase.PLACE) if Phase.PLACE in own_phases else -1
-        steps = [Step(OVER, Phase.OVER, None)]  # from the last to the first
-        steps.append(Step(SCORE, phases[-1], steps[-1], log_result))
-        steps.append(Step(NEXT, phases[-1], steps[-1], next_turn))
+        steps = closing_steps(phases[-1])[::-1]  # from the last to the first
         for at, entry in reversed(list(enumerate(entries))):
             given = _guarded(entry)
             verbs = sorted(dict.fromkeys(given.offers), key=lambda verb: verb != "place")

@@ -18,9 +18,9 @@ from .._model.errors import PluginError, SetupError, listed, quote
 from .._model.events import Event
 from .._model.plain import LARGEST
 from .._model.tiles import Tile
-from .game import Game, evolve, known
+from .game import Game, known
 from .player import Player, make_player
-from .turn import settle
+from .turn import start_game
 
 if TYPE_CHECKING:
     from .definitions import Memory, SetupStep
@@ -163,11 +163,11 @@ class Dealer:
     def new_game(self, rules: Rules, players: object, seed: object) -> Game:
         game = self.laid_out(rules, players, seed, rules.setup)
         self.has_dealt = True
-        return settle(game)
+        return start_game(game)
 
     def opening_events(self, rules: Rules, players: object, seed: object) -> tuple[Event, ...]:
         """What happens in `new_game`, up to the first decision."""
-        return settle(self.laid_out(rules, players, seed, rules.setup, "yes"))._log
+        return start_game(self.laid_out(rules, players, seed, rules.setup, "yes"))._log
 
     def laid_out(
         self,
@@ -177,7 +177,7 @@ class Dealer:
         steps: Iterable[Entry[SetupStep]],
         logs: Literal["no", "yes"] = "no",
     ) -> Game:
-        """The game as these steps of setup leave it, before the first turn starts."""
+        """The game as these steps of setup leave it, before it starts."""
         count, random = require_player_count(rules, players), seeded(seed).random
         die, draft = (int(random() * LARGEST), 0), self._draft(rules, count, random)
         for step in steps:
@@ -201,8 +201,7 @@ class Dealer:
         )
         for keep in draft._kept:
             game = keep(game)
-        order = rules.turn_order(game)
-        return evolve(game, turn=order[0], seat=order[0], upcoming=order[1:])
+        return game
 
     def _draft(self, rules: Rules, players: int, random: Callable[[], float]) -> Draft:
         seats = range(players)

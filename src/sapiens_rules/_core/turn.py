@@ -20,9 +20,13 @@ from .seals import WATCH
 
 MOST_DECISIONS = 5000  # the tools take a longer game for one that never ends
 NEXT, SCORE, OVER = "next", "score", "over"  # the core's own steps, which follow the last of a plugin's
+# Where a game goes on from while it waits between two rounds. No name of a TurnStep can have a colon.
+GAME_STARTED, ROUND_STARTED, ROUND_ORDERED = "game:started", "round:started", "round:ordered"
+ROUND_ENDED, ROUND_MISSED = "round:ended", "round:missed"
 _IDLE_STEPS = range(10_000)
 _at_step = quick_evolve(Game, "step")
 _in_round = quick_evolve(Game, "round")
+_with_upcoming = quick_evolve(Game, "upcoming")
 _at_turn = quick_evolve(Game, "turn", "seat", "upcoming", "step")
 
 
@@ -45,6 +49,7 @@ class Step:
     announces: type[events.Event] | None = None
     is_after_placing: bool = True
     is_silent: bool = False  # whether all that it does is to announce an event that no plugin reacts to
+    if_reordered: Step | None = None  # what takes its place once an effect has given the order of seats
 
 
 def advance(game: Game, action: Action) -> Game:
@@ -144,39 +149,109 @@ def _extra_actions(game: Game, extras: Sequence[Move[Any]]) -> tuple[Action, ...
     return unvetoed(game, tuple([action for move in extras for action in move.listed(game)]))
 
 
-def next_turn(game: Game) -> Game:
-    """End the game, or else give the turn to the next seat."""
-    rules = game._rules
+def closing_steps(last_phase: Phase) -> list[Step]:
+    """The core's steps, starting with the one that follows the last of a turn.
+
+    Those that run go on to the score, unless they choose another step.
+    """
+    over = Step(OVER, Phase.OVER, None)
+    score = Step(SCORE, last_phase, over, _log_result)
+    ordered = Step(ROUND_ORDERED, Phase.PLACE, score, _first_turn, is_after_placing=False)
+    return [
+        Step(NEXT, last_phase, score, _next_turn),
+        Step(ROUND_ENDED, last_phase, score, _after_round),
+        Step(ROUND_MISSED, last_phase, score, _next_round),
+        Step(GAME_STARTED, Phase.PLACE, score, _start_round, is_after_placing=False),
+        Step(ROUND_STARTED, Phase.PLACE, score, order_round, is_after_placing=False, if_reordered=ordered),
+        ordered,
+        score,
+        over,
+    ]
+
+
+def start_game(game: Game) -> Game:
+    return settle(_emit_and_go_on(game, GAME_STARTED, events.GameStarted, game.turn))
+
+
+def _emit_and_go_on(game: Game, name: str, kind: type[events.Event], *fields: int) -> Game:
+    """Emit an event, and go on from a step once its reactions have had their answers."""
+    step = game._rules.steps[name]
+    if step.run and game._logs == "no" and kind not in game._rules.reactions:
+        return step.run(game)
+    return _at_step(game, step)._emit(kind, *fields, game._rules.order_clause)
+
+
+def _next_turn(game: Game) -> Game:
+    """End the round or the game, or else give the turn to the next seat."""
     if game.skips:
-        game = _missing_turns(game, game.upcoming)
-    for ending in rules.endings:
-        if (ending.at_once or not game.upcoming) and ending.reached(game):
+        game = _missing_turns(game)
+    if not game.upcoming:
+        return _emit_and_go_on(game, ROUND_ENDED, events.RoundEnded, game.turn, game.round)
+    for ending in game._rules.endings:
+        if ending.at_once and ending.reached(game):
             return game._emit(events.GameEnding, game.turn, ending.clause)
-    if game.token_used or game.passed or game._kept:
-        kept = {key: value for key, value in game._kept.items() if rules.memories[key[0]].lasts == "game"}
-        game = evolve(game, token_used=False, passed=False, kept=MappingProxyType(kept))
-    seats = game.upcoming
-    while not seats:
-        game = _in_round(game, game.round + 1)
-        seats = rules.turn_order(game)
-        if game.skips:
-            game = _missing_turns(game, seats)
-            seats = game.upcoming
-    step = rules.first_step
+    return _start_turn(_without_the_turn(game))
+
+
+def _after_round(game: Game) -> Game:
+    for ending in game._rules.endings:
+        if ending.reached(game):
+            return _with_upcoming(game, ())._emit(events.GameEnding, game.turn, ending.clause)
+    return _next_round(_without_the_turn(game))
+
+
+def _next_round(game: Game) -> Game:
+    return _start_round(_in_round(game, game.round + 1))
+
+
+def _start_round(game: Game) -> Game:
+    """An order that an effect has given stands. Otherwise it is asked for again after any reactions."""
+    is_open = not game.upcoming and events.RoundStarted in game._rules.reactions
+    game = _with_upcoming(game, game.upcoming or game._rules.turn_order(game))
+    step = ROUND_STARTED if is_open else ROUND_ORDERED
+    return _emit_and_go_on(game, step, events.RoundStarted, game.upcoming[0], game.round)
+
+
+def order_round(game: Game) -> Game:
+    """Ask the turn order, and start the round's first turn."""
+    game = _with_upcoming(game, ())
+    return _first_turn(_with_upcoming(game, game._rules.turn_order(game)))
+
+
+def _first_turn(game: Game) -> Game:
+    if game.skips:
+        game = _missing_turns(game)
+    if game.upcoming:
+        return _start_turn(game)
+    # No ending is asked after a round in which nobody has played.
+    game = _at_step(game, game._rules.steps[ROUND_MISSED])
+    return game._emit(events.RoundEnded, game.turn, game.round, game._rules.order_clause)
+
+
+def _start_turn(game: Game) -> Game:
+    step, seats = game._rules.first_step, game.upcoming
     if step.is_silent and game._logs == "no":
         step = step.following or step
     return _at_turn(game, seats[0], seats[0], seats[1:], step)
 
 
-def _missing_turns(game: Game, seats: tuple[int, ...]) -> Game:
-    """The game with these seats upcoming, but for those at the front whose turns are to be missed."""
-    skips = game.skips
+def _without_the_turn(game: Game) -> Game:
+    """The game without what lasts only for a turn."""
+    if not (game.token_used or game.passed or game._kept):
+        return game
+    kept = {key: value for key, value in game._kept.items() if game._rules.memories[key[0]].lasts == "game"}
+    return evolve(game, token_used=False, passed=False, kept=MappingProxyType(kept))
+
+
+def _missing_turns(game: Game) -> Game:
+    """The game without the next of the upcoming seats, as long as their turns are to be missed."""
+    skips, seats = game.skips, game.upcoming
     while seats and seats[0] in skips:
         skips, seats = without(skips, seats[0]), seats[1:]
     return evolve(game, skips=skips, upcoming=seats)
 
 
-def log_result(game: Game) -> Game:
+def _log_result(game: Game) -> Game:
     if game._logs == "no":
         return game
     return game._logged(events.GameEnded(game.turn, game.scores, game.winners, game._rules.winners_clause))

@@ -25,6 +25,28 @@ class Event(Message):
 
 
 @frozen(slots=False)
+class GameStarted(Event):
+    """A new game has been set up, and its first round is about to start. Loading a game does not emit it."""
+
+    seat: int
+    """Seat 0."""
+    cause: str
+    """The id of the clause behind it."""
+
+
+@frozen(slots=False)
+class RoundStarted(Event):
+    """A round begins, and `game.upcoming` has all its seats. Loading a game does not emit it."""
+
+    seat: int
+    """The first seat of the round, unless a reaction changes the order."""
+    round: int
+    """The round, from 1."""
+    cause: str
+    """The id of the clause behind it."""
+
+
+@frozen(slots=False)
 class TurnStarted(Event):
     """A seat's turn begins. Loading a position starts its turn too."""
 
@@ -340,6 +362,18 @@ class TurnEnded(Event):
 
 
 @frozen(slots=False)
+class RoundEnded(Event):
+    """Every turn of a round has been played or skipped. The endings are asked after the reactions to this."""
+
+    seat: int
+    """The seat that played last."""
+    round: int
+    """The round, from 1."""
+    cause: str
+    """The id of the clause behind it."""
+
+
+@frozen(slots=False)
 class GameEnding(Event):
     """The last turn is over, and `seat` played it. Reactions to this are the last that can score."""
 
@@ -367,12 +401,16 @@ class GameEnded(Event):
         return f"the game is over, won by {winners} ({self.cause})"
 
 
+ROUTINE = (TurnStarted, TurnEnded, RoundStarted, RoundEnded)  # which only say that play goes on
 _PILES: dict[object, Phrase] = {
     POOL: Phrase("pool", "the pool"),
     STACK: Phrase("stack", "the stack"),
     OUT: Phrase("discards", "the discards"),
 }
 _SENTENCES: dict[type, Phrase] = {
+    GameStarted: Phrase("game-started", "the game starts"),
+    RoundStarted: Phrase("round-started", "round {round} starts"),
+    RoundEnded: Phrase("round-ended", "round {round} ends"),
     TurnStarted: Phrase("turn-started", "{seat} starts a turn"),
     Placed: Phrase("placed", "{seat} places {tile} on {first} and {second}"),
     BonusEarned: Phrase("bonus-earned", "{seat} earns the {scene} bonus"),

@@ -14,6 +14,7 @@ from .._core import definitions as d
 from .._core.hooks import KINDS
 from .._core.plugins import BASE
 from .._core.registry import Entry
+from .._core.turn import order_round
 from .._formats.components import dealer_for
 from .._model.errors import PluginError, unknown
 from ._invariants import CONSERVING, CORE, Move
@@ -95,7 +96,7 @@ class Rulebook:
             for players in self.tables.player_counts:
                 try:
                     games = [
-                        dealer.laid_out(self.tables, players, rng.getrandbits(32), steps)
+                        order_round(dealer.laid_out(self.tables, players, rng.getrandbits(32), steps))
                         for _ in range(_DEALS)
                     ]
                 except Exception:  # these steps need another plugin's, and a whole deal is tried elsewhere

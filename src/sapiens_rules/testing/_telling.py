@@ -11,7 +11,7 @@ from attrs import field, frozen
 
 from .._api.state import Ruleset
 from .._model.errors import SapiensError, listed, printable
-from .._model.events import TurnEnded, TurnStarted
+from .._model.events import ROUTINE
 from ._faults import as_code
 from ._sides import Moment
 
@@ -129,7 +129,7 @@ def _why(side: Moment, action: str, clauses: dict[str, str]) -> str:
 def _events(side: Moment, other: Moment, clauses: dict[str, str]) -> Iterator[str]:
     """The events of the last move that the other side lacks."""
     for event in side.events:
-        if side.state and event not in other.events and not isinstance(event, TurnStarted | TurnEnded):
+        if side.state and event not in other.events and not isinstance(event, ROUTINE):
             clauses.setdefault(event.cause, side.state.rules.clause(event.cause))
             yield str(event)
 

@@ -111,6 +111,8 @@ class Ledger:
         match event:
             case events.TurnStarted(seat):
                 self.turn, self.token_used, self.passed, self.plains_open = seat, False, False, False
+            case events.RoundStarted():
+                self.token_used, self.passed, self.plains_open = False, False, False
             case events.Placed(_, tile, first, second):
                 sheet.hand.remove(tile)
                 sheet.living |= {spot(first): tile.first, spot(second): tile.second}

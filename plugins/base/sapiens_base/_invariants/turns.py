@@ -22,7 +22,7 @@ from sapiens_rules.plugin import (
 from .allowed import hand_size, pool_size
 from .ledger import Ledger, walk
 
-_STEPS = ["start", "place", "token", "refill", "discard", "end", "deal", "next", "score", "over"]
+_STEPS = ["start", "place", "token", "refill", "discard", "end", "deal", "next"]
 
 
 def _ledger_at(move: Transition, *kinds: type[events.Event]) -> tuple[events.Event | None, Ledger] | None:
@@ -33,6 +33,8 @@ def _ledger_at(move: Transition, *kinds: type[events.Event]) -> tuple[events.Eve
 def _goes_on_from(move: Transition) -> str:
     """K5: only the turn's own placement, or a pass, ends the step of placing."""
     game = move.before
+    if game.step not in _STEPS:
+        return game.step
     ends = isinstance(move.action, actions.Place | actions.Pass | actions.Discard | actions.Skip)
     return _STEPS[_STEPS.index(game.step) + (ends and not game.waiting and not game.questions)]
 
@@ -91,15 +93,14 @@ def pool_is_dealt(move: Transition) -> Iterator[str]:
     if not move.changes.intact(TurnStep) or move.changes.cite("T1"):
         return
     dealt = [e for e in move.events if isinstance(e, events.TileMoved) and e.cause == "T1"]
-    goes_on = move.after.step == "next" or any(
-        isinstance(e, events.TurnStarted | events.GameEnding) for e in move.events
-    )
-    if not goes_on or move.before.step in ("next", "score"):
+    later = events.TurnStarted | events.RoundEnded | events.GameEnding
+    goes_on = move.after.step == "next" or any(isinstance(e, later) for e in move.events)
+    if not goes_on or move.before.step not in _STEPS[:-1]:
         if dealt:
             yield f"the pool is dealt in the middle of a turn: {dealt[0]}"
         return
     for event, ledger in walk(move):
-        if event is None or event in dealt or isinstance(event, events.TurnStarted | events.GameEnding):
+        if event is None or event in dealt or isinstance(event, later):
             due = ledger.stack[: max(0, pool_size(move.before, move.changes) - len(ledger.pool))]
             got = [e.tile for e in dealt if (e.source, e.target) == ("stack", "pool")]
             reordered = any(isinstance(e, events.TileMoved) and e.target == "stack" for e in move.events)
@@ -121,21 +122,34 @@ def equal_turns(move: Transition) -> Iterator[str]:
     if not _order_is_plain(move) or not move.changes.intact(TurnStep, "start"):
         return
     turn, upcoming, number = before.turn, list(before.upcoming), before.round
-    for event in move.events:
-        if isinstance(event, events.TurnStarted):
-            if not upcoming:
-                if not move.changes.intact(TurnOrder):
-                    return
-                upcoming, number = list(range(len(before.players))), number + 1
-            turn = upcoming.pop(0)
-    if after.step == "start":  # a step of another plugin's comes first, and the turn is not yet told
+    is_open = before.step not in ("game:started", "round:ended", "round:missed")  # a round is under way
+    if before.step == "round:started" and not move.changes.intact(TurnOrder):
         return
-    if after.is_over and upcoming:
+    for event in move.events:
+        if isinstance(event, events.RoundEnded):
+            if upcoming or not is_open or (event.seat, event.round) != (turn, number):
+                yield f"the seats {upcoming} are still to play in round {number}, but: {event}"
+            is_open = False
+        elif isinstance(event, events.RoundStarted):
+            number += before.step != "game:started"
+            if is_open or event.round != number:
+                yield f"round {number} should start once the one before has ended, but: {event}"
+            if not move.changes.intact(TurnOrder):
+                return
+            upcoming, is_open = upcoming or list(range(len(before.players))), True
+        elif isinstance(event, events.TurnStarted):
+            if not (upcoming and is_open):
+                yield f"no round is under way, but: {event}"
+                return
+            turn = upcoming.pop(0)
+    if after.step == "start":  # a step of another plugin's comes first, and the turn is not yet announced
+        return
+    if after.is_over and upcoming and is_open:
         yield f"the last turn is that of p{after.turn}"
-    elif move.changes.intact(TurnStep) and (after.turn, list(after.upcoming), after.round) != (
-        turn,
-        upcoming,
-        number,
+    elif (
+        move.changes.intact(TurnStep)
+        and not after.is_over
+        and (after.turn, list(after.upcoming), after.round) != (turn, upcoming, number)
     ):
         yield f"the next turn is that of p{after.turn} in round {after.round}, not p{turn} in round {number}"
 
@@ -156,9 +170,14 @@ def game_ends_when_due(move: Transition) -> Iterator[str]:
         and move.changes.intact(TurnStep)
     ):
         return
-    event, ledger = _ledger_at(move, events.TurnStarted, events.GameEnding) or (None, None)
-    if event and ledger:
-        is_due = not before.upcoming and not ledger.pool and not ledger.stack
+    event, ledger = _ledger_at(move, events.TurnStarted, events.RoundStarted, events.GameEnding) or (
+        None,
+        None,
+    )
+    if event and ledger and before.step in (*_STEPS, "round:ended"):
+        is_due = (
+            (not before.upcoming or before.step == "round:ended") and not ledger.pool and not ledger.stack
+        )
         if is_due and not endings:
             yield "a round ends with the pool and the stack empty, and the game goes on"
         if endings and not is_due and event.cause == "E1" and not move.changes.cite("E1"):
@@ -190,7 +209,10 @@ INVARIANTS = (
         "pool-is-dealt", pool_is_dealt, ("T1",), text="After a turn, the top of the stack fills the pool."
     ),
     Invariant(
-        "equal-turns", equal_turns, ("S5",), text="Turns go up the seats, and the last seat has the last."
+        "equal-turns",
+        equal_turns,
+        ("S5",),
+        text="Turns go up the seats, each round is announced, and the last seat has the last turn.",
     ),
     Invariant("game-ends-when-due", game_ends_when_due, ("E1",), text="The game ends exactly when E1 says."),
     Invariant("score-is-lower-total", lower_total, ("E2",), text="A score is the lower of food and shelter."),
