@@ -13,6 +13,7 @@ import redraw
 import shy_tiles
 import solo
 import trade_scene
+import trading
 import wild_half
 from sapiens_rules import Record, State, View
 from sapiens_rules.testing import check_ruleset, play, position, refusal
@@ -135,3 +136,12 @@ def test_all_work_together_with_both_promos(preset, rivals):
         assert State.from_json(state.to_json(), rules) == state
         assert View.from_json(state.view(0).to_json(), rules) == state.view(0)
         assert ElementTree.fromstring(state.to_svg()).get("aria-label") == str(state).splitlines()[-1]
+
+
+def test_a_seat_is_told_what_it_is_offered_and_gives_back_that_tile_or_another():
+    start = position(load(trading), **READY, others=[{"hand": ["camp/water"]}])
+    asked = play(start, "offer hunt/fire p1")
+    assert asked.view(1).prompt == "p1 is offered hunt/fire, and must give a tile back"
+    assert "offered" not in str(play(asked, "give hunt/fire"))
+    assert legal(play(asked, "give hunt/fire")) == legal(start, "place")
+    assert [texts(p.hand) for p in play(asked, "give camp/water").players] == [["camp/water"], ["hunt/fire"]]
