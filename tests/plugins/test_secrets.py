@@ -11,7 +11,7 @@ import secret_goals
 from sapiens_rules import Record, Ruleset, State, View, actions, events
 from sapiens_rules.bots import greedy_bot
 from sapiens_rules.pettingzoo import raw_env
-from sapiens_rules.plugin import Memory, Reaction, Replace, Setting, Veto
+from sapiens_rules.plugin import Decision, Memory, Reaction, Replace, Setting, Veto
 from sapiens_rules.testing import RulesFault, check_ruleset, play, position
 from support import earning, failure, legal, load, plugin, random_record, texts
 
@@ -127,3 +127,10 @@ def test_the_kit_finds_a_rule_that_gives_a_secret_away():
 def test_seen_lets_no_whole_records_events_through():
     record = random_record(load(), moves=3)
     assert "the events of one move" in failure(TypeError, record.state.view(1).seen, record.events)
+
+
+def test_a_sample_that_fails_for_want_of_a_payload_says_so():
+    ask = Reaction("ask", events.GameStarted, lambda game, _: game.ask("count", 2, seat=1))
+    count = Decision("count", lambda game, *_: game, lambda game, most: range(most), (range(2),))
+    view = Ruleset.load(secret_goals, plugin(reactions=[ask, count])).new_game(2, 0).view(0)
+    assert "None for another seat's payload" in failure(TypeError, view.sample, 0)

@@ -84,7 +84,12 @@ def sample(concealed: Game, viewer: int | None, random: Callable[[], float]) -> 
             drawn = zip(game.stack, player.hand, strict=False)
             game = game._with_pile(seat, tuple(Tile(new.first, new.second, old.marker) for new, old in drawn))
             game = evolve(game, dealt=game._dealt + len(player.hand))
-    return settle(_with_guessed_memories(game, viewer, random))
+    try:
+        return settle(_with_guessed_memories(game, viewer, random))
+    except Exception as error:
+        if game.questions and game.questions[0].seat != viewer:
+            error.add_note("with secrets, a sample has None for another seat's payload; use a Memory for it")
+        raise
 
 
 def _with_guessed_memories(game: Game, viewer: int | None, random: Callable[[], float]) -> Game:
