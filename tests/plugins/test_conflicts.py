@@ -8,11 +8,13 @@ from random import Random
 import pytest
 
 import blind_refill
+import camp_two
+import hidden_hands
 import leftovers
 import teams
 import wild_half
 from house_rules import READY, gain
-from sapiens_rules import PluginError, Ruleset, SapiensError, events
+from sapiens_rules import PluginError, Record, Ruleset, SapiensError, events
 from sapiens_rules._core.hooks import GIVES, KINDS
 from sapiens_rules._model.errors import describe
 from sapiens_rules.plugin import (
@@ -23,6 +25,7 @@ from sapiens_rules.plugin import (
     ExtraAction,
     Invariant,
     Phase,
+    Piece,
     Reaction,
     Remove,
     Replace,
@@ -121,6 +124,98 @@ def test_a_change_that_keeps_the_other_plugins_effect_is_not(change, food):
     rules, said = loaded(doubling("food"), plugin(placement=[change]))
     assert said == []
     assert points(earning("camp", rules))[0] == food
+
+
+def camp_rule(name, change):
+    return plugin(name, scene_bonuses=change if isinstance(change, list) else [change])
+
+
+CAMP_CHANGES = {
+    "replace": lambda: Replace(Bonus("camp", lambda game: game.gain(shelter=2))),
+    "wrap": lambda: Wrap(Bonus, "camp", lambda old: old.but(effect=lambda game: gain(old.effect(game)))),
+    "overwrite": lambda: changed(Bonus, "camp", effect=lambda game: game.gain(shelter=7)),
+    "define again": lambda: [Remove(Bonus, "camp"), Bonus("camp", lambda game: game.gain(shelter=9))],
+}
+
+
+@pytest.mark.parametrize("first", CAMP_CHANGES)
+@pytest.mark.parametrize("second", CAMP_CHANGES)
+def test_two_changes_to_one_definition_both_act_or_are_reported(first, second):
+    one, two = camp_rule("one", CAMP_CHANGES[first]()), camp_rule("two", CAMP_CHANGES[second]())
+    rules, said = loaded(one, two)
+    both, alone = (points(earning("camp", r).apply("bonus camp")) for r in (rules, Ruleset.load(two)))
+    said = [warning for warning in said if "erases" in warning]
+    assert len(said) == (both == alone)
+    for warning in said:
+        assert re.match(r'plugin "two" \w+ Bonus "camp", and so erases the \w+ of plugin "one"', warning)
+
+
+def test_a_replace_erases_the_changes_of_every_earlier_plugin():
+    wraps = [camp_rule(name, CAMP_CHANGES["wrap"]()) for name in ("one", "two")]
+    said = loaded(*wraps, camp_two)[1]
+    assert [warning.partition("; ")[0][-5:] for warning in said] == ['"one"', '"two"']
+    assert said[0].endswith('load "camp-two" first to have both')
+
+
+@pytest.mark.parametrize(
+    "plugins",
+    [
+        [plugin(name, setup=[Replace(Setting("hand_size", 5))]) for name in ("one", "two")],
+        [camp_two, camp_rule("two", Replace(Bonus("camp", lambda game: gain(camp_two.camp(game)))))],
+        [camp_rule("one", [CAMP_CHANGES["wrap"](), CAMP_CHANGES["replace"]()])],
+        [wild_half, plugin(tile_types=[Replace(KINDS["Half"]("wild"))])],
+        [hidden_hands, camp_rule("two", changed(Bonus, "water", effect=gain))],
+    ],
+    ids=["the same value", "calls the other", "its own", "what the other added", "another field"],
+)
+def test_a_change_that_loses_nothing_of_another_is_not_reported(plugins):
+    assert loaded(*plugins)[1] == []
+
+
+@pytest.mark.parametrize(
+    ("reader", "removals"),
+    [
+        (lambda game: game.earn("camp"), {"scene_bonuses": [Remove(Bonus, "camp")]}),
+        (lambda game: game.gain(food=game.me.counter("steak")), {"state": [Remove(Counter, "steak")]}),
+        (lambda game: game.gain(food=len(game.me.cells_with("bear"))), {"state": [Remove(Piece, "bear")]}),
+    ],
+)
+@pytest.mark.parametrize("order", [1, -1])
+def test_removing_a_name_that_another_plugin_uses_names_both(reader, removals, order):
+    user = plugin("user", turn=[TurnStep("use", run=reader)])
+    (warning,) = loaded(*[user, plugin(**removals)][::order])[1]
+    assert warning.startswith('plugin "house" removes')
+    assert 'TurnStep "use" of plugin "user"' in warning
+
+
+def test_changing_what_another_plugin_removed_is_an_error_that_names_both():
+    message = failure(PluginError, Ruleset.load, camp_rule("one", Remove(Bonus, "camp")), camp_two)
+    assert 'plugin "camp-two" can only change' in message
+    assert 'plugin "one" removes the Bonus "camp"' in message
+
+
+@pytest.mark.parametrize(
+    "command",
+    [
+        "demo",
+        "play",
+        "plugins",
+        "check --games=1",
+        "diff --states=1",
+        "vectors --count=1",
+        "simulate --games=2",
+        "compare --games=2",
+        "verify game.toml",
+        "show game.toml",
+        "explain game.toml",
+    ],
+)
+def test_every_command_that_loads_plugins_warns(command, cli, tmp_path):
+    files = [EXAMPLES / "teams.py", EXAMPLES / "cooperative.py"]
+    Record.start(loaded(*files)[0].new_game(4, 0)).write(tmp_path / "game.toml")
+    players = ["--players=4"] if command.startswith(("demo", "simulate", "compare")) else []
+    ran = cli(*command.split(), *players, *(f"--plugin={file}" for file in files))
+    assert ran.err.count('erases the version of plugin "teams"') == 2  # for two definitions
 
 
 def test_removing_pass_is_reported_until_no_step_offers_it():

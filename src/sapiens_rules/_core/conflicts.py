@@ -1,4 +1,4 @@
-"""Changes that load, but that cannot have the effect that their plugin means. Each gets a warning.
+"""Changes that load, but cannot take effect or keep another plugin's from doing so. Each gets a warning.
 
 What a function uses is judged by the names and the text in its code, and in all that the code refers to.
 """
@@ -15,18 +15,22 @@ from .plugins import BASE
 from .registry import Change, Entry
 from .rules import Rules
 
-# By kind of definition, the members of `Game` that raise if they are given the name of one that is gone.
+# By kind of definition, the members of `Game` and `Player` that take the name of one.
 _NEEDED_BY = {
     "Option": {"options"},
-    "Bonus": {"award"},
+    "Scene": {"earn", "win_token", "lose_token", "move_token", "use_token"},
+    "Bonus": {"award", "earn"},
+    "Ground": {"cells_of", "painted"},
     "Decision": {"ask"},
-    "Counter": {"count"},
-    "Piece": {"put"},
+    "Counter": {"count", "counter", "counters"},
+    "Piece": {"put", "cells_with", "pieces"},
     "MarkerKind": {"mark", "markers_left"},
     "Memory": {"keep", "recall"},
     "TurnStep": {"set_turn"},
     "Way": {"place", "placements", "why_not_place"},
 }
+_CITATION = ("name", "text", "clause", "title", "stated_in")
+_WORDING = ("explain", "reason", "prompt")
 
 
 def conflicts(rules: Rules) -> Iterator[str]:
@@ -39,6 +43,7 @@ def conflicts(rules: Rules) -> Iterator[str]:
                     f"{_said(change)}, a name that two plugins use, and so changes the one of plugin "
                     f'"{change.old.plugin}"; to change the earlier one, load it before that plugin'
                 )
+    yield from _discarded(rules)
     yield from _never_offered(rules)
 
 
@@ -55,6 +60,59 @@ def _mentions(rules: Rules, entry: Entry[d.Definition] | None) -> set[str]:
 
     functions = tuple(value for value in vars(entry.definition).values() if callable(value)) if entry else ()
     return set(texts(Describer(rules.plugins).describe(functions)))
+
+
+def _reached(rules: Rules, entry: Entry[d.Definition] | None) -> list[object]:
+    """A definition's functions, and all that they refer to."""
+    describer = Describer(rules.plugins)
+    describer.describe(entry and entry.definition)
+    return describer.callables
+
+
+def is_total(rules: Rules, change: Change) -> bool:
+    """Whether a change leaves nothing of the old rule: it is no `Wrap`, or one that calls no old function."""
+    if change.verb != "wraps" or change.old is None:
+        return True
+    old = [v for name, v in vars(change.old.definition).items() if callable(v) and name not in _WORDING]
+    reached = _reached(rules, change.new)
+    return bool(old) and not any(function in reached for function in old)
+
+
+def _discarded(rules: Rules) -> Iterator[str]:
+    """Each change that throws away what another plugin did to a definition that neither of them made."""
+    standing: dict[tuple[str, str], list[Change]] = {}
+    for change in rules.registry.changes:
+        if (key := (change.kind, change.name)) not in standing or change.kind == "SetAside":
+            standing[key] = []
+            continue
+        lost = [c for c in standing[key] if c.new and c.plugin != change.plugin and _loses(rules, change, c)]
+        for earlier in {c.plugin: c for c in lost}.values():
+            if change.verb == "wraps":
+                advice = "call the old function in the new one"
+            elif earlier.verb == "wraps" and change.verb == "replaces":
+                advice = f'load "{change.plugin}" first to have both'
+            else:
+                advice = "only one of the two can hold"
+            erased = "Wrap" if earlier.verb == "wraps" else "version"
+            yield f'{_said(change)}, and so erases the {erased} of plugin "{earlier.plugin}"; {advice}'
+        standing[key] = [*(c for c in standing[key] if c not in lost), change]
+
+
+def _loses(rules: Rules, change: Change, earlier: Change) -> bool:
+    """Whether what an earlier change set is gone after this one. A `Wrap` may build on any plain value."""
+    if change.new is None or earlier.new is None:
+        return True
+    before = vars(earlier.old.definition) if earlier.verb == "wraps" and earlier.old else {}
+    own = {
+        name: value
+        for name, value in vars(earlier.new.definition).items()
+        if name not in _CITATION and (name not in before or before[name] != value)
+    }
+    now, reached = vars(change.new.definition), _reached(rules, change.new)
+    if change.verb == "wraps":
+        held = _reached(rules, change.old)
+        return any(v in held and v not in reached for name, v in own.items() if name not in _WORDING)
+    return not own or any(value != now[name] and value not in reached for name, value in own.items())
 
 
 def _applied_through(definition: d.Definition) -> tuple[str, ...]:
@@ -87,7 +145,7 @@ def _turned_off(rules: Rules, change: Change, old: Entry[d.Definition]) -> Itera
 
 
 def _still_needed(rules: Rules, change: Change) -> Iterator[str]:
-    """The definitions that will raise in a game, for want of one that is removed."""
+    """The definitions that name one that is removed, and so will raise in a game or do nothing."""
     if change.verb != "removes" or change.name in rules.registry[KINDS[change.kind]]:
         return
     if members := _NEEDED_BY.get(change.kind):

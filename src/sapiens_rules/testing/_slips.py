@@ -8,6 +8,7 @@ from typing import Any
 from .._api.arguments import tables
 from .._api.common import game_of
 from .._core import definitions as d
+from .._core.conflicts import conflicts
 from .._core.game import die_of
 from .._core.plugins import BASE
 from .._core.registry import Entry
@@ -21,7 +22,7 @@ from ._muting import moved, muted
 class Slips:
     def __init__(self, rules: Rules) -> None:
         self.rules = rules
-        self.found = dict.fromkeys([*_erased_wraps(rules), *_shared_names(rules)])
+        self.found = dict.fromkeys([*conflicts(rules), *_shared_names(rules)])
         entries: list[Entry[Any]] = [
             e for kind in (d.Touching, d.Restriction, d.Veto, d.Score) for e in rules.registry[kind].values()
         ]
@@ -73,17 +74,3 @@ def _shared_names(rules: Rules) -> Iterator[str]:
     for key, entry in rules.registry[d.Restriction].items():
         if key != entry.definition.name:
             yield f"{entry.author} has a name that base has, and both apply; rename it, or use Replace"
-
-
-def _erased_wraps(rules: Rules) -> Iterator[str]:
-    wrappers: dict[tuple[str, str], list[str]] = {}
-    for plugin, verb, kind, name, *_ in rules.registry.changes:
-        if verb == "wraps":
-            wrappers.setdefault((kind, name), []).append(plugin)
-        elif verb == "replaces":
-            for other in wrappers.pop((kind, name), []):
-                if other != plugin:
-                    yield (
-                        f'plugin "{plugin}" replaces {kind} "{name}", and so erases the Wrap of '
-                        f'plugin "{other}"; load "{plugin}" first to have both'
-                    )
