@@ -119,7 +119,10 @@ def test_definitions_are_frozen_values():
     scene = Scene("song", "#112233")
     assert scene == Scene(name="song", colour="#112233") != scene.but(symbol="S")
     assert len({scene, scene.but()}) == 1
-    assert repr(scene) == "Scene(name='song', text='', clause='', title='', colour='#112233', symbol='')"
+    assert (
+        repr(scene)
+        == "Scene(name='song', text='', clause='', title='', stated_in=(), colour='#112233', symbol='')"
+    )
     with pytest.raises(AttributeError):
         scene.name = "other"
 

@@ -117,6 +117,7 @@ def test_two_rulesets_never_affect_each_other():
     assert [camp_gives(rules) for rules in (plain, changed, plain, Ruleset.load())] == [3, 2, 3, 3]
 
 
+@pytest.mark.filterwarnings("ignore:.*erases")
 def test_plugins_and_their_hooks_apply_in_the_order_of_loading():
     class Two:
         @hookimpl

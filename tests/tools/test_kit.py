@@ -175,6 +175,7 @@ SLIPS = {
 }
 
 
+@pytest.mark.filterwarnings("ignore:.*erases")
 @pytest.mark.parametrize("words", SLIPS)
 @pytest.mark.slow
 def test_a_slip_is_warned_of(words):

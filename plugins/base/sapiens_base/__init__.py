@@ -53,8 +53,7 @@ def sapiens_options() -> Definitions:
 
 @hookimpl
 def sapiens_scene_bonuses() -> Definitions:
-    return [
-        # C1
+    scenes = [
         Scene("picking", "#3f9142", "✿"),
         Scene("camp", "#f08a24", "⌂"),
         Scene("feast", "#ffffff", "♨"),
@@ -63,26 +62,32 @@ def sapiens_scene_bonuses() -> Definitions:
         Scene("fire", "#f7d523", "✹"),
         Scene("water", "#8fd0f0", "≈"),
         Scene("fight", "#cc2f2a", "✖"),
-        *_bonuses.BONUSES,
-        *_turn.TOKENS,
     ]
+    return [*(scene.but(clause="C1") for scene in scenes), *_bonuses.BONUSES, *_turn.TOKENS]
 
 
 @hookimpl
 def sapiens_state() -> Definitions:
-    return [Counter(STEAK), Piece(BEAR, "#33241a"), MarkerKind(FIGHT_MARKER, limit=3), PLAINS_OPEN]  # C4, C5
+    return [
+        Counter(STEAK),
+        Piece(BEAR, "#33241a"),
+        MarkerKind(FIGHT_MARKER, limit=3, stated_in=("C4", "B8")),
+        PLAINS_OPEN,
+    ]
 
 
 @hookimpl
 def sapiens_setup(options: Options) -> Definitions:
     return [
         Setting("players", (2, 3, 4)),
-        Setting("hand_size", 4, clause="T3"),
-        Setting("pool_size", 5, clause="T1"),
-        Setting("discard_with", (2,) if options["pool_discard"] == "two-players" else None),
-        Setting("components", files(__name__) / "stock.toml"),
+        Setting("hand_size", 4, clause="T3", stated_in=("S3",)),
+        Setting("pool_size", 5, clause="T1", stated_in=("S3",)),
+        Setting(
+            "discard_with", (2,) if options["pool_discard"] == "two-players" else None, stated_in=("T4",)
+        ),
+        Setting("components", files(__name__) / "stock.toml", stated_in=("C2", "C3")),
         Setting("teams", ()),
-        Setting("hidden_hands", False),
+        Setting("hidden_hands", False, stated_in=("S4",)),
         *_setup.steps(options),
     ]
 

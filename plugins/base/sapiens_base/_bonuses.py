@@ -222,8 +222,8 @@ ACTIONS = (
 )
 FIGHT_MARKER_RULE = Reaction("fight-marker", Placed, settle_marker, clause="B9")
 BONUSES = (
-    Bonus("picking", picking, clause="B1"),
-    Bonus("camp", camp, clause="B2"),
+    Bonus("picking", picking, clause="B1", stated_in=("K4",)),
+    Bonus("camp", camp, clause="B2", stated_in=("K2",)),
     Bonus("feast", feast, lambda game: game.placements(), (Word.PLACEMENT,), why_not_feast, clause="B3"),
     Bonus("hunt", hunt, steaks_to_cash, (range(64),), why_not_hunt, clause="B4"),
     Bonus("ritual", ritual, tokens_to_take, (Word.SCENE,), why_not_ritual, clause="B5"),

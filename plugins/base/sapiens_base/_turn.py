@@ -113,13 +113,13 @@ def abandon(game: Game) -> Game:
     return game.abandon()
 
 
-ORDER = TurnOrder("seat-order", rising_seats, clause="S5")
+ORDER = TurnOrder("seat-order", rising_seats, clause="S5", stated_in=("E1",))
 STEPS = (
     TurnStep("start", announces=TurnStarted, clause="T1"),
     TurnStep("place", ("place", "abandon", "pass", "token"), clause="T1"),
-    TurnStep("token", ("token", "skip"), when=lambda game: not game.passed, clause="K1"),
-    TurnStep("refill", ("take",), when=refills, clause="T3"),
-    TurnStep("discard", ("discard",), when=discards, clause="T4"),
+    TurnStep("token", ("token", "skip"), when=lambda game: not game.passed, clause="K1", stated_in=("T1",)),
+    TurnStep("refill", ("take",), when=refills, clause="T3", stated_in=("T1",)),
+    TurnStep("discard", ("discard",), when=discards, clause="T4", stated_in=("T1",)),
     TurnStep("end", announces=TurnEnded, clause="T1"),
     TurnStep("deal", run=fill_pool, clause="T1"),
 )

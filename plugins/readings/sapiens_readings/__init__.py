@@ -45,7 +45,7 @@ def sapiens_plugin() -> About:
 @hookimpl
 def sapiens_options() -> Definitions:
     def reading(name: str, default: bool | str, clause: str, amends: str, *choices: str) -> Option:
-        rewrites = dict.fromkeys(amends.split(), f"{{usual}} {{{clause}}}")
+        rewrites = dict.fromkeys(amends.split(), f"{{usual}} However: {{{clause}}}")
         return Option(name, default, choices, rewrites=rewrites, text=f"See {clause}.")
 
     return [

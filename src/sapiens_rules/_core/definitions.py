@@ -85,6 +85,8 @@ class Definition(Declared):
     """Alone, an existing clause to cite. With `text`, the part of the new id after the dot."""
     title: str = attrs.field(default="", kw_only=True)
     """A few words for players, in place of its name and as the title of its new clause."""
+    stated_in: tuple[str, ...] = attrs.field(default=(), kw_only=True)
+    """Other clauses that state something of it. If a later plugin changes it, their text in force says so."""
 
 
 # The plugin itself, and its changes to earlier definitions.

@@ -25,7 +25,7 @@ _CITED = (
     *(d.Decision, d.ExtraAction, d.Veto, d.Score, d.TieBreak, d.Ending),
     *(d.TurnStep, d.UsualAction, d.TurnOrder, d.Way, d.Requirement, d.Reward, d.Winners, d.Touching),
 )
-_NAMED_TO_PLAYERS = (
+NAMED_TO_PLAYERS = (
     *(d.Scene, d.Counter, d.Piece, d.MarkerKind, d.Memory),
     *(d.Ground, d.Score, d.Decision, d.ExtraAction),
 )
@@ -57,6 +57,15 @@ class Change(NamedTuple):
 
     def does(self, verb: str, kind: type, name: str) -> bool:
         return (self.verb, self.kind, self.name) == (verb, kind.__name__, name)
+
+
+def rulebook_of(plugin: Plugin) -> str:
+    if (source := plugin.about.rulebook) is None:
+        return ""
+    try:
+        return (Path(source) if isinstance(source, str | os.PathLike) else source).read_text("utf-8-sig")
+    except (OSError, UnicodeDecodeError, AttributeError) as error:
+        raise PluginError(f'plugin "{plugin.name}": cannot read its rulebook: {error}') from None
 
 
 def read_rulebook(text: str) -> dict[str, tuple[str, str]]:
@@ -98,14 +107,7 @@ class Registry:
         return light
 
     def add_rulebook(self, plugin: Plugin) -> None:
-        if plugin.about.rulebook is None:
-            return
-        try:
-            source = plugin.about.rulebook
-            file = Path(source) if isinstance(source, str | os.PathLike) else source
-            clauses = read_rulebook(file.read_text(encoding="utf-8-sig"))
-        except (OSError, UnicodeDecodeError, AttributeError) as error:
-            raise PluginError(f'plugin "{plugin.name}": cannot read its rulebook: {error}') from None
+        clauses = read_rulebook(rulebook_of(plugin))
         for clause in clauses.keys() & self.clauses.keys():
             raise PluginError(f'plugin "{plugin.name}": clause {clause} exists already; choose another id')
         for clause, (title, text) in clauses.items():
@@ -151,7 +153,7 @@ class Registry:
             del entries[key]
         if new:
             entries[key] = new
-            if new.definition.title and kind in _NAMED_TO_PLAYERS:
+            if new.definition.title and kind in NAMED_TO_PLAYERS:
                 self.labels[name] = new.definition.title
         self.changes.append(Change(plugin, verb, kind.__name__, key, new.clause if new else "", old, new))
 
@@ -189,8 +191,9 @@ class Registry:
             made = (definition.clause or definition.name).replace("-", " ").replace("_", " ").capitalize()
             self.titles[entry.clause] = definition.title or made
         if definition.text:
+            so_far = self.clauses[entry.clause] if entry.clause in self.stated else ""
+            self.clauses[entry.clause] = f"{so_far} {definition.text}".strip()
             self.stated.add(entry.clause)
-            self.clauses[entry.clause] = f"{self.clauses.get(entry.clause, '')} {definition.text}".strip()
         else:
             self.clauses.setdefault(entry.clause, default_text or f"See {entry.author}.")
         return entry

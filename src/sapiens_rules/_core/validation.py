@@ -28,7 +28,7 @@ _FUNCTIONS = (
 )
 _TUPLES = (
     *("takes", "halves", "matches", "phases", "lies_on", "partner_lies_on"),
-    *("ways", "offers", "ends_with", "players", "covers"),
+    *("ways", "offers", "ends_with", "players", "covers", "stated_in"),
 )
 _VETOABLE = ("Place", "UseToken", "UseBonus", "Take", "Discard", "PluginAction")
 _WITH_CHOICES = ("token", "bonus", "take", "discard")
@@ -128,6 +128,7 @@ def _check_choices(author: Author, choices: object, takes: tuple[object, ...]) -
 
 def _check_kind(definition: d.Definition, author: Author, registry: Registry) -> None:
     halves = [*registry[d.Scene], *registry[d.Half]]
+    _check_names(author, "clause", definition.stated_in, registry.clauses)
     if isinstance(definition, d.Bonus | d.Decision | d.ExtraAction):
         _check_choices(author, definition.choices, definition.takes)
     match definition:

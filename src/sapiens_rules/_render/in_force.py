@@ -7,7 +7,8 @@ from collections.abc import Iterator
 
 from attrs import frozen
 
-from .._core.definitions import Option, Setting
+from .._core.conflicts import is_total
+from .._core.definitions import Option, Setting, Touching
 from .._core.registry import Change
 from .._core.rules import Rules
 from .._model.phrases import Phrase, phrased
@@ -36,61 +37,82 @@ def plain_text(text: str) -> str:
 
 def rule_in_force(rules: Rules, clause: str) -> Rule:
     registry = rules.registry
+    title = Phrase(clause, registry.titles.get(clause, clause))
+    carriers = {(c.kind, c.name): c for c in reversed(registry.changes) if c.clause == clause}
+    first = next(reversed(carriers.values()), None)
+    if first and first.verb == "wraps" and first.old and first.old.clause and clause not in registry.stated:
+        return Rule(
+            clause, title, rule_in_force(rules, first.old.clause).text, ()
+        )  # it has no text of its own
 
-    def written(clause: str) -> Phrase:
-        return Phrase(clause, plain_text(registry.clauses[clause]))
-
-    text, changers = written(clause), []
+    text, changers = _written(rules, clause), []
     for name, entry in registry[Option].items():
         option, value = entry.definition, rules.options[name]
         if value != option.default and (rewrite := (option.rewrites or {}).get(clause)):
-            others = {
-                other: written(other)
-                for other in re.findall(r"\{(\w+)\}", rewrite)
-                if other in registry.clauses
-            }
-            text = phrased(rewrite, name, usual=text, value=value, **others)
+            named = (other for other in re.findall(r"\{(\w+)\}", rewrite) if other in registry.clauses)
+            text = phrased(rewrite, name, usual=text, value=value, **{c: _written(rules, c) for c in named})
             changers.append(f"option {name}")
-    carriers = {(c.kind, c.name) for c in registry.changes if c.clause == clause and c.verb == "adds"}
-    by_option = {entry.plugin for entry in registry[Option].values() if entry.definition.rewrites}
-    for change in _changes_to(rules, carriers):
-        if change.clause == clause and change.plugin in by_option:  # its options say what it changes
-            continue
+    for change in _changes_in_force(rules, clause):
         changers.append(f"plugin {change.plugin}")
-        if change.kind == "Setting" and isinstance(
-            number := registry[Setting][change.name].definition.value, int
+        news, is_stated = _news(rules, change, clause)
+        # A rule that one definition carries goes with it. Otherwise the rest of it still holds.
+        if (
+            change.kind != "Setting"
+            and [*carriers] == [(change.kind, change.name)]
+            and is_total(rules, change)
         ):
-            news = Phrase(
-                "setting-changed", "Under these rules, {name} is {value}.", name=change.name, value=number
-            )
-        elif change.verb == "removes":
-            news = Phrase(
-                "rule-removed",
-                "The plugin {plugin} takes out its {name}.",
-                plugin=change.plugin,
-                name=change.name,
-            )
-        elif change.clause in registry.stated and change.clause != clause:
-            news = written(change.clause)
-        else:
-            news = Phrase(
-                "rule-changed",
-                "The plugin {plugin} changes its {name}.",
-                plugin=change.plugin,
-                name=change.name,
-            )
-        # A rule that one definition carries is wholly replaced with it. Otherwise the rest of it still holds.
-        is_whole = len(carriers) == 1 and change.verb == "replaces" and change.kind != "Setting"
-        if is_whole and change.clause in registry.stated:
-            text = news
-        elif is_whole or (len(carriers) == 1 and change.verb == "removes"):
-            text = Phrase("rule-void", "This rule does not hold as written. {news}", news=news)
+            void = Phrase("rule-void", "This rule does not hold as written. {news}", news=news)
+            text = news if is_stated else void
         else:
             text = Phrase("rule-amended", "{usual} However: {news}", usual=text, news=news)
-    return Rule(
-        clause, Phrase(clause, registry.titles.get(clause, clause)), text, tuple(dict.fromkeys(changers))
-    )
+    return Rule(clause, title, text, tuple(dict.fromkeys(changers)))
 
 
-def _changes_to(rules: Rules, definitions: set[tuple[str, str]]) -> Iterator[Change]:
-    return (c for c in rules.registry.changes if (c.kind, c.name) in definitions and c.verb != "adds")
+def _written(rules: Rules, clause: str) -> Phrase:
+    return Phrase(clause, plain_text(rules.registry.clauses[clause]))
+
+
+def _changes_in_force(rules: Rules, clause: str) -> list[Change]:
+    """The changes to the definitions that a clause speaks of, without those that a later one has erased."""
+    registry, subjects, found = rules.registry, set[tuple[str, str]](), list[Change]()
+    by_option = {entry.plugin for entry in registry[Option].values() if entry.definition.rewrites}
+    for change in registry.changes:
+        key = change.kind, change.name
+        if key not in subjects:
+            if clause in _clauses_of(change):
+                subjects.add(key)
+            elif change.kind == "Touching" and clause == registry.first(Touching).clause:
+                subjects.add(key)  # the first says all the ways in which cells touch
+                found.append(change)
+            continue
+        if is_total(rules, change):
+            found = [earlier for earlier in found if (earlier.kind, earlier.name) != key]
+        is_restated = change.new and change.new.definition.text and change.clause == clause
+        # A plugin's options say what it changes under a clause that it keeps.
+        is_explained = change.plugin in by_option and change.old and change.clause == change.old.clause != ""
+        if not (is_restated or is_explained):
+            found.append(change)
+    return found
+
+
+def _clauses_of(change: Change) -> Iterator[str]:
+    yield change.clause
+    if change.new:
+        yield from change.new.definition.stated_in
+        yield from (value for name, value in vars(change.new.definition).items() if name.endswith("_clause"))
+
+
+def _news(rules: Rules, change: Change, clause: str) -> tuple[Phrase, bool]:
+    """What a change has made of a rule, and whether that is in its author's own words."""
+    values, new = {"plugin": change.plugin, "name": change.name}, change.new and change.new.definition
+    is_kept = change.old and change.clause == change.old.clause  # it only cites the clause that it changes
+    if change.clause in rules.registry.stated and change.clause != clause and not is_kept:
+        return _written(rules, change.clause), True
+    if new and new.text:
+        return Phrase(change.name, new.text), True
+    if isinstance(new, Setting) and type(new.value) is int:
+        text = "Under these rules, {name} is {value}."
+        return Phrase("setting-changed", text, name=change.name, value=new.value), False
+    if change.verb == "removes":
+        return Phrase("rule-removed", "The plugin {plugin} takes out its {name}.", **values), False
+    return Phrase("rule-changed", "The plugin {plugin} changes its {name}.", **values), False
