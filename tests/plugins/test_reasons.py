@@ -3,7 +3,7 @@
 import pytest
 
 from sapiens_rules import Ruleset
-from sapiens_rules.plugin import Bonus, Cell, Cells, Restriction, UsualAction, Wrap
+from sapiens_rules.plugin import Bonus, Cell, Cells, Requirement, Restriction, UsualAction, Wrap
 from sapiens_rules.testing import position
 from support import earning, load, plugin
 
@@ -34,3 +34,22 @@ def test_taking_that_is_wrapped_to_allow_less():
         Ruleset.load(plugin(turn=[fewer])), pool=["camp/hunt", "fire/water"], moment={"step": "refill"}
     )
     assert state.why_illegal("take fire/water").code != "not-in-pool"
+
+
+@pytest.mark.parametrize(
+    ("name", "keys", "move"),
+    [
+        ("connected", {"tiles": ["camp/hunt b2 c2"]}, "place hunt/fire d2 e2"),
+        ("cave-with-token", {"unclaimed": {"c1": "hunt", "c5": "fire"}}, "place hunt/fire c1 c2"),
+        ("cave", {}, "place hunt/fire c1 c2"),
+    ],
+)
+def test_a_requirement_that_is_wrapped_to_need_more(name, keys, move):
+    fewer = Wrap(Requirement, name, lambda old: old.but(cells=lambda game: Cells([Cell("c3"), Cell("c5")])))
+    state = position(Ruleset.load(plugin(placement=[fewer])), hand=["hunt/fire"], **keys)
+    usual = position(hand=["hunt/fire"], **keys)
+    assert usual.why_illegal(move) is None
+    assert state.why_illegal(move).code == "unmet"
+    assert (
+        state.why_illegal("place hunt/fire d4 e4").reason == usual.why_illegal("place hunt/fire d4 e4").reason
+    )

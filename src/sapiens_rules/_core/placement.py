@@ -26,6 +26,7 @@ if TYPE_CHECKING:
     from .game import Game
 
 _LAST = 10**9
+UNMET = Phrase("unmet", "{tile} may not lie on {first} and {second}")
 
 
 class Refusal(NamedTuple):
@@ -59,6 +60,7 @@ class CellRule:
     reason: str | Callable[[Game, Tile, str, Cell], str]
     halves: tuple[str, ...] = ()  # those that a restriction holds for, if not all
     unless: Callable[[Game, str, Cell], object] | None = None
+    original: CellRule | None = None  # what the reason was written for, if a wrap has changed only the cells
 
 
 @frozen(eq=False)
@@ -236,7 +238,9 @@ def _broken(game: Game, place: Place, way: WayRules) -> Iterator[tuple[int, Refu
             yield _LAST - 1, Refusal(reason, half.opening_clause)
     for rule in way.requirements:
         if isinstance(rule.reason, str) and not _covering(game, rule, [place]):
-            reason = phrased(rule.reason, rule.name, tile=tile, first=place.first, second=place.second)
+            is_untrue = rule.original and _covering(game, rule.original, [place])
+            text = UNMET if is_untrue else rule.reason
+            reason = phrased(text, rule.name, tile=tile, first=place.first, second=place.second)
             yield _LAST if rule.clause == way.clause else rule.rank, refuse(reason, rule.clause)
 
 

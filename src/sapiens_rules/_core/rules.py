@@ -230,7 +230,12 @@ class Rules:
             rule, rank = _guarded(entry), order.index(entry.clause) if entry.clause in order else _UNRANKED
             head = rule.name, rule.clause, entry.author, rank
             if isinstance(rule, d.Requirement):
-                return CellRule(*head, rule.cells, rule.reason)
+                versions = [c.new for c in registry.changes if (c.kind, c.name) == ("Requirement", rule.name)]
+                oldest = next(
+                    (e for e in versions if e and vars(e.definition)["reason"] is rule.reason), entry
+                )
+                original = None if oldest is entry else cell_rule(cast(Entry[d.Requirement], oldest))
+                return CellRule(*head, rule.cells, rule.reason, original=original)
             return CellRule(*head, rule.forbids, rule.reason, rule.halves, rule.unless)
 
         restrictions = [(cell_rule(e), e.definition.ways) for e in registry[d.Restriction].values()]
