@@ -8,7 +8,7 @@ import re
 import warnings
 
 import pytest
-from babel.messages import Catalog
+from babel.messages import Catalog, pofile
 from babel.messages.mofile import write_mo
 from babel.messages.pofile import write_po
 from hypothesis import given
@@ -18,8 +18,8 @@ from english import PACKAGES, english
 from sapiens_rules import Narrator, Record, Ruleset, events
 from sapiens_rules._render.po_files import read_po
 from sapiens_rules.plugin import About, Counter, Phrase, Seat
-from sapiens_rules.testing import position
-from support import PROMOS, ROOT, earning, load, plugin
+from sapiens_rules.testing import play, position
+from support import EXAMPLES, PROMOS, ROOT, earning, load, plugin
 
 CAMP = 'msgid "camp"\nmsgstr "Lager"\n'
 WAITS = Phrase("waits", "{seat} waits", seat=Seat(0))
@@ -227,3 +227,29 @@ def test_the_japanese_uses_the_guides_terms():
     for text in (text for package in PACKAGES for text in english(package)):
         assert not re.search("側|(?<!戦闘)(?<!ステーキ)トークン", say(text))
         assert "交換" not in say(text) or "swap" in text
+
+
+def test_a_template_that_is_filled_in_translates_all_that_a_plugin_shows(cli, tmp_path):
+    source = (EXAMPLES / "trading.py").read_text("utf-8")
+    about = "@p.hookimpl\ndef sapiens_plugin(): return p.About(catalogues='.')\n"
+    veto = "def why(game, take): return 'not \"that\" one' if game.round > 9 else None\n"
+    (tmp_path / "trading.py").write_text(source + about + veto)
+    assert cli("template", "--plugin=trading.py", "-o", "trading.pot").status == 0
+    assert cli("template", "--plugin=trading.py").out == (tmp_path / "trading.pot").read_text("utf-8")
+    catalogue = pofile.read_po(io.BytesIO((tmp_path / "trading.pot").read_bytes()))
+    assert 'not "that" one' in catalogue
+    for message in catalogue:
+        message.string = f"<{message.id}>"
+    with (tmp_path / "xx.po").open("wb") as file:
+        write_po(file, catalogue)
+    rules = Ruleset.load(tmp_path / "trading.py")
+    view = play(position(rules, hand=["hunt/fire"]), "offer hunt/fire p1").view(1)
+    rule = rules.rule("trading.give")
+    said = map(Narrator(rules, "xx").say, [view.prompt, view.legal_actions()[0], rule.text, rule.title])
+    assert [text for text in said if not text.startswith("<")] == []
+
+
+def test_a_template_is_never_written_over_a_translation(cli, tmp_path):
+    (tmp_path / "ja.po").write_text("mine")
+    assert cli("template", "--plugin=double-tiles", "-o", "ja.po").status == 2
+    assert (tmp_path / "ja.po").read_text() == "mine"

@@ -24,6 +24,7 @@ _COMMANDS = {
     "show": (show.add_arguments, show.run),
     "plugins": (plugins.add_arguments, plugins.run),
     "new-plugin": (scaffold.add_arguments, scaffold.run),
+    "template": (scaffold.add_template_arguments, scaffold.write_template),
     "check": (check.add_arguments, check.run),
     "diff": (diff.add_arguments, diff.run),
     "vectors": (diff.add_vectors_arguments, diff.write_vectors),

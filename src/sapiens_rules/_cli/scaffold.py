@@ -1,4 +1,4 @@
-"""`sapiens-rules new-plugin`."""
+"""`sapiens-rules new-plugin` and `template`, which write files for a plugin's author."""
 
 from __future__ import annotations
 
@@ -9,8 +9,12 @@ from importlib.resources import files
 from pathlib import Path
 from string import Template
 
+from .._api.arguments import tables
 from .._core.plugins import installed
-from .._model.errors import SetupError, quote
+from .._formats.files import write_file
+from .._model.errors import SetupError, printable, quote
+from .._render.templates import template
+from .rule_flags import add_rule_flags, load_rules
 
 
 def add_arguments(parser: ArgumentParser) -> None:
@@ -37,11 +41,29 @@ def run(given: Namespace) -> int:
                 f"{target} exists already, so nothing was written; move it, or choose another name"
             )
     for source, target in targets.items():
-        template = Template(files(__package__).joinpath("template", source).read_text(encoding="utf-8"))
+        text = Template(files(__package__).joinpath("template", source).read_text(encoding="utf-8"))
         target.parent.mkdir(parents=True, exist_ok=True)
         with target.open("x", encoding="utf-8") as file:
-            file.write(template.substitute(name=name, module=module))
+            file.write(text.substitute(name=name, module=module))
         print(f"Wrote {target}")
     steps = f'pip install -e "./{folder}[test]"', f"pytest {folder}", f"sapiens-rules demo --plugin {name}"
     print("\nNext:", *steps, sep="\n  ")
+    return 0
+
+
+def add_template_arguments(parser: ArgumentParser) -> None:
+    parser.add_argument("-o", "--output", metavar="FILE", help="by default it is printed")
+    add_rule_flags(parser, "rules, whose last plugin is the one to translate", box=False)
+
+
+def write_template(given: Namespace) -> int:
+    """Write a translator's template for a plugin, as a gettext file."""
+    rules = tables(load_rules(given))
+    text = template(rules, rules.plugins[-1])
+    if given.output is None:
+        print(*map(printable, text.splitlines()), sep="\n")
+    elif os.path.lexists(given.output) and not given.output.endswith(".pot"):
+        raise SetupError(f"{given.output} exists, and may hold a translation; write to a .pot file")
+    else:
+        write_file(given.output, text)
     return 0
