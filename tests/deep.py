@@ -1,9 +1,10 @@
-"""`nox -s deep`: 10,000 plain random games, and a million decisions under every invariant."""
+"""`nox -s deep`: 10,000 random games, every pair of examples, and a million checked decisions."""
 
 import sys
 from concurrent.futures import ProcessPoolExecutor
 from itertools import count, cycle, islice, product
 
+from pairs import PAIRS, RIVALS, verdict
 from sapiens_rules.testing import check_ruleset
 from support import PROMOS, load, random_record
 
@@ -26,6 +27,8 @@ if __name__ == "__main__":
     with ProcessPoolExecutor() as pool:
         assert all(pool.map(plain_game, range(10_000), chunksize=100))
         print("10,000 random games ended without an error", flush=True)
+        assert [*pool.map(verdict, PAIRS)] == ["conflict" if set(p) in RIVALS else "works" for p in PAIRS]
+        print(f"each of {len(PAIRS)} pairs of examples works, or is reported as a conflict", flush=True)
         jobs = zip(count(), cycle(MIXES), strict=False)
         while decisions < wanted:
             for more_games, more_decisions in pool.map(checked_games, islice(jobs, len(MIXES))):

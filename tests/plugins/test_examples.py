@@ -1,6 +1,7 @@
 """The house rules of docs/examples, each by its effect, and all together."""
 
 import pickle
+from random import Random
 from xml.etree import ElementTree
 
 import pytest
@@ -9,6 +10,7 @@ import big_hands
 import camp_two
 import dice_hunt
 import leftovers
+import pairs
 import redraw
 import shy_tiles
 import solo
@@ -145,3 +147,22 @@ def test_a_seat_is_told_what_it_is_offered_and_gives_back_that_tile_or_another()
     assert "offered" not in str(play(asked, "give hunt/fire"))
     assert legal(play(asked, "give hunt/fire")) == legal(start, "place")
     assert [texts(p.hand) for p in play(asked, "give camp/water").players] == [["camp/water"], ["hunt/fire"]]
+
+
+@pytest.mark.parametrize("pair", Random(0).sample(pairs.PAIRS, 16), ids="+".join)
+@pytest.mark.slow
+def test_a_pair_works_together_or_is_reported(pair):
+    """`nox -s deep` tries them all."""
+    assert pairs.verdict(pair) == ("conflict" if set(pair) in pairs.RIVALS else "works")
+
+
+@pytest.mark.parametrize("order", [1, -1])
+@pytest.mark.parametrize("pair", [sorted(pair) for pair in pairs.RIVALS], ids="+".join)
+def test_examples_that_cannot_both_hold_are_reported(pair, order):
+    assert pairs.verdict(pair[::order]) == "conflict"
+
+
+@pytest.mark.filterwarnings("ignore:.*applied TieBreak")
+def test_the_test_of_pairs_notices_a_rule_that_another_turns_off(monkeypatch):
+    monkeypatch.setattr(pairs, "MOST_GAMES", 5)
+    assert 'TieBreak "higher-total"' in pairs.idle_definitions(load(leftovers, EXAMPLES / "teams.py"))
