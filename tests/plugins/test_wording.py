@@ -6,7 +6,7 @@ import pytest
 
 import hidden_hands
 from sapiens_rules import Narrator, PluginError, Record, Ruleset
-from sapiens_rules.plugin import Decision, ExtraAction, Phrase, UsualAction, Wrap
+from sapiens_rules.plugin import Cell, Decision, ExtraAction, Memory, Phrase, Tile, UsualAction, Wrap
 from sapiens_rules.testing import position
 from support import failure, plugin
 
@@ -44,7 +44,7 @@ def test_a_bad_prompt_names_its_plugin():
 
 TALLY = """
 from sapiens_rules.events import Passed, Placed
-from sapiens_rules.plugin import Memory, Reaction, hookimpl
+from sapiens_rules.plugin import Cell, Memory, Tile, Memory, Reaction, hookimpl
 TALLY = Memory("zzz", 0, per_seat={per_seat}, shown={shown})
 @hookimpl
 def sapiens_state():
@@ -74,3 +74,9 @@ def test_a_memory_that_is_not_shown_is_in_nothing_that_players_read(shown, per_s
     }
     assert [name for name, text in outputs.items() if ("zzz" in text) != shown] == []
     assert "zzz" in view.to_json()
+
+
+@pytest.mark.parametrize("value", [Cell("c3"), Tile("camp", "hunt"), (1, Cell("a1")), None])
+def test_a_position_takes_a_memorys_value_as_it_is(value):
+    spot = Memory("spot", None)
+    assert position(Ruleset.load(plugin(state=[spot])), data={"spot": value})._game.recall(spot) == value

@@ -9,6 +9,7 @@ from .._api.arguments import tables
 from .._api.state import Ruleset, State
 from .._formats.positions import PLAYER_DEFAULTS
 from .._model.actions import Action
+from .._model.codec import encode_plain
 
 BOARD = """
 W    #  C5/2 #  #  W
@@ -38,6 +39,7 @@ def position(
     rules = rules or Ruleset.load()
     mine = {key: keys.pop(key) for key in ("board", *PLAYER_DEFAULTS) if key in keys}
     if isinstance(data := mine.get("data"), Mapping):
+        data = {name: v if isinstance(v, dict | list) else encode_plain(v) for name, v in data.items()}
         shared = {name for name, memory in tables(rules).memories.items() if not memory.per_seat}
         keys["data"] = {name: value for name, value in data.items() if name in shared}
         mine["data"] = {name: value for name, value in data.items() if name not in shared}
