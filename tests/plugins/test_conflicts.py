@@ -94,6 +94,11 @@ CONFLICTS = {
         'Reward "cave"',
     ),
     "replacing the bonuses": (wild_half, {"placement": [Replace(Reward("bonuses", flat))]}, 'Half "wild"'),
+    "replacing the ground": (
+        "mountain-tiles",
+        {"placement": [Replace(Restriction("ground", lambda game: game.me.board.rock))]},
+        'Half "mountain"',
+    ),
     "replacing the winners": (leftovers, {"scoring": [Replace(Winners("top-score", list))]}, "TieBreak"),
     "discarding always": (
         plugin("pairs", setup=[Replace(Setting("discard_with", (2,)))]),
@@ -134,6 +139,9 @@ CAMP_CHANGES = {
     "replace": lambda: Replace(Bonus("camp", lambda game: game.gain(shelter=2))),
     "wrap": lambda: Wrap(Bonus, "camp", lambda old: old.but(effect=lambda game: gain(old.effect(game)))),
     "overwrite": lambda: changed(Bonus, "camp", effect=lambda game: game.gain(shelter=7)),
+    "use another field": lambda: Wrap(
+        Bonus, "camp", lambda old: old.but(effect=lambda g: g.gain(food=len(old.name)))
+    ),
     "define again": lambda: [Remove(Bonus, "camp"), Bonus("camp", lambda game: game.gain(shelter=9))],
 }
 

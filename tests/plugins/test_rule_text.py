@@ -6,10 +6,23 @@ import big_hands
 import camp_two
 import corners
 import hidden_hands
+import leftovers
 import scout
 from house_rules import gain
 from sapiens_rules import Narrator, PluginError, Ruleset
-from sapiens_rules.plugin import Bonus, Half, MarkerKind, Remove, Replace, TurnStep, UsualAction, Wrap
+from sapiens_rules.plugin import (
+    Bonus,
+    Half,
+    MarkerKind,
+    Remove,
+    Replace,
+    Restriction,
+    Token,
+    Touching,
+    TurnStep,
+    UsualAction,
+    Wrap,
+)
 from support import failure, load, plugin
 
 pytestmark = pytest.mark.filterwarnings("ignore:.*erases")
@@ -68,6 +81,8 @@ def test_a_change_that_was_erased_is_not_mentioned(clause):
         (big_hands, ["S3", "T1", "T3"]),
         (hidden_hands, ["S4", "B7", "B8"]),
         (corners, ["C6"]),
+        (leftovers, ["E2"]),
+        (plugin(scene_bonuses=[Token("camp", gain)]), ["K2"]),
         (plugin(state=[Replace(MarkerKind("plain", 5))]), ["C4", "B8"]),
         (plugin(turn=[Remove(TurnStep, "token")]), ["T1", "K1"]),
         (plugin(turn=[Wrap(UsualAction, "abandon", lambda old: old.but(effect=gain))]), ["A1", "A2"]),
@@ -92,3 +107,19 @@ def test_a_reading_is_set_against_the_rule_in_each_language():
 def test_a_definition_is_stated_only_in_clauses_that_exist():
     odd = plugin(scene_bonuses=[Replace(Bonus("camp", gain, stated_in=("Z9",)))])
     assert 'no clause named "Z9"' in failure(PluginError, Ruleset.load, odd)
+
+
+def changing(name, kind, target, text, **fields):
+    return plugin(name, placement=[Wrap(kind, target, lambda old: old.but(**fields, text=text))])
+
+
+def test_a_change_that_a_later_one_leaves_alone_is_still_mentioned():
+    soft = changing("soft", Touching, "edges", "Nothing clashes.", clashes=False)
+    rows = changing("rows", Touching, "edges", "Only corners touch.", cells=corners.diagonal)
+    assert text("C6", soft, rows).endswith("However: Nothing clashes. However: Only corners touch.")
+    assert "also touch at a corner" in text("C6", corners, rows)
+
+
+def test_one_field_that_was_erased_is_not():
+    one, two = (changing(name, Restriction, "ground", f"{name}.", unless=lambda *_: False) for name in "ab")
+    assert text("P1", one, two).endswith("cave. However: b.")

@@ -7,6 +7,7 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 
+from .._model.board import TILE_GROUND
 from .._model.events import TurnEnded, TurnStarted
 from . import definitions as d
 from .fingerprint import Describer, Description
@@ -51,22 +52,48 @@ def _said(change: Change) -> str:
     return f'plugin "{change.plugin}" {change.verb} {change.kind} "{change.name.rpartition(".")[2]}"'
 
 
-def _mentions(rules: Rules, entry: Entry[d.Definition] | None) -> set[str]:
-    def texts(description: Description) -> Iterator[str]:
-        if isinstance(description, str):
-            yield description
-        for part in description if isinstance(description, tuple) else ():
-            yield from texts(part)
+def _texts(description: Description) -> Iterator[str]:
+    if isinstance(description, str):
+        yield description
+    for part in description if isinstance(description, tuple) else ():
+        yield from _texts(part)
 
-    functions = tuple(value for value in vars(entry.definition).values() if callable(value)) if entry else ()
-    return set(texts(Describer(rules.plugins).describe(functions)))
+
+def _functions(entry: Entry[d.Definition] | None) -> list[object]:
+    return [value for value in vars(entry.definition).values() if callable(value)] if entry else []
+
+
+def _mentions(rules: Rules, entry: Entry[d.Definition] | None) -> set[str]:
+    return set(_texts(Describer(rules.plugins).describe(tuple(_functions(entry)))))
+
+
+class _References(Describer):
+    """Notes the functions and definitions that some code refers to, without opening the definitions."""
+
+    def __init__(self, rules: Rules) -> None:
+        super().__init__(rules.plugins)
+        self.functions: list[object] = []
+        self.definitions: list[d.Definition] = []
+
+    def _describe(self, value: object) -> Description:
+        if isinstance(value, d.Definition):
+            self.definitions.append(value)
+            return None
+        if callable(value):
+            self.functions.append(value)
+        return super()._describe(value)
 
 
 def _reached(rules: Rules, entry: Entry[d.Definition] | None) -> list[object]:
-    """A definition's functions, and all that they refer to."""
-    describer = Describer(rules.plugins)
-    describer.describe(entry and entry.definition)
-    return describer.callables
+    """A definition's functions and all that they may call, which of another definition is what they name."""
+    roots, reached = _functions(entry), list[object]()
+    for root in roots:  # which grows
+        references = _References(rules)
+        names = set(_texts(references.describe(root)))
+        reached += references.functions
+        fields = (field for definition in references.definitions for field in vars(definition).items())
+        roots += [value for name, value in fields if name in names and callable(value) and value not in roots]
+    return reached
 
 
 def is_total(rules: Rules, change: Change) -> bool:
@@ -85,7 +112,7 @@ def _discarded(rules: Rules) -> Iterator[str]:
         if (key := (change.kind, change.name)) not in standing or change.kind == "SetAside":
             standing[key] = []
             continue
-        lost = [c for c in standing[key] if c.new and c.plugin != change.plugin and _loses(rules, change, c)]
+        lost = [c for c in standing[key] if c.new and c.plugin != change.plugin and erases(rules, change, c)]
         for earlier in {c.plugin: c for c in lost}.values():
             if change.verb == "wraps":
                 advice = "call the old function in the new one"
@@ -98,7 +125,7 @@ def _discarded(rules: Rules) -> Iterator[str]:
         standing[key] = [*(c for c in standing[key] if c not in lost), change]
 
 
-def _loses(rules: Rules, change: Change, earlier: Change) -> bool:
+def erases(rules: Rules, change: Change, earlier: Change) -> bool:
     """Whether what an earlier change set is gone after this one. A `Wrap` may build on any plain value."""
     if change.new is None or earlier.new is None:
         return True
@@ -115,24 +142,26 @@ def _loses(rules: Rules, change: Change, earlier: Change) -> bool:
     return not own or any(value != now[name] and value not in reached for name, value in own.items())
 
 
-def _applied_through(definition: d.Definition) -> tuple[str, ...]:
+def _applied_through(definition: d.Definition) -> Iterator[tuple[str, ...]]:
     """What a function must mention in order to apply a definition that the core does not apply itself."""
     match definition:
         case d.Earning(points=points):
-            return "earning", points
+            yield "earning", points
         case d.TieBreak():
-            return ("standings",)
-        case d.Half(bonuses=bonuses) if bonuses:
-            return "halves", "bonuses", "earn"
+            yield ("standings",)
+        case d.Half():
+            if definition.bonuses:
+                yield "halves", "bonuses", "earn"
+            if definition.lies_on != TILE_GROUND:
+                yield ("off_ground",)
         case d.Setting(name="discard_with"):
-            return ("discard_with",)
-    return ()
+            yield ("discard_with",)
 
 
 def _turned_off(rules: Rules, change: Change, old: Entry[d.Definition]) -> Iterator[str]:
     """Another plugin's definition that the old function applied, and that what takes its place does not."""
     others = [entry for entry in rules.registry if entry.plugin not in (BASE, change.plugin)]
-    applied = [(entry, through) for entry in others if (through := _applied_through(entry.definition))]
+    applied = [(entry, through) for entry in others for through in _applied_through(entry.definition)]
     if not applied:
         return
     before, after = _mentions(rules, old), _mentions(rules, change.new)

@@ -64,7 +64,6 @@ class Describer:
     def __init__(self, plugins: list[Plugin]) -> None:
         self.trusts = True  # whether a mutable object is described by its contents at this moment
         self.is_complete = True
-        self.callables: list[object] = []  # all that it has met
         self._packages = {plugin.package for plugin in plugins}
         self._seen: dict[int, tuple[int, object]] = {}  # holding each object keeps its id from being reused
 
@@ -78,8 +77,6 @@ class Describer:
     def _describe(self, value: object) -> Description:
         if type(value) in _ATOMS:
             return value  # type: ignore[return-value]
-        if callable(value):
-            self.callables.append(value)
         if type(value) is tuple:
             return ("tuple", *map(self._describe, value))
         if isinstance(value, Declared):  # the core reads a dict in one of these once, at load

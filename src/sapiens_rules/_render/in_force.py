@@ -7,8 +7,9 @@ from collections.abc import Iterator
 
 from attrs import frozen
 
-from .._core.conflicts import is_total
-from .._core.definitions import Option, Setting, Touching
+from .._core.conflicts import erases, is_total
+from .._core.definitions import Ending, Option, Score, Setting, Touching, UsualAction, Winners
+from .._core.plugins import BASE
 from .._core.registry import Change
 from .._core.rules import Rules
 from .._model.phrases import Phrase, phrased
@@ -52,15 +53,12 @@ def rule_in_force(rules: Rules, clause: str) -> Rule:
             named = (other for other in re.findall(r"\{(\w+)\}", rewrite) if other in registry.clauses)
             text = phrased(rewrite, name, usual=text, value=value, **{c: _written(rules, c) for c in named})
             changers.append(f"option {name}")
-    for change in _changes_in_force(rules, clause):
+    for number, change in enumerate(_changes_in_force(rules, clause)):
         changers.append(f"plugin {change.plugin}")
         news, is_stated = _news(rules, change, clause)
         # A rule that one definition carries goes with it. Otherwise the rest of it still holds.
-        if (
-            change.kind != "Setting"
-            and [*carriers] == [(change.kind, change.name)]
-            and is_total(rules, change)
-        ):
+        is_alone = number == 0 and change.kind != "Setting" and [*carriers] == [(change.kind, change.name)]
+        if is_alone and is_total(rules, change):
             void = Phrase("rule-void", "This rule does not hold as written. {news}", news=news)
             text = news if is_stated else void
         else:
@@ -81,18 +79,26 @@ def _changes_in_force(rules: Rules, clause: str) -> list[Change]:
         if key not in subjects:
             if clause in _clauses_of(change):
                 subjects.add(key)
-            elif change.kind == "Touching" and clause == registry.first(Touching).clause:
-                subjects.add(key)  # the first says all the ways in which cells touch
+            elif change.plugin != BASE and clause == _extended_by(rules, change.kind):
+                subjects.add(key)
                 found.append(change)
             continue
-        if is_total(rules, change):
-            found = [earlier for earlier in found if (earlier.kind, earlier.name) != key]
+        found = [c for c in found if (c.kind, c.name) != key or not erases(rules, change, c)]
         is_restated = change.new and change.new.definition.text and change.clause == clause
         # A plugin's options say what it changes under a clause that it keeps.
         is_explained = change.plugin in by_option and change.old and change.clause == change.old.clause != ""
         if not (is_restated or is_explained):
             found.append(change)
     return found
+
+
+def _extended_by(rules: Rules, kind: str) -> str | None:
+    """The clause that is no longer the whole truth once a definition of some kind is added."""
+    if kind == "Token":
+        token = rules.registry.first(UsualAction, "token").new
+        return token and vars(token.definition)["effect_clause"]
+    stated_by = {"Touching": Touching, "Score": Score, "TieBreak": Winners, "Ending": Ending}.get(kind)
+    return rules.registry.first(stated_by).clause if stated_by else None
 
 
 def _clauses_of(change: Change) -> Iterator[str]:
