@@ -154,7 +154,7 @@ def bench(session):
 def deep(session):
     install(session, "test", extras="testing")
     session.run("python", "tests/deep.py", *session.posargs)
-    properties = "tests/test_properties.py", "tests/test_reference.py", "tests/formats/test_spoiling.py"
+    properties = "tests/properties", "tests/test_reference.py", "tests/formats/test_spoiling.py"
     session.run("pytest", "--numprocesses=auto", *properties, env={"DEEP": "1"})
 
 
@@ -169,7 +169,7 @@ def kit_mutants(session):
 def mutmut(session):
     """mutmut finds modules only under src/, so it runs on a copy that has the plugins there too.
 
-    A number tries a seeded sample of that many mutants.
+    A number tries a sample of that many mutants, and a second number is its seed.
     """
     install(session, "test", "mutmut")
     stage = Path(session.create_tmp()) / "stage"
@@ -186,7 +186,7 @@ def mutmut(session):
         session.run("mutmut", "run", "none", success_codes=[1], silent=True)
         files = Path("mutants").rglob("*.meta")
         every = sorted(name for file in files for name in json.loads(file.read_text())["exit_code_by_key"])
-        chosen = Random(0).sample(every, int(chosen[0]))
+        chosen = Random(int(chosen[1]) if chosen[1:] else 0).sample(every, int(chosen[0]))
     session.run("mutmut", "run", *chosen)
     session.run("mutmut", "export-cicd-stats")
     counts = json.loads(Path("mutants/mutmut-cicd-stats.json").read_text())

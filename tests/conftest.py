@@ -12,7 +12,8 @@ from support import PROMOS, examples, load, random_record
 
 settings.register_profile(
     "ours",
-    derandomize=True,
+    derandomize=not os.environ.get("DEEP"),  # `nox -s deep` draws fresh seeds
+    print_blob=True,
     database=None,
     deadline=None,
     max_examples=examples(50),

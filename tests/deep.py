@@ -1,4 +1,4 @@
-"""`nox -s deep`: 10,000 random games, every pair of examples, and a million checked decisions."""
+"""`nox -s deep`: random games, every pair of examples, every small case, and a million checked decisions."""
 
 import sys
 from concurrent.futures import ProcessPoolExecutor
@@ -29,6 +29,7 @@ if __name__ == "__main__":
         print("10,000 random games ended without an error", flush=True)
         assert [*pool.map(verdict, PAIRS)] == ["conflict" if set(p) in RIVALS else "works" for p in PAIRS]
         print(f"each of {len(PAIRS)} pairs of examples works, or is reported as a conflict", flush=True)
+        print(*check_ruleset(load(*PROMOS), exhaustive=True).covered, sep="\n", flush=True)
         jobs = zip(count(), cycle(MIXES), strict=False)
         while decisions < wanted:
             for more_games, more_decisions in pool.map(checked_games, islice(jobs, len(MIXES))):

@@ -7,11 +7,10 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 import reference
-from sapiens_rules._api.arguments import tables
 from sapiens_rules.actions import Place
 from sapiens_rules.testing import strategies
-from sapiens_rules.testing._near_misses import candidates, unlisted
-from sapiens_rules.testing._positions import random_position
+from sapiens_rules.testing._generator import candidates, unlisted
+from sapiens_rules.testing._search import Search
 from support import EVERY_READING, PROMOS, examples, load
 
 RULES = strategies.rulesets(optional=PROMOS)
@@ -78,8 +77,7 @@ def test_a_board_of_the_largest_size_does_not_wrap_round():
 @given(strategies.rulesets("readings", optional=PROMOS), SEEDS)
 @pytest.mark.slow
 def test_the_readings_in_any_mix(rules, seed):
-    rng = Random(seed)
-    play_both(rules.from_position(random_position(tables(rules), rng, rng.choice([2, 3]), 7)), seed)
+    play_both(rules.from_position(Search(seed).start(rules, 2 + seed % 2, dealt=False)), seed)
 
 
 def test_all_the_readings_at_once():

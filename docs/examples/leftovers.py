@@ -2,7 +2,7 @@
 
 from sapiens_base import STEAK, steak_food
 from sapiens_rules.events import GameEnding
-from sapiens_rules.plugin import Definitions, Game, Reaction, SetAside, TieBreak, hookimpl
+from sapiens_rules.plugin import Definitions, Game, Reaction, TieBreak, hookimpl
 
 
 def cash_leftovers(game: Game, event: GameEnding) -> Game:
@@ -24,8 +24,3 @@ def sapiens_reactions() -> Definitions:
 @hookimpl
 def sapiens_scoring() -> Definitions:
     yield TieBreak("higher-total", higher_total, text="The higher of food and shelter breaks a tie.")
-
-
-@hookimpl
-def sapiens_invariants() -> Definitions:
-    yield SetAside("top-scores-win", text="Tied seats no longer share the win.")

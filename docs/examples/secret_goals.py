@@ -1,6 +1,6 @@
 """Each seat has a secret goal, a scene that it scores for, which is shown at the end."""
 
-from sapiens_rules.plugin import Definitions, Draft, Game, Memory, Score, SetAside, SetupStep, hookimpl
+from sapiens_rules.plugin import Definitions, Draft, Game, Memory, Score, SetupStep, hookimpl
 
 GOAL = Memory("goal", "", per_seat=True, secret=True, guesses=lambda game: game.scenes)
 
@@ -28,8 +28,3 @@ def sapiens_setup() -> Definitions:
 @hookimpl
 def sapiens_scoring() -> Definitions:
     yield Score("goal", goal_points, text="Each living half of a seat's secret scene scores 1.")
-
-
-@hookimpl
-def sapiens_invariants() -> Definitions:
-    yield SetAside("score-is-lower-total", text="Goals score too.")

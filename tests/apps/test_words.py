@@ -15,7 +15,7 @@ from sapiens_rules import Cell, FormatError, Narrator, Record, Ruleset, SetupErr
 from sapiens_rules._render.po_files import read_po as read_ours
 from sapiens_rules.plugin import About
 from sapiens_rules.testing import play, position
-from sapiens_rules.testing._near_misses import candidates
+from sapiens_rules.testing._generator import candidates
 from support import EVERY_READING, PROMOS, failure, load, plugin, random_record
 
 READY = {"tiles": ["camp/hunt b2 c2"], "hand": ["hunt/fire"]}

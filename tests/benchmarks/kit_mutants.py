@@ -1,4 +1,4 @@
-"""How many silent faults the test kit catches alone. Run `nox -s kit-mutants`, or `-- N` for a sample of N.
+"""How many silent faults the test kit catches alone. Run `nox -s kit-mutants`, or `-- N SEED` for a sample.
 
 A mutant is one small change to the rules' code. It is silent if, in some stored games, it changes the legal
 actions, the points or the winners before anything raises. The kit then gets one default `check_ruleset` of
@@ -25,7 +25,7 @@ import hypothesis.stateful  # noqa: F401  (imported once here, and not in every 
 
 TARGETS = {
     "sapiens_rules": "_core/turn _core/moves _core/placement _core/game _core/player _core/halves "
-    "_core/choices _core/rules",
+    "_core/touching _core/choices _core/rules",
     "sapiens_base": "__init__ _turn _placing _earnings _bonuses _ending _things",
     "sapiens_mountain_tiles": "__init__",
 }
@@ -126,14 +126,13 @@ def outcome(state):
 def store_games(path):
     """Games from deals and from positions, with other seeds than the kit's."""
     from sapiens_rules import Ruleset
-    from sapiens_rules._api.arguments import tables
-    from sapiens_rules.testing._positions import random_position
+    from sapiens_rules.testing._search import Search
 
-    games, rng = [], Random("mutants")
+    games, rng, search = [], Random("mutants"), Search(10**9)
     for number in range(80):
         rules, players = Ruleset.load(*PROMOS, preset=PRESETS[number % 2]), 2 + number % 3
         dealt = rules.new_game(players, number).to_position()
-        position = dealt if number % 4 < 2 else random_position(tables(rules), rng, players, 9)
+        position = dealt if number % 4 < 2 else search.start(rules, players, dealt=False)
         state, moves = rules.from_position(position), []
         outcomes = [outcome(state)]
         while not state.is_over:
@@ -188,7 +187,8 @@ if __name__ == "__main__":
         subprocess.run([sys.executable, __file__, "store", f"{folder}/games"], check=True)
         GAMES = pickle.loads(Path(folder, "games").read_bytes())
     every = list(mutants())
-    chosen = Random(0).sample(every, int(sys.argv[1]) if sys.argv[1:] else len(every))
+    size, seed = [*map(int, sys.argv[1:]), 0][:2] if sys.argv[1:] else (len(every), 0)
+    chosen = Random(seed).sample(every, size)
     counts = Counter()
     with multiprocessing.get_context("fork").Pool(maxtasksperchild=1) as pool:
         for verdict, title in pool.imap_unordered(judge, chosen):
@@ -198,4 +198,4 @@ if __name__ == "__main__":
     silent = counts["caught"] + counts["missed"]
     print(f"{len(chosen)} of {len(every)} mutants: {dict(counts)}")
     print(f"The kit caught {counts['caught']} of {silent} silent ones, or {counts['caught'] / silent:.1%}.")
-    sys.exit(counts["caught"] < 0.95 * silent)
+    sys.exit(counts["caught"] < 0.98 * silent)

@@ -20,12 +20,13 @@ from sapiens_rules.plugin import (
     Restriction,
     Score,
     SetupStep,
-    TieBreak,
     Veto,
     Wrap,
 )
 
 CALLS = count()
+PRIZES = {"": 0, "gold": 3}
+GOAL = Memory("goal", "", per_seat=True, secret=True, guesses=lambda game: ["gold", "glod"])
 SEEN = Memory("seen", None)
 
 
@@ -181,14 +182,27 @@ BROKEN = {
         "picking lies on the plains",
     ),
     "changes the score unsaid": (
-        {"scoring": [Score("a", lambda game, seat: 1)]},
+        {"scoring": [Replace(Score("lower-total", lambda game, seat: 1))]},
         "score-is-lower-total",
-        "the lower totals are",
+        "the lower totals make them",
     ),
-    "breaks ties unsaid": (
-        {"scoring": [TieBreak("a", lambda game, seat: seat)]},
-        "top-scores-win",
-        "the winners are",
+    "guesses what cannot occur": (
+        {
+            "state": [GOAL],
+            "reactions": [Reaction("a", events.GameEnding, lambda g, _: g.gain(food=PRIZES[g.recall(GOAL)]))],
+        },
+        "samples-can-be-played",
+        "can all `guesses` occur? KeyError",
+    ),
+    "guesses the wrong type": (
+        {"state": [GOAL.but(guesses=lambda game: [7])]},
+        "secrets-kept",
+        "expected a value of the type of its default",
+    ),
+    "cannot be previewed": (
+        after(events.Taken, lambda game, _: game.gain(food=1 + (type(game.stack) is tuple))),
+        "previews-agree",
+        "is previewed as",
     ),
     "breaks its own invariant": (
         {"invariants": [Invariant("poor", lambda move: move.after.scores[0] < 3)]},

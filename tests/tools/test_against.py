@@ -49,7 +49,7 @@ def test_the_reference_and_the_engine_show_no_difference(cli):
 @pytest.mark.slow
 def test_a_planted_fault_is_found_and_shrunk(cli, name):
     *fault, kind = PLANTED[name]
-    states = 3000 if "steaks" in name else 1200  # five are cashed about once in 400 states
+    states = 4000 if "steaks" in name or "marker" in name else 1200  # those two come up seldom
     ran = cli("diff", "--against", shlex.join([*REFERENCE, *fault]), "--states", states, "--json")
     first = json.loads(ran.out)[0]
     assert (ran.status, first["kind"], len(first["moves"]) <= 4) == (1, kind, True)

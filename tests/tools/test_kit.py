@@ -1,5 +1,7 @@
 """The test kit catches faults, names their cause, and gives a short way to see them again."""
 
+import re
+
 import pytest
 from hypothesis import Phase, given, settings
 from hypothesis.stateful import run_state_machine_as_test
@@ -11,10 +13,12 @@ import secret_goals
 import shy_tiles
 from broken_plugins import BROKEN
 from sapiens_base import _bonuses
-from sapiens_rules import PluginError, Ruleset, SetupError, actions, events
+from sapiens_rules import PluginError, Ruleset, SetupError, State, actions, events
 from sapiens_rules.plugin import (
     Bonus,
     Counter,
+    Ending,
+    ExtraAction,
     Invariant,
     Memory,
     Piece,
@@ -36,7 +40,6 @@ from sapiens_rules.testing import (
     position,
     strategies,
 )
-from sapiens_rules.testing._referee import Referee
 from support import PROMOS, earning, failure, load, plugin
 
 
@@ -44,9 +47,9 @@ def broken(name, **more):
     return Ruleset.load(plugin(**BROKEN[name][0], **more))
 
 
-def fault_of(rules):
+def fault_of(rules, games=12):
     with pytest.raises(RulesFault) as caught:
-        check_ruleset(rules)
+        check_ruleset(rules, games=games)
     return caught.value
 
 
@@ -66,7 +69,8 @@ def test_the_kit_catches_a_plugin_that(name):
 def test_a_fault_shrinks_to_a_few_moves_that_can_be_pasted(name):
     rules = broken(name)
     fault = fault_of(rules)
-    assert 1 <= len(fault.moves) <= 10
+    assert len(fault.moves) == 1
+    assert len(str(fault).splitlines()) <= 32
     assert "hand: " in str(fault)
     code = str(fault).partition("as `rules`:\n\n")[2].partition("\n\n")[0]
     with pytest.raises(RulesFault) as again:
@@ -226,17 +230,39 @@ def test_the_machine_plays_its_games_to_the_end():
     assert set(ends) == {True}
 
 
-@pytest.mark.slow
-def test_a_default_check_judges_a_hunt_for_each_number_of_steaks(monkeypatch):
-    judged, usual = set(), Referee.play
-    monkeypatch.setattr(Referee, "play", lambda self, action: judged.add(action) or usual(self, action))
-    check_ruleset(load(*PROMOS))
-    assert {actions.UseBonus("hunt", (steaks,)) for steaks in (3, 4, 5, 6)} <= judged
-
-
 @pytest.mark.parametrize("steaks", [3, 4, 5, 6])
 def test_a_hunt_that_is_judged_must_pay_the_right_food(steaks, monkeypatch):
     usual, state = _bonuses.steak_food, earning("hunt", counters={"steak": 5})
     monkeypatch.setattr(_bonuses, "steak_food", lambda cashed: usual(cashed) + (cashed == steaks))
     with pytest.raises(RulesFault, match="bonus-amounts"):
         check_moves(state, [f"bonus hunt {steaks}"])
+
+
+@pytest.mark.slow
+def test_one_run_names_every_set_aside_that_a_rule_needs():
+    hooks = {
+        "scene_bonuses": [Replace(Bonus("camp", lambda game: game.lose(food=1, shelter=1)))],
+        "scoring": [Ending("rich", lambda game: game.me.food > 9, at_once=True)],
+    }
+    names = re.findall(r'SetAside\("(.+?)"\)', str(fault_of(Ruleset.load(plugin(**hooks)))))
+    assert sorted(names) == ["equal-turns", "food-falls-only-by-fights", "shelter-never-falls"]
+    report = check_ruleset(Ruleset.load(plugin(**hooks, invariants=[*map(SetAside, names)])), games=12)
+    assert report.never_needed == ()
+
+
+def test_the_report_names_what_it_did_not_reach():
+    never = plugin(actions=[ExtraAction("wave", lambda game: game, lambda game: game.round > 999)])
+    report = check_ruleset(Ruleset.load(never), games=1, positions=False)
+    assert {"wave", "a win is shared"} <= set(report.missed)
+    assert "way open" not in report.missed
+    assert "  not reached: " in str(report)
+
+
+@pytest.mark.slow
+def test_a_default_check_of_the_shipped_rules_reaches_every_situation():
+    assert check_ruleset(load(*PROMOS)).missed == ()
+
+
+def test_a_game_that_starts_with_no_legal_action_is_a_fault(monkeypatch):
+    monkeypatch.setattr(State, "legal_actions", lambda self: ())
+    assert fault_of(load()).invariant == "an-action-exists"

@@ -60,17 +60,15 @@ def on_the_rim(move: Transition) -> Iterator[str]:
                 yield f"the {token} token is covered and not used: {event}"
 
 
-def _fits(me: Player, scene: str, on: Cell, peak: Cell) -> bool:
-    """M4, M6: P3 aside."""
-    living = {cell: half for placed in me.tiles for half, cell in placed.halves}
-    by_the_dead = me.touching(me.abandoned_cells, clashing=True)
-    return (
-        any(living.get(cell) == scene for cell in me.touching(on))
-        and all(living.get(cell) in (None, scene, "mountain") for cell in me.touching(on, clashing=True))
-        and me.board[on].terrain in ("plains", "forest")
-        and me.board[peak].terrain in ("rock", "cave")
-        and not any(cell in me.occupied or cell in by_the_dead for cell in (on, peak))
-    )
+def _placements(me: Player) -> Iterator[tuple[str, Cell, Cell]]:
+    """M4, M6: each scene with a cell for it and one for its mountain, P3 aside."""
+    living = {cell: half for placed in me.tiles for half, cell in placed.halves if half != "mountain"}
+    free = me.empty - me.touching(me.abandoned_cells, clashing=True)
+    for on in free & (me.board.plains | me.board.forest):
+        for peak in on.around() & free & (me.board.rock | me.board.caves):
+            for scene in {living[cell] for cell in me.touching(on) if cell in living}:
+                if all(living.get(cell, scene) == scene for cell in me.touching(on, clashing=True)):
+                    yield scene, on, peak
 
 
 def placements_listed(move: Transition) -> Iterator[str]:
@@ -79,10 +77,10 @@ def placements_listed(move: Transition) -> Iterator[str]:
     kinds = Way, Restriction, Requirement, Veto, Half, TurnStep, UsualAction
     if game.phase != "place" or not tiles or not all(move.changes.intact(kind) for kind in kinds):
         return
-    me = game.me
-    near = me.touching(me.living)
-    pairs = [(on, peak) for on in near for peak in on.around() if peak in me.board.cells]
-    allowed = {actions.Place(tile, *pair) for tile in tiles for pair in pairs if _fits(me, tile.first, *pair)}
+    fits = list(_placements(game.me))
+    allowed = {
+        actions.Place(tile, on, peak) for tile in tiles for scene, on, peak in fits if scene == tile.first
+    }
     listed = {action for action in move.legal if isinstance(action, actions.Place) and action.tile in tiles}
     for action in sorted(allowed ^ listed, key=str):
         yield f'"{action}" is {"listed but not allowed" if action in listed else "allowed but not listed"}'

@@ -10,7 +10,7 @@ from .._core import definitions as d
 from .._core.rules import Rules
 from .._model.errors import printable
 from .rule_flags import add_rule_flags, load_rules
-from .terminal import FAULT, print_lines
+from .terminal import FAULT, paragraph, print_lines
 
 
 def add_arguments(parser: ArgumentParser) -> None:
@@ -19,6 +19,7 @@ def add_arguments(parser: ArgumentParser) -> None:
     parser.add_argument(
         "--no-positions", action="store_true", help="start only from new games, and not from random positions"
     )
+    parser.add_argument("--exhaustive", action="store_true", help="try every small case, which takes minutes")
     add_rule_flags(parser)
 
 
@@ -28,13 +29,21 @@ def run(given: Namespace) -> int:
 
     rules = load_rules(given)
     try:
-        report = check_ruleset(rules, games=given.games, seed=given.seed, positions=not given.no_positions)
+        report = check_ruleset(
+            rules,
+            games=given.games,
+            seed=given.seed,
+            positions=not given.no_positions,
+            exhaustive=given.exhaustive,
+        )
     except RulesFault as fault:
         print_lines(f"Fault: {fault}")
         return FAULT
     print_lines(f"{tables(rules).describe()}: {report}")
     for line in _coverage(tables(rules), report.reached):
         print(f"  {printable(line)}")
+    for line in report.covered if given.exhaustive else ():
+        print(paragraph(line))
     return 0
 
 

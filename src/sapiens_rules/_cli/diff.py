@@ -75,7 +75,7 @@ def add_vectors_arguments(parser: ArgumentParser) -> None:
 
 def write_vectors(given: Namespace) -> int:
     """Write seeded test cases for another implementation, one JSON object a line."""
-    from ..testing._vectors import vectors
+    from ..testing._program import vectors
 
     lines = (f"{dump_json(case)}\n" for case in vectors(load_rules(given), given.count, given.seed))
     if given.output is None:

@@ -1,30 +1,44 @@
-"""Searching random games for a fault."""
+"""Checking a ruleset: random games and small cases, under every invariant."""
 
 from __future__ import annotations
 
 from collections import Counter
-from collections.abc import Iterable, Mapping
-from random import Random
+from collections.abc import Collection, Iterable, Iterator, Mapping
+from contextlib import closing
+from math import ceil
+from typing import NamedTuple
 
 from attrs import Factory, frozen
 
-from .._api.arguments import tables
 from .._api.state import Ruleset, State
-from .._core.rules import Rules
+from .._core.plugins import installed
 from .._core.trace import watching
 from .._core.turn import MOST_DECISIONS
 from .._formats.components import dealer_for
-from .._model.actions import Action, UseBonus, parts
-from .._model.errors import SetupError, describe, quote
-from .._model.events import BonusUsed, Event
-from ._faults import as_code, fault_report, shrunk_fault
-from ._positions import random_position, varied_action
+from .._model.actions import Action
+from .._model.errors import FormatError, SetupError, quote
+from ._faults import RulesFault, fault_report, shrunk
+from ._generator import Position
+from ._invariants import CONSERVING, CORE, Move
 from ._referee import Breach, Referee
 from ._rulebook import Rulebook
+from ._search import Deal, Search, by_kind, event_names, seatings, situations, worth_reaching
 from ._slips import Slips
-from ._walks import seatings
+from ._small_cases import Family, families
+from ._workers import mapped
 
-_MOST_NUMBERS = 100
+_USUAL_GAMES = 40
+_BATCH = 500
+# What the small cases leave to the games: all that holds of any ruleset, but for what is conserved.
+_LEFT_TO_GAMES = frozenset(CORE) - {*CONSERVING, "no-overlap", "no-duplicates", "listed-actions-unopposed"}
+# After one of these the state is not valid, so that any further fault might only follow from it.
+_SPOILING = (*CONSERVING, "same-action-same-state", "global-random-untouched")
+_COMPLETE = "These are all such cases for these rules."
+_ASSUMED = (
+    "These are all such cases only if each house rule looks no further than the cells that share an edge "
+    "with a tile, treats scenes alike unless a Half or a restriction's halves says otherwise, and does not "
+    "depend on its own counters, pieces, markers or memories, which the cases leave out."
+)
 
 
 @frozen(getstate_setstate=False)
@@ -34,7 +48,7 @@ class Report:
     games: int
     """How many games were played."""
     decisions: int
-    """How many actions were checked."""
+    """How many actions were checked in those games."""
     invariants: tuple[str, ...]
     """The invariants that held with no excuse."""
     reached: Mapping[str, int]
@@ -46,7 +60,11 @@ class Report:
     allowed_for: tuple[str, ...] = ()
     """The changed definitions that some invariant left to their plugin."""
     warnings: tuple[str, ...] = ()
-    """What is likely to be a slip, though it breaks nothing."""
+    """What is likely to be a mistake, though it breaks nothing."""
+    missed: tuple[str, ...] = ()
+    """The rare situations that never came up, such as `bonus fire` or `a win is shared`."""
+    covered: tuple[str, ...] = ()
+    """A sentence for each kind of small case, with how many were tried out of how many there are."""
 
     def __str__(self) -> str:
         lines = [
@@ -57,7 +75,9 @@ class Report:
                 f"  set aside by {', '.join(plugins)}: {name}"
                 + ", which was never needed" * (name in self.never_needed)
             )
-        lines += [f"  allowed for: {', '.join(self.allowed_for)}"] * bool(self.allowed_for)
+        for label, names in ("allowed for", self.allowed_for), ("not reached", self.missed):
+            if names:
+                lines.append(f"  {label}: {', '.join(names)}")
         return "\n".join([*lines, *(f"  warning: {warning}" for warning in self.warnings)])
 
     def __setstate__(self, state: Mapping[str, object]) -> None:
@@ -68,10 +88,13 @@ class Report:
         return {name: getattr(self, name) for name in self.__match_args__}
 
 
-def check_ruleset(rules: Ruleset, *, games: int = 40, seed: int = 0, positions: bool = True) -> Report:
-    """Play random games under every invariant, and raise `RulesFault` at a fault.
+def check_ruleset(
+    rules: Ruleset, *, games: int = 40, seed: int = 0, positions: bool = True, exhaustive: bool = False
+) -> Report:
+    """Play random games and small cases under every invariant, and raise `RulesFault` at a fault.
 
-    It shows that a rule breaks nothing, and not that it does what you meant. For that, see `differences`.
+    It shows that no invariant fails in the cases that it tries, and not that a rule does what you meant. For
+    that, see `differences`.
 
     Examples:
         >>> check_ruleset(Ruleset.load(), games=2).warnings
@@ -79,90 +102,174 @@ def check_ruleset(rules: Ruleset, *, games: int = 40, seed: int = 0, positions: 
 
     Args:
         rules: The ruleset to check.
-        games: How many games to play, over all its numbers of players.
+        games: How many games to play, over all its numbers of players. With fewer than 40, it tries that
+            share of its usual small cases.
         seed: The same seed plays the same games.
-        positions: Whether most games start from random positions, and not only from deals.
+        positions: Whether it starts from positions too, and not only from deals. The small cases need this.
+        exhaustive: Whether to try every small case, which takes some minutes.
     """
     if not isinstance(games, int) or games < 1:
         raise SetupError(f"a check needs a ruleset and at least 1 game, not {quote(games)}")
-    book, rng, counts = Rulebook(rules), Random(f"check {seed}"), seatings(rules)
-    slips, reached, tried, decisions = Slips(book.tables), Counter[str](), Counter[object](), 0
+    if exhaustive and not positions:
+        raise SetupError("the small cases are positions, so an exhaustive check cannot do without those")
+    check, counts = _Check(rules, seed), seatings(rules)
     for number in range(games):
-        players = counts[(number + seed) // 2 % len(counts)]
-        referee, game_seed = Referee(book, costly_every=5), rng.getrandbits(32)
-        with watching() as noted:
-            _play(referee, players, game_seed, not positions or number % 5 in (0, 3), reached, tried)
-        slips.note(noted)
-        decisions += len(referee.moves)
-        for move in referee.moves:
-            slips.watch(move)
-            _count(reached, move.events, move.action)
-    _check_setup(book, seed)
+        check.game(counts[(number + seed) // 2 % len(counts)], dealt=not positions or number % 5 == 0)
+    check.setup(seed)
+    covered = [*check.small_cases(games / _USUAL_GAMES, exhaustive)] if positions else []
+    if check.faults:
+        raise check.fault()
+    book = check.book
     return Report(
         games,
-        decisions,
+        check.decisions,
         tuple(name for name in book.texts if name not in book.set_aside),
-        dict(sorted(reached.items())),
+        dict(sorted(check.reached.items())),
         {name: tuple(plugins) for name, plugins in book.set_aside.items()},
         tuple(name for name in book.set_aside if name not in book.needed),
         tuple(sorted(f'{kind.__name__} "{name}"' for kind, name in book.allowed_for)),
-        slips.warnings(),
+        check.slips.warnings(),
+        tuple(name for name in worth_reaching(book.tables) if name not in check.reached),
+        tuple(covered),
     )
 
 
-def _play(
-    referee: Referee, players: int, seed: int, dealt: bool, reached: Counter[str], tried: Counter[object]
-) -> None:
-    rules, loaded, rng = referee.rules, tables(referee.rules), Random(seed)
-    position = None if dealt else random_position(loaded, rng, players, 9, only_base=True)
-    try:
-        if position is None:
-            referee.deal(players, seed)
-            _count(reached, _opening(loaded, players, seed), None)
-        else:
-            referee.start(referee.attempt(lambda: rules.from_position(position)))
-        while not referee.state.is_over and len(referee.actions) < MOST_DECISIONS:
-            _try_each_number(referee, tried)
-            referee.play(varied_action(referee.state.legal_actions(), rng, tried))
-    except Breach as breach:
-        start = f"rules.new_game(players={players}, seed={seed})" if position is None else as_code(position)
-        raise shrunk_fault(referee, breach, start, set_up=dealt) from breach.__cause__
+class _Batch(NamedTuple):
+    """What came of some small cases."""
+
+    cases: int
+    reached: Counter[str]
+    faults: set[str]
+    needed: set[str]
 
 
-def _try_each_number(referee: Referee, tried: Counter[object]) -> None:
-    """A bonus may pay for each number by a table, and games seldom offer a high one. So try each aside."""
-    state = referee.state
-    for action in state.legal_actions()[:_MOST_NUMBERS] if state.waiting else ():
-        if isinstance(action, UseBonus) and [*map(type, action.choice)] == [int] and not tried[action]:
-            tried[action] += 1
-            aside = Referee(referee.book, costly_every=5)
+class _Check:
+    """One run. It goes on past a fault that a house rule may mean, so as to name every set-aside at once."""
+
+    def __init__(self, rules: Ruleset, seed: int) -> None:
+        self.book, self.search = Rulebook(rules), Search(seed)
+        self.slips, self.reached, self.decisions = Slips(self.book.tables), Counter[str](), 0
+        self.faults: dict[str, tuple[Referee, Breach]] = {}
+        own = {point.name for point in installed() if point.dist and point.dist.name == "sapiens-rules"}
+        self.is_shipped = all(isinstance(p.source, str) and p.name in own for p in self.book.tables.plugins)
+
+    def game(self, players: int, dealt: bool) -> None:
+        origin = self.search.start(self.book.rules, players, dealt)
+        with watching() as noted:
+            moves = self._play(origin, None, MOST_DECISIONS, costly_every=6)
+        self.slips.note(noted)
+        self.decisions += len(moves)
+        for move in moves:
+            self.slips.watch(move)
+            self.reached.update(situations(move.transition()))
+        if isinstance(origin, Deal):
+            self.reached.update(
+                event_names(dealer_for(self.book.tables).opening_events(self.book.tables, *origin))
+            )
+
+    def _play(
+        self,
+        origin: Deal | Position | State,
+        first: Action | None,
+        longest: int,
+        costly_every: int,
+        waived: Collection[str] = (),
+    ) -> list[Move]:
+        """Play on from an origin. After a fault that may be meant, it starts again without that invariant."""
+        while True:
+            referee = Referee(self.book, costly_every, {*waived, *self.faults})
             try:
-                aside.start(state)
-                aside.play(action)
+                referee.start(origin)
+                while (legal := referee.state.legal_actions()) and len(referee.actions) < longest:
+                    referee.play(first if first and not referee.actions else self.search.choose(legal))
             except Breach as breach:
-                raise fault_report(aside, breach, as_code(state.to_position())) from breach.__cause__
+                self._note(referee, breach)
+            else:
+                return referee.moves
 
+    def _note(self, referee: Referee, breach: Breach) -> None:
+        self.faults.setdefault(breach.invariant, (referee, breach))
+        if self.is_shipped or not breach.may_be_meant or breach.invariant in _SPOILING:
+            raise self.fault()
 
-def _opening(rules: Rules, players: int, seed: int) -> tuple[Event, ...]:
-    return Referee.attempt(lambda: dealer_for(rules).opening_events(rules, players, seed))
+    def fault(self) -> RulesFault:
+        (referee, breach), *others = self.faults.values()
+        is_set_up = isinstance(referee.origin, Deal)
+        return fault_report(*shrunk(referee, breach), [other for _, other in others], is_set_up)
 
+    def setup(self, seed: int) -> None:
+        referee = Referee(self.book)
+        referee.origin = Deal(seatings(self.book.rules)[0], seed)
+        try:
+            found = Referee.attempt(lambda: list(self.book.setup_faults(seed)))
+        except Breach as breach:
+            found = []
+            self._note(referee, breach)
+        for name, fault in found:
+            self._note(referee, Breach(name, f"in setup, {fault}"))
 
-def _count(reached: Counter[str], events: tuple[Event, ...], action: Action | None) -> None:
-    reached.update(event.cause for event in events)
-    reached.update(type(event).__name__ for event in events)
-    reached.update(f"bonus {event.scene}" for event in events if isinstance(event, BonusUsed))
-    if action and (verb := parts(action)[0]) != "bonus":
-        reached[verb] += 1
+    def small_cases(self, share: float, exhaustive: bool) -> Iterator[str]:
+        """Try them, and say what was tried."""
+        kinds = families(self.book.rules, one_hand=exhaustive and self.is_shipped)
+        counts = (
+            self._every_case(kinds) if exhaustive else [self._some_cases(family, share) for family in kinds]
+        )
+        for family, count in zip(kinds, counts, strict=True):
+            yield f"{count:,} of {len(family.keys):,} {family.text}"
+        if exhaustive:
+            yield _COMPLETE if self.is_shipped else _ASSUMED
 
+    def _some_cases(self, family: Family, share: float) -> int:
+        count = min(len(family.keys), ceil(share * (family.usual or len(family.keys))))
+        indices = sorted(self.search.rng.sample(range(len(family.keys)), count))
+        return sum(self._case(family, index, self.reached, every_action=False) for index in indices)
 
-def _check_setup(book: Rulebook, seed: int) -> None:
-    start = "rules.new_game()"
-    try:
-        name, fault = next(book.setup_faults(seed), ("", ""))
-    except Exception as error:
-        raise fault_report(Referee(book), Breach("", describe(error)), start) from error
-    if fault:
-        raise fault_report(Referee(book), Breach(name, f"in setup, {fault}"), start)
+    def _every_case(self, kinds: list[Family]) -> list[int]:
+        def run(batch: tuple[int, range]) -> _Batch:
+            reached = Counter[str]()
+            count = sum(self._case(kinds[batch[0]], index, reached, every_action=True) for index in batch[1])
+            return _Batch(count, reached, {*self.faults}, self.book.needed)
+
+        def in_worker(batch: tuple[int, range]) -> _Batch | None:
+            try:
+                return run(batch)
+            except RulesFault:
+                return None
+
+        sizes = [len(family.keys) for family in kinds]
+        batches = [
+            (n, range(at, min(at + _BATCH, size)))
+            for n, size in enumerate(sizes)
+            for at in range(0, size, _BATCH)
+        ]
+        counts = [0] * len(kinds)
+        with closing(mapped(in_worker, batches, [len(cases) for _, cases in batches])) as results:
+            for batch, result in zip(batches, results, strict=True):
+                # A fault cannot be sent from a worker, so it is found again here.
+                done = run(batch) if result is None or result.faults - {*self.faults} else result
+                counts[batch[0]] += done.cases
+                self.reached += done.reached
+                self.book.needed |= done.needed
+        return counts
+
+    def _case(self, family: Family, index: int, reached: Counter[str], every_action: bool) -> bool:
+        """Whether these rules have such a case. Unless `every_action`, a long list of one kind is sampled."""
+        referee = Referee(self.book)
+        try:
+            if (position := family.position(family.keys[index])) is None:
+                return False
+            referee.start(position)
+        except (Breach, FormatError) as error:
+            if isinstance(error, Breach) and not isinstance(error.__cause__, FormatError):
+                self._note(referee, error)
+            return False
+        for actions in by_kind(referee.state.legal_actions()).values():
+            for action in (
+                actions if every_action or len(actions) <= 8 else self.search.rng.sample(actions, 2)
+            ):
+                for move in self._play(referee.state, action, family.moves, 0, _LEFT_TO_GAMES):
+                    reached.update(situations(move.transition()))
+        return True
 
 
 def check_moves(start: State, moves: Iterable[Action | str]) -> State:
@@ -173,5 +280,5 @@ def check_moves(start: State, moves: Iterable[Action | str]) -> State:
         for move in moves:
             referee.play(referee.state.resolve(move))
     except Breach as breach:
-        raise fault_report(referee, breach, as_code(start.to_position())) from breach.__cause__
+        raise fault_report(referee, breach) from breach.__cause__
     return referee.state

@@ -10,12 +10,12 @@ from .._api.state import Ruleset
 from .._core.turn import MOST_DECISIONS
 from .._model.errors import SapiensError
 from .._model.events import Gained
-from ._finding import later_starts
+from ._generator import Position
 from ._program import Program, ProgramError
-from ._shrinking import Example, shrink
+from ._search import Search, seatings, starts_a_turn
+from ._shrinker import Example, later_starts, shrink
 from ._sides import Moment, RulesSide, Side
 from ._telling import Difference, Differences, described, odd_actions, setup_difference
-from ._walks import Position, Walker, seatings, starts_a_turn
 
 _KINDS = ("legal actions", "points", "who acts next", "result", "things")
 _MOST_OF_A_KIND = 4
@@ -43,14 +43,16 @@ def differences(rules: Ruleset, other: Ruleset, *, states: int = 12_000, seed: i
         seed: The same seed makes the same search.
     """
     counts = [count for count in seatings(rules) if count in seatings(other)]
-    search = _Search([rules, other], RulesSide(rules, other), RulesSide(other, rules), Walker(seed, states))
-    found = [*setup_difference(rules, other, counts), *(search.run(counts, states) if counts else ())]
-    return Differences(found, search.seen, search.games)
+    comparison = _Comparison(
+        [rules, other], RulesSide(rules, other), RulesSide(other, rules), Search(seed, states)
+    )
+    found = [*setup_difference(rules, other, counts), *(comparison.run(counts, states) if counts else ())]
+    return Differences(found, comparison.seen, comparison.games)
 
 
 def against_program(rules: Ruleset, program: Program, states: int, seed: int) -> Differences:
-    search = _Search([rules], RulesSide(rules, rules), program, Walker(seed, states))
-    return Differences(search.run(seatings(rules), states), search.seen, search.games)
+    comparison = _Comparison([rules], RulesSide(rules, rules), program, Search(seed, states))
+    return Differences(comparison.run(seatings(rules), states), comparison.seen, comparison.games)
 
 
 def _keys(ours: Moment, theirs: Moment) -> list[_Key]:
@@ -81,14 +83,14 @@ def _have_parted(ours: Moment, theirs: Moment) -> bool:
     )
 
 
-class _Search:
-    def __init__(self, rulesets: list[Ruleset], ours: RulesSide, theirs: Side, walker: Walker) -> None:
-        self.rulesets, self.ours, self.theirs, self.walker = rulesets, ours, theirs, walker
+class _Comparison:
+    def __init__(self, rulesets: list[Ruleset], ours: RulesSide, theirs: Side, search: Search) -> None:
+        self.rulesets, self.ours, self.theirs, self.search = rulesets, ours, theirs, search
         self.found: dict[_Key, tuple[int, Example]] = {}  # each with the number of moves in its last turn
         self.seen = self.games = 0
 
     def run(self, counts: Sequence[int], most: int) -> list[Difference]:
-        for tries, (_, position) in enumerate(self.walker.starts(self.rulesets, counts)):
+        for tries, position in enumerate(self.search.positions(self.rulesets, counts)):
             if self.seen >= most or tries > most:
                 break
             self._walk(position, most)
@@ -124,7 +126,7 @@ class _Search:
             shared = [action for action in ours.state.legal_actions() if str(action) in legal]
             if not shared or _have_parted(ours, theirs):
                 return
-            moves.append((ours.outcome["seat"], move := str(self.walker.choose(shared))))
+            moves.append((ours.outcome["seat"], move := str(self.search.choose(shared))))
             after, this_turn = self.ours.then(ours, move), this_turn + 1
             pair = after, self.theirs.then(theirs, move)
             if after.state and starts_a_turn(ours.state, after.state) and not _keys(*pair):

@@ -2,27 +2,19 @@
 
 from __future__ import annotations
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
+from contextlib import suppress
 from pprint import pformat
 from typing import Any
 
 from .._api.state import State
 from .._core.turn import MOST_DECISIONS
-from .._model.actions import Action
 from .._model.errors import SapiensError
 from ._referee import Breach, Referee
-from ._walks import starts_a_turn
+from ._search import Deal
+from ._shrinker import Example, shrink
 
-_SHRINKING_BUDGET = 3000  # decisions
 _LONGEST_SHOWN = 60
-# No rule can mean to break these, so setting one aside is never the cure.
-_NEVER_MEANT = (
-    "every-game-ends",
-    "listed-actions-apply",
-    "an-action-exists",
-    "states-never-change",
-    "secrets-kept",
-)
 
 
 class RulesFault(AssertionError):
@@ -34,49 +26,62 @@ class RulesFault(AssertionError):
     """The moves that lead to the fault, from the start that the message gives."""
 
 
-def shrunk_fault(referee: Referee, breach: Breach, start: str, set_up: bool) -> RulesFault:
-    """Start a failing game as late as possible, from a position, if the fault still shows."""
-    states, spent = referee.states[: len(referee.actions)], 0
-    turns = [at for at in range(1, len(states)) if starts_a_turn(states[at - 1], states[at])]
-    for first in reversed(turns if len(states) < MOST_DECISIONS else []):
-        spent += len(states) - first
-        if spent > _SHRINKING_BUDGET:
-            break
+def shrunk(referee: Referee, breach: Breach) -> tuple[Referee, Breach]:
+    """The smallest game that the shrinker finds in which the same thing goes wrong."""
+    smallest = referee, breach
+    others = {*referee.book.texts} - {breach.invariant}
+
+    def test(example: Example) -> Example | None:
+        nonlocal smallest
+        again = Referee(referee.book, waived=others)
         try:
-            position = states[first].to_position()
-            state = referee.rules.from_position(position)
-        except SapiensError:  # the fault has spoilt the state itself
-            continue
-        if again := _replay(referee, state, referee.actions[first:], breach):
-            return fault_report(*again, as_code(position), set_up)
-    return fault_report(referee, breach, start, set_up)
+            again.start(example.position)
+            for _, move in example.moves:
+                with suppress(SapiensError):  # the move is no longer legal
+                    again.play(again.state.resolve(move))
+        except Breach as found:
+            is_same = found.invariant == breach.invariant and type(found.__cause__) is type(breach.__cause__)
+            if is_same and again.actions and len(again.actions) <= len(smallest[0].actions):
+                smallest = again, found
+                return Example(example.position, _moves(again))
+        return None
+
+    if len(referee.actions) < MOST_DECISIONS and (
+        first := next(filter(None, map(test, _endings(referee))), None)
+    ):
+        shrink(first, test, lambda example: ())
+    return smallest
 
 
-def _replay(
-    first: Referee, start: State, actions: Sequence[Action], breach: Breach
-) -> tuple[Referee, Breach] | None:
-    """A referee and its breach, if these actions break the same invariant."""
-    referee = Referee(first.book, costly_every=len(actions) or 1)
-    try:
-        referee.start(start)
-        for action in actions:
-            if action not in referee.state.legal_actions():
-                return None
-            referee.play(action)
-    except Breach as again:
-        return (referee, again) if again.invariant == breach.invariant else None
-    return None
+def _moves(referee: Referee) -> tuple[tuple[int, str], ...]:
+    return tuple(
+        (state.current_player or 0, str(action))
+        for state, action in zip(referee.states, referee.actions, strict=False)
+    )
 
 
-def as_literal(position: Mapping[str, Any]) -> str:
-    return pformat(position, width=100, compact=True, sort_dicts=False)
+def _endings(referee: Referee) -> Iterator[Example]:
+    """A game's last move, its last two, its last four, and so on, each from the position before it."""
+    moves = _moves(referee)
+    for start in dict.fromkeys(max(0, len(moves) - 2**power) for power in range(9 if moves else 0)):
+        with suppress(SapiensError):  # the fault has spoilt the state itself
+            yield Example(referee.states[start].to_position(), moves[start:])
 
 
 def as_code(position: Mapping[str, Any]) -> str:
-    return "rules.from_position(\n    " + as_literal(position).replace("\n", "\n    ") + "\n)"
+    literal = pformat(position, width=100, compact=True, sort_dicts=False)
+    return "rules.from_position(\n    " + literal.replace("\n", "\n    ") + "\n)"
 
 
-def fault_report(referee: Referee, breach: Breach, start: str, set_up: bool = True) -> RulesFault:
+def _start(referee: Referee) -> str:
+    if isinstance(origin := referee.origin, Deal):
+        return f"rules.new_game(players={origin.players}, seed={origin.seed})"
+    return as_code(origin or referee.states[0].to_position())
+
+
+def fault_report(
+    referee: Referee, breach: Breach, others: Sequence[Breach] = (), set_up: bool = True
+) -> RulesFault:
     moves = tuple(map(str, referee.actions))
     if breach.__cause__ is None and breach.invariant:
         paragraphs = [f'the invariant "{breach.invariant}" does not hold: {breach.detail}']
@@ -89,21 +94,25 @@ def fault_report(referee: Referee, breach: Breach, start: str, set_up: bool = Tr
         listing += f"    # and {len(moves) - _LONGEST_SHOWN} more, in the error's `moves`\n"
     paragraphs += [
         "To see it again, with your ruleset as `rules`:",
-        f"from sapiens_rules.testing import check_moves\nstart = {start}\ncheck_moves(start, [\n{listing}])",
+        f"from sapiens_rules.testing import check_moves\nstart = {_start(referee)}\n"
+        f"check_moves(start, [\n{listing}])",
     ]
     if breach.excusers:
         paragraphs.append(f"It is set aside by {', '.join(breach.excusers)}, but something else causes this.")
-    if breach.invariant and breach.__cause__ is None and breach.invariant not in _NEVER_MEANT:
+    if breach.may_be_meant:
         paragraphs.append(
             f'If your rule means to break it, return SetAside("{breach.invariant}") from sapiens_invariants.'
         )
+    for other in others:
+        head = f'SetAside("{other.invariant}") would be needed too' if other.may_be_meant else "After that"
+        paragraphs.append(f"{head}: {other.detail}")
     if not set_up:
         paragraphs.append(
             "This game began from a random position, so no setup step ran. If your rule needs its setup,\n"
             "check it with positions=False, or --no-positions."
         )
     fault = RulesFault("\n\n".join(paragraphs))
-    fault.invariant, fault.moves = breach.invariant, moves
+    fault.invariant, fault.moves, fault.__cause__ = breach.invariant, moves, breach.__cause__
     return fault
 
 

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import logging
-from collections.abc import Callable, Iterator
+from collections.abc import Callable
 from contextlib import suppress
 from functools import partial
 from typing import Any
@@ -12,10 +12,10 @@ from attrs import frozen
 
 from .._api.state import Ruleset, State
 from .._core.turn import MOST_DECISIONS
-from .._model.errors import SapiensError, WrongTypeError, quote
+from .._model.errors import WrongTypeError, quote
 from ._faults import as_code
-from ._shrinking import Example, shrink
-from ._walks import Walker, seatings, starts_a_turn
+from ._search import Search, seatings
+from ._shrinker import Example, later_starts, replayed, shrink
 
 
 @frozen(repr=False)
@@ -71,22 +71,22 @@ def find(
     if not callable(predicate):
         raise WrongTypeError(f"a predicate is a function of a state, not {quote(predicate)}")
     counts = seatings(rules) if players is None else [len(rules.new_game(players, 0).players)]
-    search = _Search(rules, predicate, Walker(seed, states), states)
-    found = search.among_deals(counts) if from_deals else search.among_positions(counts)
+    finder = _Finder(rules, predicate, Search(seed, states), states)
+    found = finder.among_deals(counts) if from_deals else finder.among_positions(counts)
     if found is None:
         origin = "deals" if from_deals else "deals and random positions"
         logging.getLogger("sapiens_rules").warning(
-            f"None was found in {search.seen:,} states from {search.games:,} {origin}. "
+            f"None was found in {finder.seen:,} states from {finder.games:,} {origin}. "
             "A rare one may still exist: raise states=, or try another seed."
         )
     return found
 
 
-class _Search:
+class _Finder:
     def __init__(
-        self, rules: Ruleset, predicate: Callable[[State], object], walker: Walker, most: int
+        self, rules: Ruleset, predicate: Callable[[State], object], search: Search, most: int
     ) -> None:
-        self.rules, self.predicate, self.walker, self.most = rules, predicate, walker, most
+        self.rules, self.predicate, self.search, self.most = rules, predicate, search, most
         self.seen = self.games = 0
 
     def _walk(self, state: State, longest: int) -> tuple[State, tuple[tuple[int, str], ...]] | None:
@@ -97,7 +97,7 @@ class _Search:
                 return state, tuple(moves)
             if state.current_player is None or len(moves) >= longest or self.seen >= self.most:
                 return None
-            action = self.walker.choose(state.legal_actions())
+            action = self.search.choose(state.legal_actions())
             moves.append((state.current_player, str(action)))
             state = state.apply(action)
 
@@ -108,8 +108,8 @@ class _Search:
         """
         best, longest, played = None, MOST_DECISIONS, 0
         while self.seen < self.most and longest >= 0:
-            seed, before = self.walker.rng.getrandbits(32), self.seen
-            start = self.rules.new_game(self.walker.rng.choice(counts), seed)
+            seed, before = self.search.rng.getrandbits(32), self.seen
+            start = self.rules.new_game(self.search.rng.choice(counts), seed)
             found = self._walk(start, longest if 2 * played <= self.seen else 0)
             played += self.seen - before - 1
             if found:
@@ -119,7 +119,7 @@ class _Search:
 
     def among_positions(self, counts: list[int]) -> Witness | None:
         examples: list[Example] = []
-        for _, position in self.walker.starts([self.rules], counts):
+        for position in self.search.positions([self.rules], counts):
             if self.seen >= self.most or len(examples) == 3:
                 break
             if found := self._walk(self.rules.from_position(position), MOST_DECISIONS):
@@ -139,26 +139,3 @@ class _Search:
                 if self.predicate(state):
                     return so_far
         return None
-
-
-def replayed(rules: Ruleset, example: Example) -> Iterator[tuple[State, Example]]:
-    """Each state of an example, with the example up to there. A move that is no longer legal is left out."""
-    state, so_far = rules.from_position(example.position), example._replace(moves=())
-    yield state, so_far
-    for _, text in example.moves:
-        try:
-            action = state.resolve(text)
-        except SapiensError:
-            continue
-        so_far = so_far._replace(moves=(*so_far.moves, (state.current_player or 0, str(action))))
-        yield (state := state.apply(action)), so_far
-
-
-def later_starts(rules: Ruleset, example: Example) -> Iterator[Example]:
-    """The same game from the start of each later turn, the latest first."""
-    steps = list(replayed(rules, example))
-    for at in range(len(steps) - 1, 0, -1):
-        if starts_a_turn(steps[at - 1][0], steps[at][0]) and "moment" not in (
-            position := steps[at][0].to_position()
-        ):
-            yield Example(position, steps[-1][1].moves[at:])

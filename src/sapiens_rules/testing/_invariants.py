@@ -11,7 +11,7 @@ from typing import NamedTuple
 from .._api.arguments import tables
 from .._api.common import game_of
 from .._api.state import State, View
-from .._core.definitions import Changes, Restriction, Reward, UsualAction
+from .._core.definitions import Changes, Restriction, Reward, Transition, UsualAction
 from .._core.moves import objection
 from .._core.turn import MOST_DECISIONS
 from .._formats.snapshots import snapshot
@@ -19,8 +19,8 @@ from .._model import events
 from .._model.actions import Action, Pass, PluginAction, Skip, UseToken
 from .._model.errors import describe, listed
 from .._model.tiles import Tile
+from ._generator import candidates, unlisted
 from ._mirror import mirrored_action, mirrored_state
-from ._near_misses import candidates, unlisted
 
 _MOST_REPEATS = 1000
 
@@ -37,13 +37,19 @@ class Move(NamedTuple):
     rng: Random
     changes: Changes
 
+    def transition(self, changes: Changes | None = None) -> Transition:
+        """As a plugin's invariant gets it."""
+        before, after, legal = game_of(self.before), game_of(self.after), self.before.legal_actions()
+        return Transition(before, self.action, self.events, after, legal, changes or self.changes)
+
 
 Check = Callable[[Move], Iterator[str]]
 CORE: dict[str, Check] = {}
 # These play the move again in another way, and cost ten times the rest.
-COSTLY = ("listed-actions-apply", "saves-round-trip", "mirror-symmetry", "stack-order-hidden", "secrets-kept")
-
-
+COSTLY = (
+    *("listed-actions-apply", "saves-round-trip", "mirror-symmetry", "stack-order-hidden", "secrets-kept"),
+    *("previews-agree", "samples-can-be-played"),
+)
 CONSERVING = ("tiles-conserved", "tokens-conserved", "points-have-events")
 
 
@@ -177,7 +183,11 @@ def tokens_conserved(move: Move) -> Iterator[str]:
     for seat, players in enumerate(zip(move.before.players, move.after.players, strict=True)):
         if players[0] is not players[1] and not any(isinstance(e, events.Changed) for e in move.events):
             had, has = (sorted([*p.unclaimed.values(), *p.held, *p.used]) for p in players)
-            if had != has:
+            moved = [e for e in move.events if isinstance(e, events.TokenWon | events.TokenLost)]
+            had += {e.scene for e in moved if e.seat == seat and "." in e.cause} - {
+                *had
+            }  # from out of the game
+            if sorted(had) != has:
                 yield f"p{seat} had the tokens {listed(had)}, and has {listed(has)}"
 
 
@@ -269,3 +279,28 @@ def secrets_kept(move: Move) -> Iterator[str]:
             yield f"the view of {'a spectator' if seat is None else f'p{seat}'} changes with others' secrets"
         if View.from_json(view.to_json(), before.rules) != view:
             yield "a view does not read back as itself"
+
+
+@invariant
+def previews_agree(move: Move) -> Iterator[str]:
+    """A preview that reveals nothing has the events that the move then emits."""
+    view = move.before.view(move.before.current_player)
+    preview = view.preview(move.action)
+    if not preview.reveals and preview.events != tuple(view.seen(move.events)):
+        yield f'"{move.action}" is previewed as: {listed(preview.events)}'
+
+
+@invariant
+def samples_can_be_played(move: Move) -> Iterator[str]:
+    """A guess at the secrets can be saved, scored and played on."""
+    if tables(move.before.rules).has_secrets:
+        state = move.before.view(move.rng.randrange(len(move.before.players))).sample(
+            move.rng.randrange(2**32)
+        )
+        try:
+            State.from_json(state.to_json(), state.rules)
+            for _ in range(move.rng.choice((2, 2, 2, 300))):
+                if state.scores and not state.is_over:
+                    state = state.apply(move.rng.choice(state.legal_actions()))
+        except Exception as error:
+            yield f"a view's sample fails, as it would for a bot; can all `guesses` occur? {describe(error)}"

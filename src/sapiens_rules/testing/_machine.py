@@ -5,7 +5,6 @@ from __future__ import annotations
 import sys
 from collections.abc import Callable
 from itertools import cycle
-from random import Random
 from typing import Any
 
 from hypothesis import note, stateful
@@ -15,12 +14,11 @@ from hypothesis.control import current_build_context
 from .._api.arguments import tables
 from .._api.state import Ruleset, State
 from .._core.turn import MOST_DECISIONS
-from ._drawing import position_of
-from ._faults import as_code, fault_report
-from ._positions import varied_action
+from ._faults import fault_report
 from ._referee import Breach, Referee
 from ._rulebook import Rulebook
-from ._walks import seatings
+from ._search import Deal, Search
+from .strategies import _starts
 
 _PICKS = st.integers(0, 999)
 
@@ -32,8 +30,7 @@ def machine_for(rules: Ruleset) -> type[stateful.RuleBasedStateMachine]:
     A subclass may read `self.state`, even in an `initialize` of its own.
     """
     book = Rulebook(rules)
-    deals = st.tuples(st.sampled_from(seatings(rules)), st.integers(0, 2**32))
-    starts, box = deals | position_of(tables(rules), 9, only_base=True), tables(rules).own_box
+    starts, box = _starts(rules), tables(rules).own_box
 
     class GameMachine(stateful.RuleBasedStateMachine):
         _referee: Referee | None = None
@@ -42,15 +39,9 @@ def machine_for(rules: Ruleset) -> type[stateful.RuleBasedStateMachine]:
 
         @stateful.initialize(start=starts)
         def begin(self, start: tuple[int, int] | dict[str, Any]) -> None:
-            if self._referee is not None:
-                return
-            referee = self._referee = Referee(book, costly_every=5)
-            if isinstance(start, tuple):
-                self._start = f"rules.new_game(players={start[0]}, seed={start[1]})"
-                self._watch(lambda: referee.deal(*start))
-            else:
-                self._start = as_code(start)
-                self._watch(lambda: referee.start(referee.attempt(lambda: rules.from_position(start))))
+            if self._referee is None:
+                referee = self._referee = Referee(book, costly_every=5)
+                self._watch(lambda: referee.start(Deal(*start) if isinstance(start, tuple) else start))
 
         @stateful.rule(pick=_PICKS)
         def act(self, pick: int) -> None:
@@ -67,9 +58,9 @@ def machine_for(rules: Ruleset) -> type[stateful.RuleBasedStateMachine]:
 
         def teardown(self) -> None:
             if self._referee and self._referee.states and sys.exception() is None:
-                rng = Random(len(self._referee.actions))
+                search = Search(len(self._referee.actions))
                 while self._goes_on():
-                    self._watch(lambda: self._judge.play(varied_action(self.state.legal_actions(), rng)))
+                    self._watch(lambda: self._judge.play(search.choose(self.state.legal_actions())))
 
         @property
         def state(self) -> State:
@@ -90,6 +81,6 @@ def machine_for(rules: Ruleset) -> type[stateful.RuleBasedStateMachine]:
             try:
                 step()
             except Breach as breach:
-                raise fault_report(self._judge, breach, self._start) from breach.__cause__
+                raise fault_report(self._judge, breach) from breach.__cause__
 
     return GameMachine

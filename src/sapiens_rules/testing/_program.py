@@ -1,4 +1,4 @@
-"""Another implementation, as a program that answers one line of JSON for each that it reads."""
+"""Another implementation: a program that answers each line of JSON, or one that reads cases from a file."""
 
 from __future__ import annotations
 
@@ -7,20 +7,24 @@ import os
 import signal
 import subprocess
 from collections import deque
+from collections.abc import Iterator
 from queue import Empty, Queue
 from threading import Thread
 from typing import Any, NoReturn, Self
 from warnings import warn
 
 from .._api.arguments import tables
+from .._api.common import game_of
 from .._api.state import Ruleset
-from .._formats.protocol import ANSWERED, request
+from .._core.turn import MOST_DECISIONS
+from .._formats.protocol import ANSWERED, answer, request
 from .._model.codec import dump_json, load_json
 from .._model.errors import FormatError, NotationError, SapiensError, printable, quote, unknown
 from .._model.nodes import Node
 from .._model.plain import LARGEST
+from ._generator import Position
+from ._search import Search, seatings, starts_a_turn
 from ._sides import Moment, Outcome
-from ._walks import Position
 
 _LONGEST_LINE = 2_000_000
 
@@ -143,3 +147,27 @@ class Program:
         if said := b"".join(self._errors.copy()).decode(errors="replace").strip():
             error.add_note(f"it wrote: {said}")
         raise error from None
+
+
+def vectors(rules: Ruleset, count: int, seed: int) -> Iterator[dict[str, Any]]:
+    """Requests of the line protocol, each with its answer as `expected`."""
+    search = Search(seed, count)
+    for position in search.positions([rules], seatings(rules)):
+        state, moves = rules.from_position(position), tuple[str, ...]()
+        for _ in range(MOST_DECISIONS):
+            # Only some states are taken, so that a few cases come from many games.
+            if state.is_over or search.rng.random() < (0.5 if state.waiting or state.question else 0.15):
+                yield request(tables(rules), position, moves) | {"expected": answer(game_of(state))}
+                if not (count := count - 1):
+                    return
+            if state.is_over:
+                break
+            action = search.choose(state.legal_actions())
+            before, state, moves = state, state.apply(action), (*moves, str(action))
+            # The moves that end a turn stay in the next case, which so tests the deal and the next seat too.
+            if (
+                starts_a_turn(before, state)
+                and search.rng.random() < 0.7
+                and "moment" not in state.to_position()
+            ):
+                position, moves = state.to_position(), ()

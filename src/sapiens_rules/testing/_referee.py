@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import random
 from collections import Counter
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Collection, Iterable
 from typing import TypeVar
 
 from .._api.state import State
@@ -14,12 +14,21 @@ from .._formats.components import dealer_for
 from .._model.actions import Action, UseToken
 from .._model.errors import describe
 from .._model.events import Changed, Gained, TurnStarted
+from ._generator import Position
 from ._invariants import COSTLY, Move, all_tiles, tile_differences
 from ._muting import moved
 from ._rulebook import WATCHED, Rulebook
+from ._search import Deal
 
 T = TypeVar("T")
 _GLOBAL_RANDOM = "a plugin used the global random state; use game.roll, or draft.shuffle in setup"
+
+
+# No rule can mean to break these, so setting one aside is never the cure.
+NEVER_MEANT = (
+    *("every-game-ends", "listed-actions-apply", "an-action-exists", "states-never-change"),
+    *("secrets-kept", "previews-agree", "samples-can-be-played"),
+)
 
 
 class Breach(Exception):
@@ -29,10 +38,17 @@ class Breach(Exception):
         super().__init__(invariant, detail)
         self.invariant, self.detail, self.excusers = invariant, detail, tuple(excusers)
 
+    @property
+    def may_be_meant(self) -> bool:
+        return bool(self.invariant) and self.__cause__ is None and self.invariant not in NEVER_MEANT
+
 
 class Referee:
-    def __init__(self, book: Rulebook, costly_every: int = 1) -> None:
-        self.book, self.rules, self.costly_every = book, book.rules, costly_every
+    """It runs the costly invariants on one move in `costly_every`, or with 0 on none."""
+
+    def __init__(self, book: Rulebook, costly_every: int = 1, waived: Collection[str] = ()) -> None:
+        self.book, self.rules, self.costly_every, self.waived = book, book.rules, costly_every, waived
+        self.origin: Deal | Position | None = None
         self.states: list[State] = []
         self.moves: list[Move] = []
         self.actions: list[Action] = []  # one more than the moves if applying the last one raised
@@ -42,17 +58,28 @@ class Referee:
     def state(self) -> State:
         return self.states[-1]
 
-    def deal(self, players: int, seed: int) -> None:
-        state, faults = self.attempt(lambda: _dealt(self.book, players, seed))
+    def start(self, origin: Deal | Position | State) -> None:
+        self.origin = None if isinstance(origin, State) else origin
+        if isinstance(origin, Deal):
+            state = self._deal(origin)
+        else:
+            state = (
+                origin
+                if isinstance(origin, State)
+                else self.attempt(lambda: self.rules.from_position(origin))
+            )
+        self.states.append(state)
+        self.attempt(lambda: state.scores)
+        if not (state.is_over or state.legal_actions()):
+            raise Breach("an-action-exists", "the game starts with no legal action")
+
+    def _deal(self, deal: Deal) -> State:
+        state, faults = self.attempt(lambda: _dealt(self.book, *deal))
         for name, fault in faults.items():
-            self._judge(name, [fault], lambda book, name=name: _dealt(book, players, seed)[1].get(name))  # type: ignore[misc]
+            self._judge(name, [fault], lambda book, name=name: _dealt(book, *deal)[1].get(name))  # type: ignore[misc]
         if state.is_over and self.book.changes(BASE).intact(TurnStep):
             raise Breach("an-action-exists", "the game is over before its first decision")
-        self.start(state)
-
-    def start(self, state: State) -> None:
-        self.states.append(state)
-        self.attempt(lambda: (state.legal_actions(), state.scores))
+        return state
 
     def play(self, action: Action) -> None:
         self.actions.append(action)
@@ -64,8 +91,9 @@ class Referee:
             self._tokens = 0
         for name, fault in watched.items():
             self._judge(name, [fault], lambda book, name=name: _without(book, name, move), move)  # type: ignore[misc]
+        is_thorough = self.costly_every and move.number % self.costly_every == 0
         for name, check in self.book.checks:
-            if name not in COSTLY or move.number % self.costly_every == 0:
+            if name not in self.waived and (is_thorough or name not in COSTLY):
                 try:
                     faults = list(check(move))
                 except Exception as error:
@@ -88,6 +116,8 @@ class Referee:
         plugins muted.
         """
         book, excusers = self.book, self.book.set_aside.get(name)
+        if name in self.waived:
+            return
         if not excusers:
             raise Breach(name, faults[0])
         if not book.excuses_all(name):

@@ -8,7 +8,6 @@ from random import Random
 from typing import Any
 
 from .._api.arguments import tables
-from .._api.common import game_of
 from .._api.state import Ruleset
 from .._core import definitions as d
 from .._core.hooks import KINDS
@@ -69,14 +68,7 @@ class Rulebook:
     def _own(self, entry: Entry[d.Invariant]) -> Callable[[Move], list[str]]:
         check = entry.author.guard(lambda move: _sentences(entry.definition.check(move)))
         changes = self.changes(entry.plugin)
-
-        def run(move: Move) -> list[str]:
-            before, after = game_of(move.before), game_of(move.after)
-            return check(
-                d.Transition(before, move.action, move.events, after, move.before.legal_actions(), changes)
-            )
-
-        return run
+        return lambda move: check(move.transition(changes))
 
     def fault(self, name: str, move: Move) -> str | None:
         """The first fault that an invariant finds in a move."""

@@ -9,7 +9,7 @@ from .._api.common import game_of
 from .._api.state import Ruleset, State
 from .._formats.protocol import answer
 from .._model.events import Event
-from ._walks import Position
+from ._generator import Position
 
 Outcome = dict[str, Any]
 

@@ -8,6 +8,7 @@ from collections.abc import Iterator
 from sapiens_rules import events
 from sapiens_rules.plugin import (
     Bonus,
+    Earning,
     Invariant,
     Placement,
     Requirement,
@@ -62,6 +63,7 @@ def touching_halves_match(move: Transition) -> Iterator[str]:
         if (
             me.living
             and not connected
+            and (event.cause in ("T2", "B3") or all(me.rows[y][x].terrain != "cave" for _, (x, y) in halves))
             and move.changes.intact(Requirement, "connected")
             and move.changes.intact(Way)
         ):
@@ -76,8 +78,17 @@ def clear_of_the_abandoned(move: Transition) -> Iterator[str]:
             yield f"a new tile touches an abandoned one: {event}"
 
 
-def _is_restart(event: events.Placed, me: Sheet) -> bool:
-    return event.cause == "A3" or (not me.living and bool(me.dead))
+def _is_restart(move: Transition, event: events.Placed) -> bool:
+    """An effect may place by any way. Unless the cave has paid as V3 says, that way must be a restart."""
+    if event.cause in (*_OWN_TURN, "B3") and not move.changes.cite(event.cause):
+        return event.cause == "A3"
+    return all(other.cause != "V3" for other in move.events)
+
+
+def _is_left_to_an_earning(move: Transition, points: str, paid: int) -> bool:
+    """Whether an `Earning` may have changed these points, which then cite that and not their own clause."""
+    earnings = [rule for rule in move.changes.added(Earning) if rule.points == points]
+    return any(not paid or (rule.clause and not rule.text) for rule in earnings)
 
 
 def placement_earnings(move: Transition) -> Iterator[str]:
@@ -88,7 +99,7 @@ def placement_earnings(move: Transition) -> Iterator[str]:
         for half, (x, y) in halves:
             square, way = me.rows[y][x], kinds[half].at_cave
             if square.terrain == "cave" and way != "nothing":
-                wins = (x, y) in me.unclaimed and way == "claim" and not _is_restart(event, me)
+                wins = (x, y) in me.unclaimed and way == "claim" and not _is_restart(move, event)
                 shelter += square.upper if wins else square.lower
         causes = {"V3", "A3", *(move.before.halves[half].cave_clause for half, _ in halves)}
         gains = [e for e in move.events if isinstance(e, events.Gained)]
@@ -97,8 +108,10 @@ def placement_earnings(move: Transition) -> Iterator[str]:
             sum(e.shelter for e in gains if e.cause in causes),
         )
         foods = [food] if event.cause in _OWN_TURN else [0] if event.cause == "B3" else [0, food]
-        if (fed not in foods and move.changes.intact(Reward, "food")) or (
-            sheltered != shelter and move.changes.intact(Reward, "cave", "restart-cave")
+        is_fed = fed in foods or _is_left_to_an_earning(move, "food", fed)
+        is_sheltered = sheltered == shelter or _is_left_to_an_earning(move, "shelter", sheltered)
+        if (not is_fed and move.changes.intact(Reward, "food")) or (
+            not is_sheltered and move.changes.intact(Reward, "cave", "restart-cave")
         ):
             yield f"it earned food and shelter {fed, sheltered}, and the board shows {food, shelter}: {event}"
         yield from (
@@ -113,7 +126,7 @@ def caves_give_tokens(move: Transition) -> Iterator[str]:
             owed = []
             for half, (x, y) in halves:
                 if (x, y) in me.unclaimed and me.rows[y][x].terrain == "cave":
-                    wins = kinds[half].at_cave == "claim" and not _is_restart(event, me)
+                    wins = kinds[half].at_cave == "claim" and not _is_restart(move, event)
                     owed.append(
                         (events.TokenWon if wins else events.TokenLost, event.seat, me.unclaimed[x, y])
                     )

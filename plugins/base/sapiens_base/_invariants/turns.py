@@ -10,7 +10,9 @@ from sapiens_rules.plugin import (
     ExtraAction,
     Invariant,
     Phase,
+    Score,
     Setting,
+    TieBreak,
     Transition,
     TurnOrder,
     TurnStep,
@@ -185,17 +187,26 @@ def game_ends_when_due(move: Transition) -> Iterator[str]:
             yield f"the game ends with {tiles} tiles and {len(before.upcoming)} turns left"
 
 
+def _scores(move: Transition) -> tuple[int, ...]:
+    """E2, with the parts that other plugins add. One that has changed E2's own part must say so."""
+    game, added = move.after, [part for part in move.changes.added(Score) if part.name != "lower-total"]
+    lower = [p.food if p.food < p.shelter else p.shelter for p in game.players]
+    return tuple(total + sum(part.value(game, seat) for part in added) for seat, total in enumerate(lower))
+
+
 def lower_total(move: Transition) -> Iterator[str]:
-    lower = tuple(p.food if p.food < p.shelter else p.shelter for p in move.after.players)
-    if move.after.scores != lower:
-        yield f"the scores are {move.after.scores}, and the lower totals are {lower}"
+    if move.after.scores != (expected := _scores(move)):
+        yield f"the scores are {move.after.scores}, and the lower totals make them {expected}"
 
 
 def shared_win(move: Transition) -> Iterator[str]:
-    scores = move.after.scores
-    best = tuple(seat for seat, score in enumerate(scores) if score == max(scores) and move.after.is_over)
-    if move.after.winners != best and move.changes.intact(Winners):
-        yield f"the winners are {move.after.winners}, and the scores {scores} make them {best}"
+    game = move.after
+    best = list(range(len(game.players))) if game.is_over else []
+    for rule in (None, *move.changes.added(TieBreak)):
+        values = {seat: rule.value(game, seat) if rule else game.scores[seat] for seat in best}
+        best = [seat for seat in best if values[seat] == max(values.values())]
+    if game.winners != tuple(best) and move.changes.intact(Winners):
+        yield f"the winners are {game.winners}, and the scores {game.scores} make them {tuple(best)}"
 
 
 INVARIANTS = (
@@ -215,8 +226,13 @@ INVARIANTS = (
         text="Turns go up the seats, each round is announced, and the last seat has the last turn.",
     ),
     Invariant("game-ends-when-due", game_ends_when_due, ("E1",), text="The game ends exactly when E1 says."),
-    Invariant("score-is-lower-total", lower_total, ("E2",), text="A score is the lower of food and shelter."),
     Invariant(
-        "top-scores-win", shared_win, ("E2",), text="The winners are the seats with the highest score."
+        "score-is-lower-total",
+        lower_total,
+        ("E2",),
+        text="A score is the lower of food and shelter, and any added parts.",
+    ),
+    Invariant(
+        "top-scores-win", shared_win, ("E2",), text="The highest scores win, after any added tie-breaks."
     ),
 )

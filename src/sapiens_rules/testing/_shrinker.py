@@ -7,9 +7,12 @@ from collections.abc import Callable, Iterable, Iterator
 from itertools import pairwise
 from typing import Any, NamedTuple
 
+from .._api.state import Ruleset, State
 from .._model.cells import Cell
+from .._model.errors import SapiensError
 from .._model.tiles import without
-from ._walks import Position
+from ._generator import Position
+from ._search import starts_a_turn
 
 _MOST_TRIES = 4000
 _PLACING = re.compile(r"(?P<verb>.+) (?P<tile>\S+/\S+) (?P<cells>[a-z]\d+ [a-z]\d+)")
@@ -52,6 +55,29 @@ def shrink(example: Example, test: Test, later: Callable[[Example], Iterable[Exa
                 else:
                     break
     return example
+
+
+def replayed(rules: Ruleset, example: Example) -> Iterator[tuple[State, Example]]:
+    """Each state of an example, with the example up to there. A move that is no longer legal is left out."""
+    state, so_far = rules.from_position(example.position), example._replace(moves=())
+    yield state, so_far
+    for _, text in example.moves:
+        try:
+            action = state.resolve(text)
+        except SapiensError:
+            continue
+        so_far = so_far._replace(moves=(*so_far.moves, (state.current_player or 0, str(action))))
+        yield (state := state.apply(action)), so_far
+
+
+def later_starts(rules: Ruleset, example: Example) -> Iterator[Example]:
+    """The same game from the start of each later turn, the latest first."""
+    steps = list(replayed(rules, example))
+    for at in range(len(steps) - 1, 0, -1):
+        if starts_a_turn(steps[at - 1][0], steps[at][0]) and "moment" not in (
+            position := steps[at][0].to_position()
+        ):
+            yield Example(position, steps[-1][1].moves[at:])
 
 
 def _fewer_moves(example: Example) -> Iterator[Example]:
@@ -106,8 +132,8 @@ def _reseated(example: Example, seats: list[int]) -> Iterator[Example]:
 def _fewer_things(example: Example) -> Iterator[Example]:
     position = example.position
     for seat, player in enumerate(position["players"]):
-        if player != {"board": "P1"}:
-            yield _with_player(example, seat, {"board": "P1"})
+        if player != (bare := {"board": "P1"} | {key: player[key] for key in player.keys() & {"data"}}):
+            yield _with_player(example, seat, bare)
     for table in _lessened(position):
         yield example._replace(position=table)
     for seat, player in enumerate(position["players"]):
@@ -115,8 +141,8 @@ def _fewer_things(example: Example) -> Iterator[Example]:
 
 
 def _lessened(table: dict[str, Any]) -> Iterator[dict[str, Any]]:
-    """A table with one key gone, or with one value less."""
-    keys = [key for key in table if key not in ("players", "board", "step")]
+    """A table with one key gone, or with one value less. Only a plugin knows what its data may lack."""
+    keys = [key for key in table if key not in ("players", "board", "step", "data")]
     for key in keys:
         yield {other: value for other, value in table.items() if other != key}
     for key in keys:

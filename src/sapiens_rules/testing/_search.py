@@ -1,0 +1,151 @@
+"""The one search behind `check`, `diff`, `find` and the strategies: where games start, and how they go on.
+
+It also names what happens in a move, by which a check says what it reached and a strategy finds rare moves.
+"""
+
+from __future__ import annotations
+
+from collections import Counter
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from itertools import count
+from random import Random
+from typing import NamedTuple
+
+from .._api.arguments import tables
+from .._api.state import Ruleset, State
+from .._core.definitions import Transition
+from .._core.game import rules_of
+from .._core.rules import Rules
+from .._model import events
+from .._model.actions import Abandon, Action, Place, Skip, parts
+from .._model.cells import Cell
+from .._model.errors import SetupError, quote
+from .._model.tiles import Tile
+from ._generator import Generator, Position, drawn
+
+
+class Deal(NamedTuple):
+    players: int
+    seed: int
+
+
+class Search:
+    def __init__(self, seed: int, effort: object = 1) -> None:
+        if type(effort) is not int or effort < 1:
+            raise SetupError(f"a search needs a whole number of states from 1, not {quote(effort)}")
+        self.rng = Random(f"search {seed}")
+        self._tried: Counter[object] = Counter()
+
+    def start(self, rules: Ruleset, players: int, dealt: bool) -> Deal | Position:
+        if dealt:
+            return Deal(players, self.rng.getrandbits(32))
+        generator = Generator(tables(rules), 7, only_base=True)
+        return generator.position(
+            drawn(generator.table, self.rng), drawn([generator.seat] * players, self.rng)
+        )
+
+    def positions(self, rulesets: Sequence[Ruleset], counts: Sequence[int]) -> Iterator[Position]:
+        """Endless positions, made for each ruleset in turn. One in six is a deal."""
+        for number in count():
+            rules, players = rulesets[number % len(rulesets)], self.rng.choice([min(counts), *counts])
+            start = self.start(rules, players, dealt=number // len(rulesets) % 6 == 5)
+            yield rules.new_game(*start).to_position() if isinstance(start, Deal) else start
+
+    def choose(self, legal: Sequence[Action]) -> Action:
+        """Within a kind of action, it favours the numbers and words that it has chosen least."""
+        actions = self.rng.choice(_weighted(legal))
+        sample = self.rng.sample(actions, min(len(actions), 12))
+        action = min(sample, key=lambda action: self._tried[_words(action)])
+        self._tried[_words(action)] += 1
+        return action
+
+
+def by_kind(legal: Sequence[Action]) -> dict[object, list[Action]]:
+    """The actions by their scene, their name or else their class."""
+    kinds: dict[object, list[Action]] = {}
+    for action in legal:
+        kind = getattr(action, "scene", None) or getattr(action, "name", type(action))
+        kinds.setdefault(kind, []).append(action)
+    return kinds
+
+
+def _weighted(legal: Sequence[Action]) -> list[list[Action]]:
+    """Each kind of action some times over, so that no rare kind is lost among the placements."""
+    weights = {Skip: 1, Place: 5}
+    return [actions for kind, actions in by_kind(legal).items() for _ in range(weights.get(kind, 3))]  # type: ignore[call-overload]
+
+
+def picked(legal: Sequence[Action], number: int) -> Action:
+    """The same choice by a number that was drawn before the state was known."""
+    kinds = _weighted(legal)
+    rest, kind = divmod(number, len(kinds))
+    return kinds[kind][rest % len(kinds[kind])]
+
+
+def _words(action: Action) -> tuple[object, ...]:
+    verb, values = parts(action)
+    return verb, *(bool(v.marker) if isinstance(v, Tile) else v for v in values if not isinstance(v, Cell))
+
+
+def starts_a_turn(before: State, after: State) -> bool:
+    turns = [(state.round, state.turn, state.upcoming) for state in (before, after)]
+    return not after.is_over and turns[0] != turns[1]
+
+
+def seatings(rules: Ruleset) -> list[int]:
+    """The numbers of players to try, without those that the user's own box has too few boards for."""
+    box = tables(rules).own_box
+    most = min(len(box.left), len(box.right)) if box else max(rules.player_counts)
+    return [players for players in rules.player_counts if players <= most] or list(rules.player_counts)
+
+
+def _placed(move: Transition) -> list[events.Placed]:
+    return [event for event in move.events if isinstance(event, events.Placed)]
+
+
+def _owners(move: Transition) -> list[bool]:
+    """For each marked tile that is placed, whether the marker is the placer's own."""
+    return [event.tile.marker.owner == event.seat for event in _placed(move) if event.tile.marker]
+
+
+RARE: dict[str, Callable[[Transition], object]] = {
+    "two bonuses wait": lambda move: len(move.after.waiting) > 1,
+    "one bonus waits twice": lambda move: len({*move.after.waiting}) < len(move.after.waiting),
+    "a bonus has no choice": lambda move: any(
+        isinstance(event, events.BonusLapsed) and not event.declined for event in move.events
+    ),
+    "both halves connect": lambda move: any(len(event.connected) == 2 for event in _placed(move)),
+    "an effect places a tile": lambda move: len(_placed(move)) > isinstance(move.action, Place),
+    "a tile with one's own marker is placed": lambda move: True in _owners(move),
+    "a tile with another's marker is placed": lambda move: False in _owners(move),
+    "a token is covered and lost": lambda move: _placed(move) and events.TokenLost in map(type, move.events),
+    "a second tribe is abandoned": lambda move: move.action == Abandon() and move.before.me.abandoned,
+    "a score falls": lambda move: any(map(int.__lt__, move.after.scores, move.before.scores)),
+    "a win is shared": lambda move: len(move.after.winners) > 1,
+}
+
+
+def event_names(emitted: Iterable[events.Event]) -> Iterator[str]:
+    for event in emitted:
+        yield from (event.cause, type(event).__name__)
+        if isinstance(event, events.BonusUsed | events.TokenUsed):
+            yield f"{'bonus' if isinstance(event, events.BonusUsed) else 'token'} {event.scene}"
+
+
+def situations(move: Transition) -> Iterator[str]:
+    yield from event_names(move.events)
+    yield (verb := parts(move.action)[0])
+    if verb == "place":
+        ways = rules_of(move.before).ways.values()
+        yield from (f"way {way.name}" for way in ways if way.clause == _placed(move)[0].cause)
+    yield from (name for name, holds in RARE.items() if holds(move))
+
+
+def worth_reaching(rules: Rules) -> list[str]:
+    return [
+        *RARE,
+        *(f"way {name}" for name in rules.ways),
+        *(f"bonus {scene}" for scene in rules.bonuses),
+        *(f"token {scene}" for scene in rules.scenes),
+        *("abandon", "pass", *rules.decisions, *rules.extras),
+    ]

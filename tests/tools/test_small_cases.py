@@ -1,0 +1,151 @@
+"""The small cases are all that they are said to be, and show faults that random games seldom reach."""
+
+from itertools import product
+from random import Random
+
+import pytest
+
+import wild_half
+from sapiens_base import _bonuses, _ending, _placing
+from sapiens_rules import Ruleset, SetupError
+from sapiens_rules.plugin import Bonus, Cell, Invariant, SetAside, Wrap
+from sapiens_rules.testing import RulesFault, _check, check_ruleset
+from sapiens_rules.testing._small_cases import families
+from support import PROMOS, failure, load, plugin
+
+
+def two_winners_at_most(monkeypatch):
+    *others, winners = _ending.ENDING
+    monkeypatch.setattr(_ending, "ENDING", (*others, winners.but(seats=lambda g: winners.seats(g)[:2])))
+
+
+def with_feast(monkeypatch, **fields):
+    bonuses = [bonus.but(**fields) if bonus.name == "feast" else bonus for bonus in _bonuses.BONUSES]
+    monkeypatch.setattr(_bonuses, "BONUSES", bonuses)
+
+
+def no_bonus_while_a_feast_waits(monkeypatch):
+    with_feast(monkeypatch, effect=lambda g, *at: g.place(*at, food=False, bonuses="feast" not in g.waiting))
+
+
+def plains_closed_to_a_feast(monkeypatch):
+    def closed(game):
+        return game.me.board.plains if game.waiting else _placing.closed_plains(game)
+
+    rules = [r.but(forbids=closed) if r.name == "picking-off-plains" else r for r in _placing.CLAUSES]
+    monkeypatch.setattr(_placing, "CLAUSES", rules)
+
+
+def six_steaks_pay_more(monkeypatch):
+    usual = _bonuses.steak_food
+    monkeypatch.setattr(_bonuses, "steak_food", lambda cashed: usual(cashed) + (cashed == 6))
+
+
+RARE_FAULTS = {
+    two_winners_at_most: "top-scores-win",
+    no_bonus_while_a_feast_waits: "bonuses-earned",
+    plains_closed_to_a_feast: "bonus-choices-listed",
+    six_steaks_pay_more: "bonus-amounts",
+}
+
+
+@pytest.mark.parametrize("plant", RARE_FAULTS)
+@pytest.mark.parametrize("seed", range(2))
+@pytest.mark.slow
+def test_the_small_cases_of_a_default_check_catch_it_with_no_game(plant, seed, monkeypatch):
+    plant(monkeypatch)
+    monkeypatch.setattr(_check._Check, "game", lambda *_, **__: None)
+    with pytest.raises(RulesFault) as caught:
+        check_ruleset(Ruleset.load(), seed=seed)
+    assert caught.value.invariant == RARE_FAULTS[plant]
+    assert len(caught.value.moves) == 1
+
+
+def test_the_ties_are_every_ranking_of_two_three_and_four_seats():
+    ties = families(load(), False)[0]
+    states = [load().from_position(ties.position(key)) for key in ties.keys]
+    patterns = {tuple(a < b for a, b in product(state.scores, repeat=2)) for state in states}
+    assert len(patterns) == len(states) == 3 + 13 + 75
+
+
+def neighbourhood(player, first, second):
+    """What is on and around two cells, in terms that no turn or mirror of the board changes."""
+    halves = {cell: half for placed in player.tiles for half, cell in placed.halves}
+    halves |= dict.fromkeys(player.abandoned_cells, "abandoned")
+
+    def side(cell, other, sign):
+        dx, dy = cell.column - other.column, cell.row - other.row
+        across = sign * abs(dy), sign * abs(dx)
+        steps = across, (dx, dy), (-across[0], -across[1])
+        around = [halves.get(Cell.at(cell.column + x, cell.row + y)) for x, y in steps]
+        return player.board[cell].terrain, player.token_on(cell), player.pieces.get(cell), *around
+
+    return {
+        (side(a, b, sign), side(b, a, sign))
+        for a, b in ((first, second), (second, first))
+        for sign in (1, -1)
+    }
+
+
+@pytest.mark.slow
+def test_any_neighbourhood_is_among_the_cases_up_to_symmetry_and_renaming():
+    family, rng = families(load(), True)[-1], Random(0)
+    squares = {key[2] for key in map(family.keys.__getitem__, range(100))}
+    assert len(squares) == 9 * 9 - 4 * 4  # two caves never share an edge
+    own = next(pair for pair in squares if pair[0].word == pair[1].word == "P2")
+    found = set()
+    for around, far in family.keys.arrangements:
+        turning = rng.randrange(8)
+        player = load().from_position(family.position((around, far, own, 0, turning))).players[0]
+        found |= neighbourhood(player, *(cell for cell in player.board.plains))
+    swap = {"camp": "feast", "feast": "camp"}
+    found |= {tuple(tuple(swap.get(thing, thing) for thing in side) for side in case) for case in found}
+    assert len(found) == len([None, "abandoned", "camp", "feast", "picking"]) ** 6
+
+
+@pytest.fixture
+def sliced(monkeypatch):
+    """An exhaustive check of about 600 cases of each kind. `nox -s deep` tries them all."""
+
+    def some(rules, one_hand):
+        return [
+            family._replace(keys=Random(0).sample(family.keys, min(600, len(family.keys))))
+            for family in families(rules, one_hand)
+        ]
+
+    monkeypatch.setattr(_check, "families", some)
+
+
+@pytest.mark.slow
+def test_a_slice_of_the_exhaustive_check_passes_and_says_what_it_covered(sliced, cli):
+    ran = cli("check", "--exhaustive", "--games=1", *(f"--plugin={name}" for name in PROMOS))
+    said = " ".join(ran.out.split())
+    assert (ran.status, ran.err) == (0, "")
+    assert "91 of 91 patterns of ties" in said
+    assert "600 of 600 neighbourhoods" in said
+    assert said.endswith("These are all such cases for these rules.")
+
+
+@pytest.mark.slow
+def test_for_a_house_rule_it_states_its_assumptions_and_keeps_to_the_size_of_a_hand(sliced):
+    small = Invariant("small", lambda move: len(move.before.me.hand) <= 4)
+    covered = check_ruleset(
+        Ruleset.load(wild_half, plugin(invariants=[small])), games=1, exhaustive=True
+    ).covered
+    assert "wild" in covered[-2]
+    assert "only if each house rule looks no further" in covered[-1]
+
+
+@pytest.mark.slow
+def test_a_fault_that_a_worker_finds_is_reported_and_can_be_set_aside(sliced, monkeypatch):
+    monkeypatch.setattr(_check._Check, "game", lambda *_, **__: None)
+    rich = Wrap(Bonus, "camp", lambda old: old.but(effect=lambda game: game.lose(shelter=1)))
+    with pytest.raises(RulesFault, match="shelter-never-falls"):
+        check_ruleset(Ruleset.load(plugin(scene_bonuses=[rich])), exhaustive=True)
+    meant = plugin(scene_bonuses=[rich], invariants=[SetAside("shelter-never-falls")])
+    assert check_ruleset(Ruleset.load(meant), exhaustive=True).never_needed == ()
+
+
+def test_without_positions_there_are_no_small_cases():
+    assert check_ruleset(load(), games=1, positions=False).covered == ()
+    assert "cannot do without" in failure(SetupError, check_ruleset, load(), positions=False, exhaustive=True)
