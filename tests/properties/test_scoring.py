@@ -42,6 +42,9 @@ def test_a_cave_pays_its_upper_value_exactly_when_its_token_is_won(move):
 @given(PLACINGS)
 def test_a_fight_marker_moves_one_food_to_its_owner(move):
     (placed,) = of_kind(move, events.Placed)
+    is_anothers = placed.tile.marker is not None and placed.tile.marker.owner != placed.seat
+    earned = move.before.me.food + gained(move, "V2")[0]
+    assert move.after.players[placed.seat].food == max(0, earned - is_anothers)
     for seat in move.before.opponents:
         is_owner = placed.tile.marker is not None and placed.tile.marker.owner == seat
         assert move.after.players[seat].food - move.before.players[seat].food == is_owner
