@@ -146,9 +146,9 @@ class _Table:
         taking = [move.name for move in self.rules.bonuses.values() if Word.SCENE in move.takes]
         moments = [None, self.waiting(), *map(self.waiting, taking)]
         text = (
-            f"sets of {len(scenes)} tokens that are unclaimed, held or used, each before placing, after it, "
+            f"cases of {len(scenes)} tokens, each unclaimed, held or used: before placing, after it, "
+            "and at each bonus that takes a token"
         )
-        text += "and at each bonus that takes a token"
         return Family(text, [*product(product(names, repeat=len(scenes)), moments)], position, 12)
 
 
