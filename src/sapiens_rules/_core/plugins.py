@@ -80,6 +80,11 @@ def installed() -> list[EntryPoint]:
     return sorted(entry_points(group=PROJECT), key=lambda point: point.name)
 
 
+def shipped() -> list[EntryPoint]:
+    """Those of the plugins that come with the library."""
+    return [point for point in installed() if point.dist and point.dist.name == "sapiens-rules"]
+
+
 def load_plugins(sources: Iterable[object]) -> list[Plugin]:
     """Load the plugins in order, with `base` first whether or not it is named."""
     sources = [BASE, *(source for source in sources if not (isinstance(source, str) and source == BASE))]

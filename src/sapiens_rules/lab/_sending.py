@@ -28,7 +28,7 @@ import cloudpickle
 from .._api.arguments import tables
 from .._api.state import Ruleset
 from .._core.definitions import About
-from .._core.plugins import Plugin, SourceFile, installed
+from .._core.plugins import Plugin, SourceFile, shipped
 from .._core.rules import RULES_BYTES, Rules
 from .._formats.components import dealer_for
 from .._model.box import Box
@@ -161,8 +161,7 @@ def _cached(function: Callable[..., object], maxsize: int | None, typed: bool) -
 @cache
 def _shipped() -> set[str]:
     """The library's own packages, which every worker has."""
-    own = [point for point in installed() if point.dist and point.dist.name == "sapiens-rules"]
-    return {"sapiens_rules", *(point.module for point in own)}
+    return {"sapiens_rules", *(point.module for point in shipped())}
 
 
 def _parts(rules: Ruleset) -> tuple[Any, ...]:

@@ -62,12 +62,10 @@ class Referee:
         self.origin = None if isinstance(origin, State) else origin
         if isinstance(origin, Deal):
             state = self._deal(origin)
+        elif isinstance(origin, State):
+            state = origin
         else:
-            state = (
-                origin
-                if isinstance(origin, State)
-                else self.attempt(lambda: self.rules.from_position(origin))
-            )
+            state = self.attempt(lambda: self.rules.from_position(origin))
         self.states.append(state)
         self.attempt(lambda: state.scores)
         if not (state.is_over or state.legal_actions()):
