@@ -13,7 +13,7 @@ from house_rules import gain, house
 from sapiens_rules import Record, Ruleset, State, View
 from sapiens_rules.events import GameEnding, GameStarted, RoundEnded, RoundStarted, TurnEnded, TurnStarted
 from sapiens_rules.plugin import Decision, Ending, Memory, Reaction, Replace, TurnOrder, TurnStep
-from sapiens_rules.testing import RulesFault, check_ruleset, play, position
+from sapiens_rules.testing import RulesFault, check_moves, check_ruleset, play, position
 from support import examples, legal, load, plugin, points, random_record, texts
 
 EVENTS = (GameStarted, RoundStarted, RoundEnded)
@@ -186,3 +186,14 @@ def test_bidders_move_to_the_front_of_whatever_order_is_in_force(order):
     state = play(state, "bid 0", "bid 3")
     assert (state.turn, *state.upcoming) == (1, 2, 0)
     assert [player.food for player in state.players] == [1, 6, 1]
+
+
+def test_the_invariants_notice_a_game_that_ends_in_the_wrong_round(monkeypatch):
+    from sapiens_rules._core import turn
+
+    def late(game, usual=turn._after_round):
+        return turn._in_round(usual(game), game.round + 1)
+
+    monkeypatch.setattr(turn, "_after_round", late)
+    with pytest.raises(RulesFault, match="equal-turns"):
+        check_moves(position(Ruleset.load(), turn=1), ["pass"])

@@ -146,13 +146,10 @@ def equal_turns(move: Transition) -> Iterator[str]:
             turn = upcoming.pop(0)
     if after.step == "start":  # a step of another plugin's comes first, and the turn is not yet announced
         return
+    expected = turn, [] if after.is_over else upcoming, number
     if after.is_over and upcoming and is_open:
         yield f"the last turn is that of p{after.turn}"
-    elif (
-        move.changes.intact(TurnStep)
-        and not after.is_over
-        and (after.turn, list(after.upcoming), after.round) != (turn, upcoming, number)
-    ):
+    elif move.changes.intact(TurnStep) and (after.turn, list(after.upcoming), after.round) != expected:
         yield f"the next turn is that of p{after.turn} in round {after.round}, not p{turn} in round {number}"
 
 
