@@ -8,7 +8,7 @@ import pytest
 import wild_half
 from sapiens_base import _bonuses, _ending, _placing
 from sapiens_rules import Ruleset, SetupError
-from sapiens_rules.plugin import Bonus, Cell, Invariant, SetAside, Wrap
+from sapiens_rules.plugin import Bonus, Cell, Invariant, SetAside, Token, Wrap
 from sapiens_rules.testing import RulesFault, _check, check_ruleset
 from sapiens_rules.testing._small_cases import families
 from support import PROMOS, failure, load, plugin
@@ -149,3 +149,12 @@ def test_a_fault_that_a_worker_finds_is_reported_and_can_be_set_aside(sliced, mo
 def test_without_positions_there_are_no_small_cases():
     assert check_ruleset(load(), games=1, positions=False).covered == ()
     assert "cannot do without" in failure(SetupError, check_ruleset, load(), positions=False, exhaustive=True)
+
+
+def test_a_token_that_raises_while_a_case_is_built_is_reported_as_a_fault(monkeypatch):
+    monkeypatch.setattr(_check._Check, "game", lambda *_, **__: None)
+    monkeypatch.setattr(_check, "families", lambda rules, one_hand: [families(rules, one_hand)[2]])
+    broken = Token("camp", lambda game: 1 / 0)
+    with pytest.raises(RulesFault, match="ZeroDivisionError") as caught:
+        check_ruleset(Ruleset.load(plugin(scene_bonuses=[broken])))
+    assert caught.value.moves == ("token camp",)

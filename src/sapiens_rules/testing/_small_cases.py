@@ -120,7 +120,10 @@ class _Table:
             state = self.ruleset.from_position(self.position(held=[token], used=used))
             if UseToken(token) not in state.legal_actions():
                 return None
-            after = state.apply(UseToken(token))
+            try:
+                after = state.apply(UseToken(token))
+            except Exception:  # the check reports it, when it uses the token from this position
+                return state.to_position()
             moment = (position := after.to_position()).get("moment", {})
             return position | {"moment": moment | self.waiting(*after.waiting, *waiting)}
 
