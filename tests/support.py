@@ -9,7 +9,7 @@ from pathlib import Path
 import pytest
 
 from sapiens_rules import Record, Ruleset
-from sapiens_rules.plugin import hookimpl
+from sapiens_rules.plugin import Phrase, hookimpl
 from sapiens_rules.testing import position
 
 ROOT = Path(__file__).parents[1]
@@ -93,6 +93,12 @@ def failure(kind, function, *arguments, **keywords):
     with pytest.raises(kind) as caught:
         function(*arguments, **keywords)
     return "; ".join([str(caught.value), *getattr(caught.value, "__notes__", ())])
+
+
+def codes(phrase):
+    """The code of a phrase, and those of the phrases within it. Programs and translators go by these."""
+    inner = [codes(value) for value in phrase.values.values() if isinstance(value, Phrase)]
+    return " ".join([phrase.code, *inner])
 
 
 def earning(scene, rules=None, **keys):

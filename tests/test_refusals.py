@@ -4,10 +4,10 @@ import pickle
 
 import pytest
 
-from sapiens_rules import IllegalActionError, NotationError, Ruleset
+from sapiens_rules import NotationError, Ruleset
 from sapiens_rules.plugin import ExtraAction, Phase
 from sapiens_rules.testing import play, position
-from support import PROMOS, earning, failure, load, plugin
+from support import PROMOS, codes, earning, load, plugin
 
 RULES = load(*PROMOS)
 REST = ExtraAction("rest", lambda game: game, phases=(Phase.TOKEN,))
@@ -19,6 +19,11 @@ RIVAL = {"hand": ["camp/fire"], "tiles": ["camp/hunt b2 c2"], "pieces": {"b3": "
 
 def start(*actions, rules=RULES, **keys):
     return play(position(rules, **{**START, **keys}), *actions)
+
+
+def refused(state, action):
+    error = state.why_illegal(action)
+    return error and f"{error} [{codes(error.reason)}]"
 
 
 STEPS = {
@@ -45,7 +50,7 @@ ANY_ACTION = [
 @pytest.mark.parametrize("step", STEPS)
 def test_every_kind_of_action_at_every_step(step, snapshot):
     state = STEPS[step]()
-    assert "\n".join(f"{action}: {state.why_illegal(action)}" for action in ANY_ACTION) == snapshot
+    assert "\n".join(f"{action}: {refused(state, action)}" for action in ANY_ACTION) == snapshot
 
 
 CHOICES = {
@@ -116,12 +121,7 @@ def test_every_way_for_a_choice_to_be_wrong(name, snapshot):
     make, choices = CHOICES[name]
     state = make()
     verb = f"bonus {name.split()[0]}" if state.waiting else "place"
-    assert (
-        "\n".join(
-            f"{choice}: {failure(IllegalActionError, state.apply, f'{verb} {choice}')}" for choice in choices
-        )
-        == snapshot
-    )
+    assert "\n".join(f"{choice}: {refused(state, f'{verb} {choice}')}" for choice in choices) == snapshot
 
 
 def test_the_error_has_its_parts_and_pickles():
