@@ -17,6 +17,7 @@ from sapiens_rules.plugin import (
     ExtraAction,
     Memory,
     Reaction,
+    Score,
     Tile,
     Veto,
     Word,
@@ -69,6 +70,8 @@ READERS = {
     "deal-to-rival": lambda game: game.deal(1, rival(game)),
     "roll": lambda game: game.roll(2)[0],
     "roll-unseen": lambda game: game.gain(food=game.roll(2, secret=True)[1]),
+    "search-joined": lambda game: game.gain(food=int((game.pool + game.stack)[-1] is LUCKY)),
+    "hash-stack": lambda game: game.gain(food=int(game.stack in {(LUCKY,)})),
     "end": lambda game: game.set_turn(step="score"),
 }
 # None of these does.
@@ -237,3 +240,32 @@ def test_a_game_that_a_plugin_keeps_from_a_preview_can_be_read_later():
     ).preview("pass")
     assert texts(kept[0].stack) == ["camp/hunt"]
     assert kept[0].roll(1)[1] == 1
+
+
+@pytest.mark.parametrize(
+    "reading",
+    [
+        lambda game: game.recall(OMEN),
+        lambda game: game.roll(),
+        lambda game: game.shuffle(),
+        lambda game: game.scores,
+    ],
+    ids=["a memory", "a roll", "a shuffle", "a score"],
+)
+def test_the_events_before_any_kind_of_read_are_kept(reading):
+    def effect(game):
+        reading(game := game.gain(food=1))
+        return game
+
+    score = Score("top", lambda game, seat: int(game.stack[0] is LUCKY))
+    rule = plugin(state=[GOAL, OMEN], actions=[ExtraAction("act", effect)], scoring=[score])
+    preview = world(rules=Ruleset.load(rule)).view(0).preview("act")
+    assert texts(preview.events) == ["p0 gains 1 food (house.act)"]
+    assert preview.reveals
+
+
+@pytest.mark.parametrize("then", [lambda g: g, lambda g: g.roll()[0], lambda g: g.set_turn(step="score")])
+def test_a_preview_shows_ones_own_secrets(then):
+    act = ExtraAction("act", lambda game: then(game.keep(GOAL, "fire")))
+    preview = world(rules=Ruleset.load(plugin(state=[GOAL, OMEN], actions=[act]))).view(0).preview("act")
+    assert preview.events[0] == events.Kept(0, "goal", "fire", "house.act")

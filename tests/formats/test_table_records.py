@@ -10,6 +10,7 @@ import pytest
 from sapiens_rules import FormatError, Record, SetupError
 from sapiens_rules.actions import Skip, UseBonus
 from sapiens_rules.events import TileMoved
+from sapiens_rules.testing import position
 from support import PROMOS, SAMPLES, failure, load, random_record, texts
 
 TEXT = (SAMPLES / "record-2.toml").read_text("utf-8")
@@ -149,3 +150,13 @@ def test_a_forfeit_can_be_withdrawn_and_a_facts_name_is_kept():
     record = Record.from_text(TEXT).undo(0).noting(Round="final")
     assert (record.forfeit, len(record.actions)) == (None, 8)
     assert Record.from_text(record.to_text()).facts["Round"] == "final"
+
+
+def test_a_removed_tile_that_is_put_on_top_changes_places_with_the_bottom_one():
+    state = position(stack=["camp/hunt", "camp/fire", "camp/water"], removed=["fire/water"])
+    after = state.arranged(["fire/water"])
+    assert texts(after.stack) == ["fire/water", "camp/hunt", "camp/fire"]
+    assert texts(after.removed) == ["camp/water"]
+    assert (
+        failure(SetupError, state.arranged, ["camp/hunt"] * 4) == "4 tiles cannot lie on top of a stack of 3"
+    )

@@ -132,6 +132,9 @@ BAD_CHOICES = {
     "a negative seat": ([-1], (Word.SEAT,)),
     "seat 100": ([100], (Word.HOLDER,)),
     "the pool as a seat": ([POOL], (Word.SEAT,)),
+    "a number too large": ([2**60], (Word.NUMBER,)),
+    "text for a holder": (["stack"], (Word.HOLDER,)),
+    "a scene for a number": (["camp"], (Word.NUMBER,)),
     "text for a cell": (["b2"], (Word.CELL,)),
     "a cell for a tile": ([Cell("b2")], (Word.TILE,)),
 }

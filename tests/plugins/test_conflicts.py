@@ -18,6 +18,7 @@ from sapiens_rules import PluginError, Record, Ruleset, SapiensError, events
 from sapiens_rules._core.hooks import GIVES, KINDS
 from sapiens_rules._model.errors import describe
 from sapiens_rules.plugin import (
+    About,
     Bonus,
     Cells,
     Counter,
@@ -34,6 +35,7 @@ from sapiens_rules.plugin import (
     Reward,
     Setting,
     SetupInvariant,
+    SetupStep,
     TurnStep,
     UsualAction,
     Way,
@@ -345,3 +347,42 @@ def test_removing_a_definition_of_base_changes_the_game_or_is_reported(kind, nam
         assert set(Rulebook(load()).texts) - set(Rulebook(rules).texts) == {name}
     else:
         assert any(now != then for now, then in zip(games(rules), usual_games(preset), strict=False))
+
+
+def camps(*changes):
+    return [camp_rule(name, CAMP_CHANGES[how]()) for name, how in zip(("one", "two"), changes, strict=True)]
+
+
+def own_boards(draft):
+    draft.boards = draft.draw_boards()
+
+
+WARNINGS = {
+    "a wrap over a wrap": camps("wrap", "overwrite"),
+    "a replacement over a wrap": camps("wrap", "replace"),
+    "a replacement over another": [camp_two, camps("wrap", "replace")[1]],
+    "a removal over a wrap": [camps("wrap", "wrap")[0], camp_rule("two", Remove(Bonus, "camp"))],
+    "no pass": [plugin(turn=[Remove(UsualAction, "pass")])],
+    "no boards": [plugin(setup=[Remove(SetupStep, "boards"), SetupStep("idle", lambda draft: None)])],
+    "other boards": [plugin(setup=[Remove(SetupStep, "boards"), SetupStep("mine", own_boards)])],
+    "a changed bonus action": [plugin(turn=[changed(UsualAction, "bonus", effect=gain)])],
+    "a skip with no step": [
+        plugin(turn=[Remove(TurnStep, "token"), changed(UsualAction, "skip", effect=gain)])
+    ],
+}
+
+
+@pytest.mark.parametrize("name", WARNINGS)
+def test_the_words_of_each_warning(name, snapshot):
+    assert loaded(*WARNINGS[name])[1] == snapshot
+
+
+@pytest.mark.parametrize(
+    "plugins",
+    [WARNINGS["no pass"], [plugin(plugin=About(requires=("double-tiles",))), "double-tiles"]],
+    ids=["a conflict", "a requirement"],
+)
+def test_a_warning_points_at_the_line_that_loads(plugins):
+    with pytest.warns(UserWarning, match="house") as caught:
+        Ruleset.load(*plugins)
+    assert caught[0].filename == __file__

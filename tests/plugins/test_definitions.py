@@ -1,9 +1,11 @@
 """Adding, replacing, wrapping and removing definitions, and the mistakes that are caught at load."""
 
+import pickle
+
 import pytest
 
 from house_rules import house
-from sapiens_rules import PluginError, Ruleset, actions, events
+from sapiens_rules import Narrator, PluginError, Ruleset, actions, events
 from sapiens_rules.plugin import (
     Bonus,
     Counter,
@@ -11,6 +13,7 @@ from sapiens_rules.plugin import (
     Earning,
     ExtraAction,
     Half,
+    Invariant,
     Memory,
     Option,
     Phase,
@@ -22,6 +25,7 @@ from sapiens_rules.plugin import (
     Scene,
     Score,
     Setting,
+    SetupInvariant,
     SetupStep,
     TieBreak,
     Tiles,
@@ -32,7 +36,7 @@ from sapiens_rules.plugin import (
     hookimpl,
 )
 from sapiens_rules.testing import play
-from support import earning, failure, plugin, points, told
+from support import EVERY_READING, PROMOS, earning, failure, load, plugin, points, told
 
 
 def same(game, *_):
@@ -127,10 +131,61 @@ def test_definitions_are_frozen_values():
         scene.name = "other"
 
 
+def test_a_pickle_that_is_older_than_a_field_gets_its_default():
+    scene = Scene("song", "#112233")
+    del vars(scene)["stated_in"]
+    assert pickle.loads(pickle.dumps(scene)) == Scene("song", "#112233")
+
+
+def test_a_clause_and_a_name_have_a_title_that_is_given_or_made():
+    rules = house(
+        reactions=[
+            Reaction("a-b_c", events.Passed, same),
+            Reaction("d", events.Passed, same, clause="e-f", text="Text.", title="Given"),
+            Reaction("g", events.Passed, same, clause="e-f", text="More."),
+            Reaction("h", events.Passed, same, clause="i-j", text="Text."),
+            Reaction("k", events.Passed, same, text="Text."),
+            Reaction("l", events.Passed, same, clause="k", text="More.", title="Later"),
+        ],
+        state=[Counter("gold", title="gold piece")],
+    )
+    titles = [rules.rule(f"house.{name}").title for name in ("a-b_c", "e-f", "i-j", "k")]
+    assert titles == ["A b c", "Given", "I j", "Later"]
+    assert Narrator(rules).say("gold") == "gold piece"
+
+
+def test_a_wrap_does_not_inherit_the_title_of_what_it_wraps():
+    titled = plugin("first", scene_bonuses=[Replace(Bonus("camp", same, title="Tents", text="Nothing."))])
+    rules = Ruleset.load(titled, plugin(scene_bonuses=[Wrap(Bonus, "camp", same)]))
+    assert rules.rule("house.camp").title == "Camp"
+
+
+def test_the_clause_of_each_definition_of_the_shipped_plugins(snapshot):
+    changes = load(*PROMOS, "readings", **EVERY_READING)._rules.registry.changes
+    assert "\n".join(f"{c.clause}: {c.kind} {c.name}" for c in changes if c.clause) == snapshot
+
+
+def test_a_copy_for_a_worker_has_no_invariant_no_old_definition_and_no_path():
+    registry = house(scene_bonuses=[Replace(Bonus("camp", same))])._rules.registry
+    light = registry.for_play()
+    assert (light[Invariant], light[SetupInvariant]) == ({}, {})
+    assert light[Setting]["components"].definition == Setting("components", "")
+    assert {(change.old, change.new) for change in light.changes} == {(None, None)}
+    assert light[Bonus] == registry[Bonus]
+    assert light[Setting].keys() == registry[Setting].keys()
+    assert registry[Invariant]
+
+
 @pytest.mark.parametrize(
     "make",
-    [lambda: Scene(), lambda: Scene("a", color="x"), lambda: Scene("a", name="b"), lambda: Counter("a", "b")],
-    ids=["missing", "misspelt", "twice", "too many"],
+    [
+        lambda: Scene(),
+        lambda: Scene("a", color="x"),
+        lambda: Scene("a", name="b"),
+        lambda: Scene("a", "b", "c", "d"),
+        lambda: Counter("a", name="b"),
+    ],
+    ids=["missing", "misspelt", "twice", "too many", "twice with all given"],
 )
 def test_a_definition_checks_its_fields(make, snapshot):
     assert failure(PluginError, make) == snapshot
@@ -218,6 +273,8 @@ MISTAKES = {
     "a circle": {"setup": [SetupStep("a", same, after="b"), SetupStep("b", same, before="a")]},
     "an option of a float": {"options": [Option("a", 0.5)]},
     "a preset outside the choices": {"options": [Option("a", 1, (1, 2), presets={"tabletop": 3})]},
+    "an option too large to save": {"options": [Option("a", 10**100 + 1)]},
+    "an option of text that cannot be saved": {"options": [Option("a", "\ud800")]},
     "a default below the minimum": {"options": [Option("a", 0, minimum=1)]},
 }
 

@@ -5,6 +5,7 @@ from collections import Counter as Tally
 import pytest
 
 from sapiens_rules import PluginError, Ruleset, SapiensError, State
+from sapiens_rules.events import Changed
 from sapiens_rules.plugin import (
     OUT,
     POOL,
@@ -197,6 +198,28 @@ VERBS = {
         {"die": {"seed": 0, "rolls": 2}},
         ["p1 rolls 6 on a die of 6", "p1 rolls 1 on a die of 1"],
     ),
+    "roll in secret": (lambda g: g.roll(secret=True)[0], {"die": {"seed": 0, "rolls": 1}}, []),
+    "lose only shelter": (lambda g: g.lose(shelter=1), {"p1 shelter": 2}, ["p1 loses 1 shelter"]),
+    "move onto the stack": (
+        lambda g: g.move(MARKED, POOL, STACK, top=True),
+        {"pool": ["camp/hunt"] * 2, "stack": ["fire/water", *TABLE["stack"]]},
+        ["p1 moves fire/water!p0 from the pool to the stack"],
+    ),
+    "use a token": (
+        lambda g: g.use_token("hunt"),
+        {
+            "p1 held": None,
+            "p1 used": ["hunt", "fire", "water"],
+            "p1 counters": {"steak": 3},
+            "moment": {"step": "place", "token_used": True},
+        },
+        ["p1 uses the hunt token (K1)", "p1 gets 1 steak (K3)"],
+    ),
+    "lapse": (
+        lambda g: g.earn("camp").lapse("camp"),
+        {},
+        ["p1 earns the camp bonus", "p1 cannot use the camp bonus"],
+    ),
 }
 
 
@@ -213,7 +236,113 @@ def test_a_verb_changes_only_this_and_tells_it(verb):
     assert [type(event).from_json(event.to_json()) for event in events] == list(events)
 
 
+LYING, NEW = Placement(CAMP, Cell("b2"), Cell("c2")), Placement(FIRE, D2, E2)
+# These have no event of their own. Each emits `Changed`, with this seat and this word.
+CHANGING = {
+    "lift": (lambda g: g.lift(LYING, seat=0), {"p0 tiles": None, "discarded": ["camp/hunt"]}, 0, "board"),
+    "lay": (
+        lambda g: g.lay(NEW, 1, seat=0),
+        {"p1 hand": None, "p0 tiles": [*MINE["tiles"], "hunt/fire d2 e2"]},
+        0,
+        "board",
+    ),
+    "lay from the pool": (
+        lambda g: g.lay(NEW._replace(tile=CAMP), POOL, abandoned=True),
+        {"pool": TABLE["pool"][1:], "p1 abandoned": ["camp/hunt d2 e2"]},
+        1,
+        "board",
+    ),
+    "a held token for an unclaimed one": (
+        lambda g: g.move_token("hunt", Cell("a1"), seat=0),
+        {"p0 held": ["camp"], "p0 unclaimed": {"a1": "hunt"}},
+        0,
+        "tokens",
+    ),
+    "a used token for an unclaimed one": (
+        lambda g: g.move_token("fire", Cell("a1")),
+        {"p1 used": ["camp", "water"], "p1 unclaimed": {"a1": "fire"}},
+        1,
+        "tokens",
+    ),
+    "a token from outside for an unclaimed one": (
+        lambda g: g.move_token("feast", Cell("a1")),
+        {"p1 unclaimed": {"a1": "feast"}},
+        1,
+        "tokens",
+    ),
+    "put away": (lambda g: g.put_away(1), {"stack": ["camp/water"], "removed": ["camp/fire"]}, 1, "stack"),
+    "bring back too many": (lambda g: g.put_away(-1), {}, 1, "stack"),
+    "shuffle": (lambda g: g.shuffle(), {"die": {"seed": 0, "rolls": 1}}, 1, "stack"),
+    "reorder": (lambda g: g.reorder([0]), {"upcoming": [0]}, 1, "order"),
+    "skip a turn": (lambda g: g.skip_turn(seat=0), {"skips": [0]}, 0, "skips"),
+    "set the round": (lambda g: g.set_turn(round=1), {}, 1, "turn"),
+    "set the token": (
+        lambda g: g.set_turn(token_used=True),
+        {"moment": {"step": "place", "token_used": True}},
+        1,
+        "turn",
+    ),
+    "set the pass": (
+        lambda g: g.set_turn(passed=True),
+        {"moment": {"step": "place", "passed": True}},
+        1,
+        "turn",
+    ),
+}
+
+
+@pytest.mark.parametrize("verb", CHANGING)
+def test_a_verb_with_no_event_of_its_own_changes_only_this(verb):
+    effect, expected, seat, what = CHANGING[verb]
+    before = table(effect)
+    after, events = before.step("act")
+    assert changes(before, after) == expected
+    assert events == (Changed(seat, what, "house.act"),)
+
+
+def test_setting_one_part_of_the_turn_keeps_the_others():
+    moment = {"step": "place", "token_used": True, "passed": True}
+    assert table(lambda g: g.set_turn(round=3), moment=moment).apply("act").to_position()["moment"] == moment
+
+
+@pytest.mark.parametrize("effect", [lambda g: g.shuffle(), lambda g: g.put_away(0)])
+def test_a_tile_that_was_dealt_is_not_counted_again(effect):
+    assert texts(table(lambda g: effect(g.deal())).apply("act").stack) == ["camp/water"]
+
+
+def test_another_seats_board_can_be_changed():
+    def effect(game):
+        return game.set_board("W C7/3", seat=0)
+
+    after, events = table(effect, tiles=[], pieces={}).step("act")
+    assert changes(table(effect, tiles=[], pieces={}), after) == {"p0 board": "W C7/3"}
+    assert events == (Changed(0, "board", "house.act"),)
+
+
+def test_points_and_counters_may_reach_their_limit():
+    def effect(game):
+        return game.gain(food=10**100 - 2, shelter=10**100 - 3).count("steak", 10**100 - 2)
+
+    assert points(table(effect).apply("act"), 1) == (10**100, 10**100)
+
+
 MISUSES = {
+    "too much food": lambda g: g.gain(food=10**100),
+    "too much shelter": lambda g: g.gain(shelter=10**100),
+    "too many steaks": lambda g: g.count("steak", 10**100),
+    "lifting what is not there": lambda g: g.lift(NEW),
+    "laying on a tile": lambda g: g.lay(NEW._replace(first=Cell("c2"), second=D2), 1),
+    "laying on two cells apart": lambda g: g.lay(NEW._replace(second=C3), 1),
+    "an unknown token": lambda g: g.move_token("kamp", "held"),
+    "a token on plains": lambda g: g.move_token("fire", Cell("d4")),
+    "using a used token": lambda g: g.use_token("fire"),
+    "a new board under tiles": lambda g: g.set_board("P1"),
+    "a lapse of nothing": lambda g: g.lapse("camp"),
+    "an unknown step": lambda g: g.set_turn(step="refil"),
+    "round 0": lambda g: g.set_turn(round=0),
+    "an absent seat in the order": lambda g: g.reorder([2]),
+    "an unknown way": lambda g: g.placements("extnd"),
+    "an illegal placement by another way": lambda g: g.place(FIRE, D2, E2, way="restart"),
     "half a food": lambda g: g.gain(food=0.5),
     "shelter as text": lambda g: g.gain(shelter="1"),
     "an absent seat": lambda g: g.gain(food=1, seat=2),
@@ -308,6 +437,9 @@ def test_an_effect_reads_the_table():
             0,
             {"steak": 2},
         )
+        assert game.placements("open") == []
+        assert game.score_parts(2) == {"lower-total": 0}
+        assert game.earning("food", "hunt", D2, 3) == (3, "")
         assert game.me.living_around(C3) == {Cell("c2"): "hunt"}
         assert repr(game.me) == "<Player with 2 food, 3 shelter and 1 living tiles>"
         return game.gain(food=1)

@@ -14,6 +14,7 @@ import camp_two
 import sapiens_base
 from sapiens_rules import PluginError, Ruleset
 from sapiens_rules._api import pickling
+from sapiens_rules._core.plugins import installed, shipped
 from sapiens_rules.plugin import About, Bonus, Replace, Scene, hookimpl
 from sapiens_rules.testing import play
 from support import earning, failure, plugin, points
@@ -262,3 +263,15 @@ def test_a_module_with_no_source_must_be_installed_where_it_is_unpickled(monkeyp
     thing.sapiens_scene_bonuses = camp_two.sapiens_scene_bonuses
     unpickle = elsewhere(Ruleset.load(thing), monkeypatch)
     assert failure(PluginError, unpickle) == 'plugin "made_up" cannot be imported here; install it'
+
+
+def test_a_hook_gets_an_argument_that_has_a_default_and_may_return_nothing():
+    seen = []
+    Ruleset.load(hooks(sapiens_state=hookimpl(lambda self, scenes=(): seen.append(scenes))))
+    assert seen == [Ruleset.load().scenes]
+
+
+def test_the_shipped_plugins_are_told_from_other_installed_ones(site):
+    site("other", "a-first = other")
+    assert installed()[0].name == "a-first"
+    assert [point.name for point in shipped()] == ["base", "double-tiles", "mountain-tiles", "readings"]

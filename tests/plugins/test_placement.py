@@ -8,10 +8,13 @@ from sapiens_rules.plugin import (
     Earning,
     Half,
     Remove,
+    Requirement,
     Restriction,
+    Reward,
     Scene,
     Terrain,
     Tiles,
+    Wrap,
 )
 from sapiens_rules.testing import check_ruleset, play, position, refusal
 from support import earning, failure, legal, points, texts, told
@@ -133,3 +136,46 @@ def test_tiles_and_pieces_that_share_a_cell_leave_the_other_cells_alone():
     keys = {"abandoned": ["camp/hunt d2 e2", "camp/fire d2 d3"], "pieces": {"e2": "bear"}}
     player = position(house(placement=lifted), **keys).players[0]
     assert texts(player.abandoned_cells) == texts(player.occupied) == ["d2", "e2", "d3"]
+
+
+def test_a_restriction_may_have_exceptions_by_half_and_cell():
+    def unless(game, half, cell):
+        return (game.round, half, cell) == (2, "fire", Cell("e2"))
+
+    forest = Restriction("a", lambda game: game.me.board.forest, halves=("fire",), unless=unless)
+    assert legal(position(house(placement=[forest]), **READY)) == ["place hunt/fire c3 c4"]
+    assert legal(position(house(placement=[forest]), **READY, round=2)) == ["place hunt/fire c3 c4", TURN[0]]
+
+
+def test_a_table_by_half_is_narrowed_by_halves_or_by_an_exception():
+    for fields in {"halves": ("hunt",)}, {"unless": lambda game, half, cell: half == "fire"}:
+        lenient = Wrap(Restriction, "halves-match", lambda old, fields=fields: old.but(**fields))
+        assert "place hunt/fire c3 b3" in legal(position(house(placement=[lenient]), **READY))
+
+
+def test_a_way_with_no_requirement_offers_every_free_pair_of_cells():
+    rules = house(placement=[Remove(Requirement, "cave")])
+    state = position(rules, board="P1 P1", hand=["camp/fire"])
+    assert legal(state) == ["place camp/fire a1 b1", "place camp/fire b1 a1"]
+
+
+def test_a_reward_is_told_all_about_the_placement():
+    seen = []
+    note = Reward("note", lambda game, placing: seen.append(placing) or game)
+    state = position(house(placement=[note]), board="C4/1 P1", hand=["camp/fire"])
+    state.apply("place camp/fire a1 b1")
+    (placing,) = seen
+    assert str(placing.placed) == "camp/fire a1 b1"
+    assert placing.on_caves == (("camp", Cell("a1")),)
+    assert placing.way == "restart"
+
+
+def test_an_earning_sees_the_turns_placement_as_made():
+    late = Earning("a", "food", lambda game, half, cell, usual: usual + game.has_placed)
+    assert points(play(position(house(placement=[late]), **READY), TURN[0])) == (4, 0)
+
+
+def test_an_earning_is_cited_at_a_cave_with_no_token():
+    more = Earning("more", "shelter", lambda game, half, cell, usual: usual + 1)
+    state = position(house(placement=[more]), hand=["hunt/fire"])
+    assert told(state, "place hunt/fire c1 c2")[1] == "p0 gains 3 shelter (house.more)"

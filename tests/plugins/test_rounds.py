@@ -197,3 +197,23 @@ def test_the_invariants_notice_a_game_that_ends_in_the_wrong_round(monkeypatch):
     monkeypatch.setattr(turn, "_after_round", late)
     with pytest.raises(RulesFault, match="equal-turns"):
         check_moves(position(Ruleset.load(), turn=1), ["pass"])
+
+
+@pytest.mark.parametrize(
+    ("kind", "phase", "has_placed"),
+    [(GameStarted, "place", False), (RoundStarted, "place", False), (RoundEnded, "discard", True)],
+)
+def test_a_reaction_sees_a_turn_that_is_yet_to_start_or_one_that_is_over(kind, phase, has_placed):
+    seen = set()
+
+    def note(game, event):
+        seen.update((moment.phase, moment.has_placed) for moment in (game, game.reorder([0])))
+        return game
+
+    random_record(house(reactions=[Reaction("note", kind, note)]), moves=30)
+    assert seen == {(phase, has_placed)}
+
+
+def test_a_round_in_which_nobody_plays_ends_with_the_seat_that_played_last():
+    state = play(position(turn=1, skips=[0, 1], **POOL), "pass")
+    assert RoundEnded(1, 2, "S5") in state.step("discard camp/hunt")[1]

@@ -11,7 +11,7 @@ import secret_goals
 from sapiens_rules import Record, Ruleset, State, View, actions, events
 from sapiens_rules.bots import greedy_bot
 from sapiens_rules.pettingzoo import raw_env
-from sapiens_rules.plugin import Decision, Memory, Reaction, Replace, Setting, Veto
+from sapiens_rules.plugin import Decision, ExtraAction, Memory, Reaction, Replace, Setting, Tile, Veto
 from sapiens_rules.testing import RulesFault, check_ruleset, play, position
 from support import earning, failure, legal, load, plugin, random_record, texts
 
@@ -126,7 +126,9 @@ def test_the_kit_finds_a_rule_that_gives_a_secret_away():
 
 def test_seen_lets_no_whole_records_events_through():
     record = random_record(load(), moves=3)
-    assert "the events of one move" in failure(TypeError, record.state.view(1).seen, record.events)
+    assert "the events of one move, and one of them is (Placed(" in failure(
+        TypeError, record.state.view(1).seen, record.events
+    )
 
 
 def test_a_sample_that_fails_for_want_of_a_payload_says_so():
@@ -134,3 +136,43 @@ def test_a_sample_that_fails_for_want_of_a_payload_says_so():
     count = Decision("count", lambda game, *_: game, lambda game, most: range(most), (range(2),))
     view = Ruleset.load(secret_goals, plugin(reactions=[ask, count])).new_game(2, 0).view(0)
     assert "None for another seat's payload" in failure(TypeError, view.sample, 0)
+
+
+def test_a_marker_on_a_hidden_tile_is_seen_without_the_tile():
+    tile = Tile("ritual", "fight")
+
+    def effect(game):
+        marked = game.mark(tile, 1)
+        return marked.unmark(marked.players[1].hand[0], 1)
+
+    rules = Ruleset.load(hidden_hands, plugin(actions=[ExtraAction("tease", effect)]))
+    after, emitted = position(rules, others=[{"hand": [str(tile)]}]).step("tease")
+    assert after.view(1).seen(emitted) == emitted
+    assert texts(event.tile for event in after.view(0).seen(emitted)) == ["hidden/hidden!p0"] * 2
+
+
+def test_a_sample_keeps_the_markers_on_hidden_tiles():
+    state, _ = twins()
+    assert str(state.view(0).sample(0).players[1].hand[0].marker) == "!p0"
+
+
+def test_a_secret_is_guessed_as_its_owner_or_for_the_table():
+    own = Memory("own", -1, per_seat=True, secret=True, guesses=lambda game: [game.seat])
+    omen = Memory("omen", 0, secret=True, guesses=lambda game: [7])
+    sample = Ruleset.load(plugin(state=[own, omen])).new_game(3, 0).view(0).sample(0)
+    assert [sample.recall(own, seat=seat) for seat in range(3)] == [-1, 1, 2]
+    assert sample.recall(omen) == 7
+
+
+def test_a_view_that_waits_for_another_seats_answer_reads_back():
+    ask = Reaction("ask", events.GameStarted, lambda game, _: game.ask("nod", seat=1))
+    nod = Decision("nod", lambda game, *_: game, lambda game, _: ["yes"], (("yes",),))
+    rules = Ruleset.load(secret_goals, plugin(reactions=[ask, nod]))
+    view = View.from_json(rules.new_game(2, 0).view(0).to_json(), rules)
+    assert view.current_player == 1
+
+
+def test_a_view_does_not_say_what_a_seat_with_secrets_must_do():
+    prompt = RULES.new_game(2, 0).view(1).prompt
+    assert prompt == "p0 is to move"
+    assert prompt.code == "must-move"

@@ -131,3 +131,21 @@ def test_the_base_games_steps_add_to_what_earlier_ones_did():
         2, 0
     )
     assert (len(state.pool), len(state.removed)) == (6, 13)
+
+
+def test_each_seed_gives_its_own_deal_and_no_seed_gives_any():
+    deals = [Ruleset.load().new_game(2, seed).stack for seed in (-2, -1, 0, 1, None, None)]
+    assert len({*deals}) == len(deals)
+
+
+@pytest.mark.parametrize("players", [True, 1.0, "1"])
+def test_a_number_of_players_is_a_whole_number(players):
+    rules = house(setup=[Replace(Setting("players", (1,)))])
+    assert "these rules are for 1 players, not" in failure(SetupError, rules.new_game, players)
+
+
+def test_a_drafts_hand_size_is_the_largest():
+    seen = []
+    sizes = Replace(Setting("hand_size", lambda seat, players: 3 + seat))
+    house(setup=[sizes, SetupStep("note", lambda draft: seen.append(draft.hand_size))]).new_game(3)
+    assert seen == [5]

@@ -3,9 +3,10 @@
 import pytest
 
 from house_rules import READY, TURN, house
-from sapiens_rules import Narrator, PluginError, Record, State, actions, events
+from sapiens_rules import Narrator, Record, State, actions, events
 from sapiens_rules.plugin import (
     Cells,
+    Ending,
     ExtraAction,
     Memory,
     Phase,
@@ -164,21 +165,6 @@ def test_eight_seats_have_eight_colours():
 
 
 @pytest.mark.parametrize(
-    ("hooks", "words"),
-    [
-        ({"turn": [TurnStep("a", ("plaec",))]}, 'did you mean "place"'),
-        ({"turn": [TurnStep("a", after="refil")]}, 'did you mean "refill"'),
-        ({"turn": [Replace(TurnOrder("seat-order", lambda game: [7]))]}, "must give seats from 0 to 1"),
-        ({"turn": [Replace(TurnOrder("seat-order", lambda game: []))]}, "must give seats from 0 to 1"),
-        ({"placement": [Restriction("a", lambda game: Cells(), ways=("opn",))]}, 'did you mean "open"'),
-    ],
-)
-def test_a_mistake_names_the_plugin_and_the_cure(hooks, words):
-    message = failure(PluginError, lambda: house(**hooks).new_game())
-    assert (words in message, 'plugin "house"' in message) == (True, True)
-
-
-@pytest.mark.parametrize(
     "hooks",
     [
         {"turn": [Wrap(TurnStep, "start", lambda old: old.but(when=lambda game: 1 / 0))]},
@@ -190,3 +176,43 @@ def test_an_error_in_a_condition_names_its_author(hooks):
     assert 'of plugin "house"' in failure(
         ZeroDivisionError, lambda: house(**hooks).new_game().legal_actions()
     )
+
+
+def test_a_reaction_to_a_pass_may_bring_back_a_step_that_was_skipped():
+    forgive = Reaction("a", events.Passed, lambda game, event: game.set_turn(passed=False))
+    after, emitted = position(house(reactions=[forgive]), held=["camp"], pool=["camp/hunt"]).step("pass")
+    assert emitted[0] == events.Passed(0, "T5")
+    assert after.phase == "token"
+
+
+def test_a_reaction_to_a_pass_sees_the_step_that_comes_next():
+    seen = []
+    note = Reaction("a", events.Passed, lambda game, event: seen.append(game.step) or game)
+    position(house(reactions=[note]), pool=["camp/hunt"]).apply("pass")
+    assert seen == ["discard"]
+
+
+def test_a_step_may_end_with_a_token():
+    once = Wrap(TurnStep, "place", lambda old: old.but(ends_with=("place", "pass", "token")))
+    assert position(house(turn=[once]), **READY, held=["camp"]).apply("token camp").phase == "discard"
+
+
+def test_a_step_lists_its_placements_first():
+    turned = Wrap(TurnStep, "place", lambda old: old.but(offers=old.offers[::-1]))
+    assert str(position(house(turn=[turned]), **READY, held=["camp"]).legal_actions()[-1]) == "token camp"
+
+
+def test_seats_that_no_team_names_play_alone():
+    rules = house(setup=[Replace(Setting("teams", ((0, 2), (3,))))])
+    assert rules.new_game(2).teams == ((0,), (1,))
+    assert rules.new_game(3).teams == ((0, 2), (1,))
+
+
+def test_a_hand_may_have_from_1_to_99_tiles():
+    rules = house(setup=[Replace(Setting("hand_size", lambda seat, players: 99 if seat else 1))])
+    assert position(rules, turn=1, others=[{"hand": ["camp/hunt"] * 99}]).players[1].hand
+
+
+def test_an_ending_that_comes_at_once_is_cited():
+    rules = house(scoring=[Ending("now", lambda game: game.round, at_once=True)])
+    assert events.GameEnding(0, "house.now") in position(rules).step("pass")[1]

@@ -5,14 +5,18 @@ import pytest
 from house_rules import READY, TURN, gain, house
 from sapiens_rules import FormatError, PluginError, Record, View, events
 from sapiens_rules.plugin import (
+    Cells,
     ExtraAction,
     Ground,
     Half,
+    Invariant,
     Memory,
     Remove,
     Replace,
     Requirement,
     Restriction,
+    Reward,
+    Score,
     Setting,
     TurnOrder,
     TurnStep,
@@ -22,7 +26,7 @@ from sapiens_rules.plugin import (
     Wrap,
 )
 from sapiens_rules.testing import play, position, refusal
-from support import earning, failure, legal, load
+from support import earning, failure, legal, load, texts
 
 HIDDEN_HANDS = Replace(Setting("hidden_hands", True))
 
@@ -36,31 +40,63 @@ def broken(game):
 
 
 REFUSED = {
-    "no order": ({"turn": [Remove(TurnOrder, "seat-order")]}, "seat-order"),
-    "two winners": ({"scoring": [Winners("a", list)]}, 'only one; Replace or Wrap "top-score"'),
-    "a reason": ({"placement": [Requirement("a", len, reason=len)]}, "reason must be a sentence"),
-    "hidden": ({"setup": [HIDDEN_HANDS], "tile_types": [Half("hidden")]}, "tiles of hidden hands"),
-    "a letter": ({"tile_types": [Ground("bog", "F")]}, "its letter must be one from A to Z other than"),
-    "a terrain": ({"tile_types": [Ground("forest", "T")]}, "that terrain exists already"),
-    "guesses": ({"state": [Memory("a", 0, guesses=list)]}, "give secret=True too"),
-    "choices": ({"turn": [changed(UsualAction, "take", choices=None)]}, "choices is a function for"),
-    "a core step": ({"turn": [TurnStep("over")]}, "the core has a step of that name"),
-    "two jobs": ({"turn": [TurnStep("a", ("take",), gain)]}, "make it two steps"),
-    "an event": ({"turn": [TurnStep("a", announces=events.Placed)]}, "TurnStarted or TurnEnded"),
-    "no offer": (
-        {"turn": [Remove(TurnStep, name) for name in ("place", "token", "refill", "discard")]},
-        "no TurnStep offers an action",
-    ),
-    "no hand": ({"setup": [Replace(Setting("hand_size", lambda seat, _: seat))]}, "it gives [0, 1]"),
-    "flat teams": ({"setup": [Replace(Setting("teams", lambda _: (0, 1)))]}, "expected tuples of seats"),
-    "two teams": ({"setup": [Replace(Setting("teams", ((0, 1), (1, 2))))]}, "a seat is in two teams"),
+    "no order": {"turn": [Remove(TurnOrder, "seat-order")]},
+    "two winners": {"scoring": [Winners("a", list)]},
+    "a reason": {"placement": [Requirement("a", len, reason=7)]},
+    "a placeholder": {"placement": [Requirement("a", len, reason="{cell}")]},
+    "a way for a restriction": {"placement": [Restriction("a", len, ways=("opn",))]},
+    "a way for a requirement": {"placement": [Requirement("a", len, ways=("opn",))]},
+    "a way for a reward": {"placement": [Reward("a", gain, ways=("opn",))]},
+    "a prompt": {"placement": [Way("a", len, prompt=str)]},
+    "hidden": {"setup": [HIDDEN_HANDS], "tile_types": [Half("hidden")]},
+    **{f"the letter {letter}": {"tile_types": [Ground("bog", letter)]} for letter in ("F", "XX", "7")},
+    "a letter twice": {"tile_types": [Ground("bog", "B"), Ground("bay", "b")]},
+    "a terrain": {"tile_types": [Ground("forest", "T")]},
+    "guesses": {"state": [Memory("a", 0, guesses=list)]},
+    "choices": {"turn": [changed(UsualAction, "take", choices=None)]},
+    "a usual action": {"turn": [UsualAction("nap")]},
+    "an effect's clause": {"turn": [changed(UsualAction, "take", effect_clause="X1")]},
+    "a covered clause": {"invariants": [Invariant("a", list, ("X1",))]},
+    "a core step": {"turn": [TurnStep("over")]},
+    "an offer": {"turn": [TurnStep("a", ("bonus",))]},
+    "an anchor": {"turn": [TurnStep("a", after="refil")]},
+    "two jobs": {"turn": [TurnStep("a", ("take",), gain)]},
+    "an event": {"turn": [TurnStep("a", announces=events.Placed)]},
+    "no offer": {"turn": [Remove(TurnStep, name) for name in ("place", "token", "refill", "discard")]},
+    "no hand": {"setup": [Replace(Setting("hand_size", lambda seat, _: seat))]},
+    "a hand of 100": {"setup": [Replace(Setting("hand_size", lambda seat, players: 98 + players))]},
+    "half a hand": {"setup": [Replace(Setting("hand_size", lambda *_: 1.5))]},
+    "flat teams": {"setup": [Replace(Setting("teams", lambda _: (0, 1)))]},
+    "two teams": {"setup": [Replace(Setting("teams", ((0, 1), (1, 2))))]},
 }
 
 
 @pytest.mark.parametrize("name", REFUSED)
-def test_a_definition_that_cannot_work_is_refused_at_loading(name):
-    hooks, words = REFUSED[name]
-    assert words in failure(PluginError, house, **hooks)
+def test_a_definition_that_cannot_work_is_refused_at_loading(name, snapshot):
+    assert failure(PluginError, house, **REFUSED[name]) == snapshot
+
+
+@pytest.mark.parametrize("seats", [[], [-1], [0, 2]], ids=str)
+def test_an_order_gives_seats_of_the_game(seats, snapshot):
+    rules = house(turn=[Replace(TurnOrder("seat-order", lambda game: seats))])
+    assert failure(PluginError, rules.new_game, 2) == snapshot
+
+
+def test_a_half_may_be_named_hidden_while_hands_are_open():
+    assert "hidden" in house(tile_types=[Half("hidden")]).looks
+
+
+@pytest.mark.parametrize(
+    ("hooks", "wanted"),
+    [
+        ({"scoring": [Score("a", lambda game, seat: "1")]}, 'must return int, not "1"'),
+        ({"placement": [Requirement("a", lambda game: [])]}, "must return Cells, not []"),
+        ({"placement": [Restriction("a", lambda game: {"camp": []})]}, "must return Cells"),
+        ({"placement": [Restriction("a", lambda game: {"kamp": Cells()})]}, "must return Cells"),
+    ],
+)
+def test_a_result_of_the_wrong_type_is_named(hooks, wanted):
+    assert wanted in failure(PluginError, lambda: position(house(**hooks), **READY).scores)
 
 
 @pytest.mark.parametrize(
@@ -81,7 +117,7 @@ def test_a_function_that_raises_is_named(hook, kind, name, field):
 def test_a_choice_that_is_not_there_is_named():
     rules = house(turn=[changed(UsualAction, "take", choices=lambda game: game.me.hand)])
     state = play(position(rules, **READY), *TURN[:2])
-    assert "which is not there to take" in failure(PluginError, state.apply, "take hunt/fire")
+    assert "'fire'), which is not there to take" in failure(PluginError, state.apply, "take hunt/fire")
 
 
 def test_what_is_removed_is_never_offered_and_is_refused_by_its_clause():
@@ -101,8 +137,11 @@ def test_a_second_requirement_must_be_met_too():
 def test_a_view_whose_hidden_tiles_do_not_fit_is_refused():
     rules = house(setup=[HIDDEN_HANDS])
     view = position(rules, others=[{"hand": ["camp/hunt"]}]).view(0).to_dict()
-    assert "this seat can see is hidden" in failure(FormatError, View.from_dict, view | {"seat": 1}, rules)
-    assert "more hidden tiles" in failure(FormatError, View.from_dict, view | {"unseen": []}, rules)
+    for spoilt, problem in (
+        ({"seat": 1}, "a tile that this seat can see is hidden"),
+        ({"unseen": []}, "it has more hidden tiles than unseen ones"),
+    ):
+        assert failure(FormatError, View.from_dict, view | spoilt, rules).endswith(f": {problem}")
 
 
 def test_a_move_that_shows_a_tile_of_a_hidden_hand_cannot_be_undone():
@@ -147,3 +186,32 @@ def test_the_explain_of_the_usual_action_bonus_gets_the_scene():
     )
     state = position(house(turn=[first_only]), moment={"step": "token", "waiting": ["camp", "hunt"]})
     assert state.why_illegal("bonus hunt 0").reason == "hunt waits"
+
+
+@pytest.mark.parametrize(
+    ("verb", "choice"),
+    [
+        ("place", "hunt/fire d2 e2"),
+        ("bonus", "hunt"),
+        ("take", "fire/water"),
+        ("discard", "camp/water"),
+    ],
+)
+def test_a_usual_actions_effect_gets_its_choice(verb, choice):
+    seen = []
+    noting = changed(UsualAction, verb, effect=lambda game, *words: seen.append(texts(words)) or game)
+    play(position(house(turn=[noting]), **READY), *TURN[:2], *TURN[3:])
+    assert seen == [choice.split()]
+
+
+def test_a_usual_action_that_is_removed_is_not_offered_at_its_step():
+    state = position(house(turn=[Remove(UsualAction, "abandon")]), tiles=["camp/hunt b2 c2"])
+    assert legal(state) == ["pass"]
+    assert refusal(state, "abandon") == "A1"
+
+
+def test_no_bonus_is_offered_while_the_usual_action_is_withheld():
+    withheld = changed(UsualAction, "bonus", when=lambda game: game.me.food)
+    rules, moment = house(turn=[withheld]), {"step": "token", "waiting": ["camp"]}
+    assert position(rules, moment=moment, food=1).why_illegal("bonus camp") is None
+    assert position(rules, moment=moment, pool=["camp/hunt"]).waiting == ()

@@ -1,9 +1,7 @@
 """Whatever a position can hold, a verb can change."""
 
-import pytest
-
 from house_rules import READY, house
-from sapiens_rules import Cell, Placement, PluginError, State, Tile, events
+from sapiens_rules import Cell, FormatError, Placement, State, Tile, events
 from sapiens_rules.plugin import OUT, POOL, STACK, Decision, ExtraAction, Reaction, Word
 from sapiens_rules.testing import check_ruleset, play, position
 from support import failure, legal, points, texts
@@ -66,22 +64,27 @@ def test_a_new_board_takes_the_tokens_and_the_placements():
     assert legal(after, "place") == ["place hunt/fire b2 b1", "place hunt/fire c1 b1"]
 
 
-@pytest.mark.parametrize(
-    ("effect", "words"),
-    [
-        (lambda game: game.lift(NEW), "not among p0's tiles"),
-        (lambda game: game.lay(NEW._replace(first=Cell("c2"), second=Cell("d2")), 0), "in the way"),
-        (lambda game: game.move_token("fire", Cell("d4")), "an empty cave or waterfall"),
-        (lambda game: game.use_token("camp"), "does not hold it"),
-        (lambda game: game.set_board("P1"), "while a tile or a piece is on it"),
-        (lambda game: game.lapse("camp"), "does not wait"),
-        (lambda game: game.set_turn(step="refil"), 'did you mean "refill"'),
-        (lambda game: game.set_turn(round=0), "a round is a whole number"),
-        (lambda game: game.reorder([2]), "2 is not a seat"),
-    ],
-)
-def test_a_verb_refuses_what_cannot_be(effect, words):
-    assert words in failure(PluginError, doing, effect)
+def test_a_new_board_that_cannot_be_read_names_the_method():
+    assert "set_board" in failure(FormatError, doing, lambda game: game.set_board("P1 X"), tiles=[])
+
+
+def test_reactions_follow_each_tile_that_is_dealt_unless_it_is_dealt_at_once():
+    def sizes(effect):
+        seen = []
+        count = Reaction("count", events.TileMoved, lambda game, _: seen.append(len(game.pool)) or game)
+        position(house(actions=[ExtraAction("do", effect)], reactions=[count]), **KEYS).apply("do")
+        return seen
+
+    assert sizes(lambda game: game.deal(2)) == [3, 4]
+    assert sizes(lambda game: game.deal(2, at_once=True)) == [4, 4]
+
+
+def test_reactions_wait_for_all_of_an_effect_that_is_done_at_once():
+    seen = []
+    note = Reaction("note", events.Gained, lambda game, e: seen.append((e.food, game.me.food)) or game)
+    both = ExtraAction("do", lambda game: game.at_once(lambda game: game.gain(food=1).gain(food=2)))
+    position(house(actions=[both], reactions=[note])).apply("do")
+    assert seen == [(1, 3), (2, 3)]
 
 
 def test_players_can_choose_their_token_layout_before_the_first_turn():

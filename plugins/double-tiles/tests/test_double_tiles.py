@@ -1,7 +1,10 @@
 from collections import Counter
 
+from sapiens_double_tiles import _not_connected_to_itself, _one_of_each
 from sapiens_rules import Ruleset
-from sapiens_rules.plugin import Scene, hookimpl
+from sapiens_rules.actions import Place
+from sapiens_rules.events import Placed
+from sapiens_rules.plugin import Cell, Changes, Half, Scene, Tile, Tiles, Transition, hookimpl
 from sapiens_rules.testing import play, position, refusal
 
 RULES = Ruleset.load("double-tiles")
@@ -45,3 +48,26 @@ def test_a_double_is_listed_once_with_its_upper_or_left_cell_first():
     state = position(RULES, board="P1 P1 #\n# P1 P1\n# # P1", tiles=["camp/hunt c3 c2"], hand=["hunt/hunt"])
     assert [str(action) for action in state.legal_actions()] == ["place hunt/hunt b1 b2"]
     assert state.apply("place hunt/hunt b2 b1") == state.apply("place hunt/hunt b1 b2")
+
+
+def test_the_invariant_of_setup_notices_a_double_too_few_or_too_many():
+    def faults(hand, changed=()):
+        game = position(RULES, stack=hand)._game
+        return list(_one_of_each([game], Changes(dict(changed))))
+
+    every = [f"{scene}/{scene}" for scene in RULES.scenes]
+    assert not faults(every)
+    assert faults(every[1:])
+    assert faults([*every, "camp/camp"])
+    assert not faults(every[1:], {(Tiles, "doubles"): None})
+    assert faults(every[1:], {(Tiles, "others"): None})
+    assert not faults([*every, "camp/camp"], {(Tiles, "others"): None})
+    assert not faults(every[1:], {(Half, "picking"): Half("picking")})
+
+
+def test_the_invariant_of_play_notices_a_double_that_connects_itself():
+    game = position(RULES, tiles=["camp/hunt b2 c2"])._game
+    cells = Cell("d4"), Cell("e4")
+    placed = Placed(0, Tile("hunt", "hunt"), *cells, cells[:1], "T2")
+    (fault,) = _not_connected_to_itself(Transition(game, Place(placed.tile, *cells), (placed,), game))
+    assert fault.startswith("d4 counts as connected, and touches no other tile")
