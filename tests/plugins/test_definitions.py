@@ -123,6 +123,7 @@ def test_definitions_are_frozen_values():
     scene = Scene("song", "#112233")
     assert scene == Scene(name="song", colour="#112233") != scene.but(symbol="S")
     assert len({scene, scene.but()}) == 1
+    assert len({hash(scene), hash(Scene("dance")), hash(Counter("song")), hash(Replace(scene))}) == 4
     assert (
         repr(scene)
         == "Scene(name='song', text='', clause='', title='', stated_in=(), colour='#112233', symbol='')"
@@ -261,6 +262,7 @@ MISTAKES = {
     "a score that is a number": {"scoring": [Score("a", 1)]},
     "a tie-break that is a number": {"scoring": [TieBreak("a", 1)]},
     "an unknown setting": {"setup": [Setting("hand", 5)]},
+    "100 players": {"setup": [Replace(Setting("players", (2, 100)))]},
     "a hand of 0": {"setup": [Replace(Setting("hand_size", 0))]},
     "a pool of 100": {"setup": [Replace(Setting("pool_size", 100))]},
     "a hand as a flag": {"setup": [Replace(Setting("hand_size", True))]},

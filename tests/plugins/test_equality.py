@@ -6,22 +6,37 @@ import functools
 import importlib
 import operator
 import pickle
+import posixpath
 import subprocess
 import sys
 import threading
 from fractions import Fraction
 from pathlib import Path
+from types import MappingProxyType
 
 import attrs
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
+from hypothesis.vendor.pretty import pretty
 
 import sapiens_base
 from sapiens_rules import Cell, Cells, Record, Ruleset, State, Tile, View
 from sapiens_rules._api import pickling
-from sapiens_rules.plugin import About, Bonus, Phrase, Replace, Setting, Tiles, Wrap, hookimpl
-from support import EVERY_READING, EXAMPLES, HOUSE_RULES, PROMOS, plugin
+from sapiens_rules.plugin import (
+    About,
+    Bonus,
+    Phrase,
+    Replace,
+    Score,
+    Setting,
+    TieBreak,
+    Tiles,
+    Wrap,
+    hookimpl,
+)
+from sapiens_rules.testing import position
+from support import EVERY_READING, EXAMPLES, HOUSE_RULES, PROMOS, plugin, texts
 
 
 def camp(effect):
@@ -123,6 +138,19 @@ VALUES = {
     "a cached function": lambda n: functools.cache(lambda: n),
     "a class": lambda n: type("Rule", (), {"amount": n}),
     "a property": lambda n: type("Rule", (), {"amount": property(lambda self: n)}),
+    "a frozenset": lambda n: frozenset([n, "a", None]),
+    "a function of Python's": {1: posixpath.basename, 9: posixpath.dirname}.get,
+    "a built-in function": {1: min, 9: max}.get,
+    "a class of Python's": {1: int, 9: float}.get,
+    "a class of an installed library": {1: pytest.Item, 9: pytest.Collector}.get,
+    "a function of an installed library": {1: pytest.approx, 9: pytest.warns}.get,
+    "a module of Python's": {1: operator, 9: functools}.get,
+    "a base class": lambda n: type("Rule", (type("Base", (), {"amount": n}),), {}),
+    "a class that holds a list": lambda n: type("Rule", (), {"amounts": [n]}),
+    "a static method": lambda n: type("Rule", (), {"amount": staticmethod(lambda: n)}),
+    "a read-only mapping": lambda n: type("Rule", (), {"amounts": MappingProxyType({"camp": n})}),
+    "a set": lambda n: type("Rule", (), {"amounts": {n, "a", None}}),
+    "a kind of definition": lambda n: {1: Score, 9: TieBreak}[n]("a", times),
     "a definition": lambda n: Tiles("more", {"camp/hunt": n}),
 }
 
@@ -139,6 +167,36 @@ def test_a_closure_over_anything_that_may_change_equals_only_its_own_load(make):
     rules = closing_over(make())
     assert_equal(rules, rules.new_game().rules)
     assert_unequal(rules, closing_over(make()))
+
+
+def test_a_set_is_the_same_in_whatever_order_it_was_filled():
+    one, other = frozenset([0, 8]), frozenset([8, 0])
+    assert list(one) != list(other)
+    assert closing_over(one) == closing_over(other)
+
+
+def test_a_list_is_not_trusted_for_coming_after_a_class():
+    assert closing_over((Amount, [])) != closing_over((Amount, []))
+
+
+def test_a_value_that_cannot_be_read_equals_only_its_own_load():
+    class Closed:
+        def __hash__(self):
+            return 0
+
+        def __reduce_ex__(self, protocol):
+            raise TypeError
+
+    assert closing_over((Closed(), min)) != closing_over((Closed(), min))
+
+
+def test_a_closure_may_have_a_cell_that_is_not_filled_yet():
+    def load():
+        rules = camp(lambda game: later)
+        later = None
+        return rules
+
+    assert load() == load()
 
 
 def test_a_closure_over_the_options_or_over_what_it_wraps_is_plain():
@@ -236,13 +294,16 @@ def test_a_change_to_an_installed_plugins_code_counts(monkeypatch):
     assert_unequal(before, Ruleset.load())
 
 
-def test_the_contents_of_a_plugins_components_count(tmp_path):
+@pytest.mark.parametrize("kind", [Path, str])
+def test_the_contents_of_a_plugins_components_count(tmp_path, kind):
     stock = Path(sapiens_base.__file__).with_name("stock.toml").read_text("utf-8")
     (file := tmp_path / "box.toml").write_text(stock, "utf-8")
-    box = plugin(setup=[Replace(Setting("components", file))])
+    box = plugin(setup=[Replace(Setting("components", kind(file)))])
     before = Ruleset.load(box)
     assert before == Ruleset.load(box)
     file.write_text(stock.replace("P1", "P9"), "utf-8")
+    assert before != Ruleset.load(box)
+    file.unlink()
     assert before != Ruleset.load(box)
 
 
@@ -277,3 +338,13 @@ def test_stored_files_find_their_rules_by_name_and_options():
     assert State.from_json(state.to_json(), other) == other.new_game(2, 1)
     assert View.from_json(state.view(0).to_json(), other).rules == other
     assert Record.from_text(Record.start(state).to_text(), other).state.rules == other
+
+
+def test_a_player_pickles_whole_and_hashes_by_value():
+    keys = {"pieces": {"e4": "bear", "b4": "bear"}, "unclaimed": {"c5": "fire", "a1": "hunt"}}
+    player = position(**keys, tiles=["camp/hunt b2 c2"], counters={"steak": 2}).players[0]
+    again = pickle.loads(pickle.dumps(player))
+    assert again == player
+    assert hash(again) == hash(player) != hash(position().players[0])
+    assert texts(again.pieces) == ["b4", "e4"]
+    assert pretty(again) == repr(player)

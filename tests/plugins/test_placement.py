@@ -1,11 +1,14 @@
 """Kinds of half, restrictions and earnings."""
 
+import pytest
+
 from house_rules import READY, TURN, house
-from sapiens_rules import PluginError
+from sapiens_rules import FormatError, PluginError
 from sapiens_rules.plugin import (
     Cell,
     Cells,
     Earning,
+    ExtraAction,
     Half,
     Remove,
     Requirement,
@@ -179,3 +182,36 @@ def test_an_earning_is_cited_at_a_cave_with_no_token():
     more = Earning("more", "shelter", lambda game, half, cell, usual: usual + 1)
     state = position(house(placement=[more]), hand=["hunt/fire"])
     assert told(state, "place hunt/fire c1 c2")[1] == "p0 gains 3 shelter (house.more)"
+
+
+@pytest.mark.parametrize(
+    ("change", "may_overlap"),
+    [
+        (Remove(Restriction, "tokens-match"), True),
+        (Remove(Reward, "cave"), True),
+        (Restriction("a", lambda game: Cells()), False),
+        (Remove(Requirement, "cave"), False),
+    ],
+)
+def test_a_position_may_have_a_tile_on_a_token_only_if_the_rules_could_put_it_there(change, may_overlap):
+    def read():
+        return position(house(placement=[change]), tiles=["camp/hunt c1 c2"], unclaimed={"c1": "fire"})
+
+    if may_overlap:
+        assert read().players[0].unclaimed
+    else:
+        assert "lies on the unclaimed token" in failure(FormatError, read)
+
+
+def test_a_ways_own_requirement_is_cited_after_a_house_rule_and_the_base_games_others_before():
+    rules = house(placement=[Restriction("a", lambda game: Cells([Cell("e4")]))])
+    assert refusal(position(rules, hand=["hunt/fire"]), "place hunt/fire d4 e4") == "house.a"
+    assert refusal(position(rules, **READY), "place hunt/fire d4 e4") == "P7"
+
+
+def test_an_effect_may_place_by_another_way():
+    def restart(game):
+        return game.place(game.me.hand[0], Cell("c5"), Cell("c4"), way="restart")
+
+    state = position(house(actions=[ExtraAction("again", restart)]), **READY)
+    assert points(state.apply("again")) == (0, 1)

@@ -216,3 +216,31 @@ def test_a_hand_may_have_from_1_to_99_tiles():
 def test_an_ending_that_comes_at_once_is_cited():
     rules = house(scoring=[Ending("now", lambda game: game.round, at_once=True)])
     assert events.GameEnding(0, "house.now") in position(rules).step("pass")[1]
+
+
+def test_a_step_that_only_announces_leaves_the_next_ones_condition_in_force():
+    never = TurnStep("never", run=lambda game: game.gain(food=1), when=lambda game: False, after="end")
+    assert points(position(house(turn=[never]), stack=["fire/water"]).apply("pass")) == (0, 0)
+
+
+def test_a_seat_that_the_order_leaves_out_is_the_last_of_its_round():
+    assert position(order(lambda game: [1])).upcoming == ()
+
+
+def test_a_token_whose_usual_action_has_no_effect_does_nothing():
+    idle = Wrap(UsualAction, "token", lambda old: old.but(effect=None))
+    assert points(position(house(turn=[idle]), **READY, held=["camp"]).apply("token camp")) == (0, 0)
+
+
+def test_a_lapse_cites_skipping_or_the_bonus_by_its_cause():
+    def restated(verb):
+        return Wrap(UsualAction, verb, lambda old: old.but(text="As usual."))
+
+    rules = house(turn=[restated("skip"), restated("bonus")])
+    state = position(rules, moment={"step": "token", "waiting": ["camp", "feast"]})
+    assert events.BonusLapsed(0, "feast", True, "house.skip") in state.step("skip")[1]
+    assert events.BonusLapsed(0, "feast", False, "house.bonus") in state.step("bonus camp")[1]
+
+
+def test_a_game_that_is_over_has_that_phase():
+    assert position(turn=1).apply("pass").phase == "over"

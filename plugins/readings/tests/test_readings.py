@@ -2,8 +2,9 @@
 
 import pytest
 
+from sapiens_rules.plugin import OUT, Cell, ExtraAction, Half, Piece, Restriction, Wrap
 from sapiens_rules.testing import check_ruleset, play, position, refusal
-from support import EVERY_READING, PROMOS, earning, legal, load, points, random_record
+from support import EVERY_READING, PROMOS, earning, legal, load, plugin, points, random_record
 
 READY = {"tiles": ["camp/hunt b2 c2"], "hand": ["hunt/fire"]}
 
@@ -18,6 +19,12 @@ def test_r1_a_bonus_for_each_edge_and_the_food_once():
     usual, other = (play(position(rules, **keys), "place hunt/fire c3 c4") for rules in both("bonus_per"))
     assert (usual.waiting, other.waiting) == (("hunt",), ("hunt", "hunt"))
     assert points(usual) == points(other) == (3, 0)
+
+
+def test_r1_leaves_a_half_with_its_own_bonuses_alone():
+    rules = load("readings", plugin(tile_types=[Half("hunt", bonuses=lambda *_: ["camp"])]), bonus_per="edge")
+    state = position(rules, tiles=["camp/hunt b2 c2", "camp/hunt e3 d3"], hand=["hunt/fire"])
+    assert state.apply("place hunt/fire c3 c4").waiting == ("camp",)
 
 
 def test_r2_picking_lies_only_on_the_cave_with_its_token():
@@ -54,6 +61,11 @@ def test_r4_a_token_may_come_before_abandoning_and_nobody_passes_after_it():
     assert legal(play(other, "token water", "bonus water fire/water pool camp/fire"), "place")
 
 
+def test_r4_changes_nothing_for_a_player_who_can_place():
+    usual, other = (position(rules, **READY, held=["camp"]) for rules in both("token_rescues"))
+    assert usual.legal_actions() == other.legal_actions()
+
+
 def test_r5_the_picking_token_feeds_before_placing_and_only_once_after():
     for rules, food in zip(both("picking_token_food"), (0, 1), strict=True):
         assert points(play(position(rules, **READY, held=["picking"]), "token picking")) == (food, 0)
@@ -77,6 +89,23 @@ def test_r7_a_bear_counts_the_abandoned_but_must_touch_the_living():
     assert not legal(earning("fire", strict, others=rival), "bonus fire")
 
 
+@pytest.mark.parametrize(("piece", "seat"), [("wolf", 1), ("bear", 0)])
+def test_r7_pays_for_no_other_piece_and_for_no_bear_of_ones_own(piece, seat):
+    put = ExtraAction("put", lambda game: game.put(piece, seat, Cell("c3")))
+    rules = load("readings", plugin(state=[Piece("wolf")], actions=[put]), bear_counts_abandoned=True)
+    abandoned = {"abandoned": ["camp/hunt b2 c2"]}
+    assert points(position(rules, **abandoned, others=[abandoned]).apply("put")) == (0, 0)
+
+
+def test_r8_builds_on_a_ground_that_is_the_same_for_all_halves():
+    no_forest = Wrap(Restriction, "ground", lambda old: old.but(forbids=lambda game: game.me.board.forest))
+    with pytest.warns(UserWarning, match="no effect there"):
+        rules = load("mountain-tiles", plugin(placement=[no_forest]), "readings", mountain_anywhere=True)
+    state = position(rules, tiles=["camp/hunt b2 c2"], hand=["hunt/mountain", "hunt/fire"])
+    assert refusal(state, "place hunt/mountain c3 d3") is None
+    assert refusal(state, "place hunt/fire c3 d3") == "P1"
+
+
 def test_r8_a_mountain_half_may_lie_in_the_valley_and_earns_nothing():
     keys = {"tiles": ["camp/hunt b2 c2"], "hand": ["hunt/mountain"], "pool": ["fire/water"]}
     usual, other = (position(rules, **keys) for rules in both("mountain_anywhere", "mountain-tiles"))
@@ -91,6 +120,20 @@ def test_r9_each_drop_stops_the_refill_one_tile_sooner():
         play(position(r, **keys), *moves).phase for r in both("mountain_drop_refilled", "mountain-tiles")
     ]
     assert phases == ["refill", "discard"]
+
+
+@pytest.mark.parametrize(
+    ("moves", "size"), [((), 4), (("take camp/mountain", "drop hunt/fire"), 3)], ids=["no drop", "one drop"]
+)
+def test_r9_the_refill_goes_on_until_then(moves, size):
+    burn = ExtraAction("burn", lambda game: game.deal(1, OUT).set_turn(step="refill"))  # which is no drop
+    rules = load("mountain-tiles", "readings", plugin(actions=[burn]), mountain_drop_refilled=False)
+    pool = ["camp/mountain", *["fire/water"] * 4]
+    state = position(rules, hand=["hunt/fire"], pool=pool, stack=pool)
+    state = play(state, "burn", *moves)
+    while state.phase == "refill":
+        state = state.apply("take fire/water")
+    assert len(state.players[0].hand) == size
 
 
 @pytest.mark.parametrize("promos", [(), PROMOS])
