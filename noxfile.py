@@ -183,7 +183,9 @@ def mutmut(session):
     chosen = session.posargs
     if chosen and chosen[0].isdecimal():
         # mutmut writes every mutant before it finds that a name matches none.
-        session.run("mutmut", "run", "none", success_codes=[1], silent=True)
+        output = session.run("mutmut", "run", "none", success_codes=[1], silent=True)
+        if not Path("mutants/mutmut-stats.json").exists():
+            session.error(f"the tests fail with no mutant:\n{output[-3000:]}")
         files = Path("mutants").rglob("*.meta")
         every = sorted(name for file in files for name in json.loads(file.read_text())["exit_code_by_key"])
         chosen = Random(int(chosen[1]) if chosen[1:] else 0).sample(every, int(chosen[0]))
