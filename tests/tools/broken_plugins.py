@@ -20,6 +20,7 @@ from sapiens_rules.plugin import (
     Restriction,
     Score,
     SetupStep,
+    TieBreak,
     Veto,
     Wrap,
 )
@@ -193,6 +194,14 @@ BROKEN = {
         },
         "samples-can-be-played",
         "can all `guesses` occur? KeyError",
+    ),
+    "guesses what a tie-break cannot read": (
+        {
+            "state": [GOAL],
+            "scoring": [TieBreak("goal", lambda g, seat: {"": 0, "gold": 1}[g.recall(GOAL, seat=seat)])],
+        },
+        "samples-can-be-played",
+        'guesses "glod" for p',
     ),
     "guesses the wrong type": (
         {"state": [GOAL.but(guesses=lambda game: [7])]},

@@ -67,9 +67,8 @@ class Report:
     """A sentence for each kind of small case, with how many were tried out of how many there are."""
 
     def __str__(self) -> str:
-        lines = [
-            f"{len(self.invariants)} invariants held over {self.decisions:,} decisions in {self.games} games"
-        ]
+        games = "1 game" if self.games == 1 else f"{self.games} games"
+        lines = [f"{len(self.invariants)} invariants held over {self.decisions:,} decisions in {games}"]
         for name, plugins in self.set_aside.items():
             lines.append(
                 f"  set aside by {', '.join(plugins)}: {name}"

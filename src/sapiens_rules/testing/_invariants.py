@@ -12,12 +12,13 @@ from .._api.arguments import tables
 from .._api.common import game_of
 from .._api.state import State, View
 from .._core.definitions import Changes, Restriction, Reward, Transition, UsualAction
+from .._core.game import kept_by
 from .._core.moves import objection
 from .._core.turn import MOST_DECISIONS
 from .._formats.snapshots import snapshot
 from .._model import events
 from .._model.actions import Action, Pass, PluginAction, Skip, UseToken
-from .._model.errors import describe, listed
+from .._model.errors import describe, listed, quote
 from .._model.tiles import Tile
 from ._generator import candidates, unlisted
 from ._mirror import mirrored_action, mirrored_state
@@ -246,7 +247,11 @@ def mirror_symmetry(move: Move) -> Iterator[str]:
             for s in (after, move.after)
         )
         if there != here:
-            yield f"on mirrored boards p{seat} has {there}, and here {here}"
+            rules = listed(dict.fromkeys(event.cause for event in move.events if "." in event.cause))
+            yield (
+                f"on mirrored boards p{seat} has {there}, and here {here}; does a rule take the first of "
+                f"some cells or placements? The house rules that act here: {rules}"
+            )
 
 
 def _relisted(sample: State) -> tuple[Action, ...]:
@@ -293,14 +298,30 @@ def previews_agree(move: Move) -> Iterator[str]:
 @invariant
 def samples_can_be_played(move: Move) -> Iterator[str]:
     """A guess at the secrets can be saved, scored and played on."""
-    if tables(move.before.rules).has_secrets:
-        state = move.before.view(move.rng.randrange(len(move.before.players))).sample(
-            move.rng.randrange(2**32)
+    before = move.before
+    if not tables(before.rules).has_secrets:
+        return
+    view = before.view(move.rng.randrange(len(before.players)))
+    state = sample = view.sample(move.rng.randrange(2**32))
+    played: list[Action] = []
+    longest = move.rng.choice((2, 2, 2, 300)) if before.stack_size else 300
+    try:
+        State.from_json(state.to_json(), state.rules)
+        while game_of(state).standings and not state.is_over and len(played) < longest:
+            played.append(move.rng.choice(state.legal_actions()))
+            state = state.apply(played[-1])
+        state.winners  # noqa: B018  # which runs a plugin's function
+    except Exception as error:
+        then = f', and plays on to "{played[-1]}"' if played else ""
+        yield (
+            f"a sample of p{view.seat}'s view guesses {listed(_guessed(sample, view))}{then}. It fails, "
+            f"as it would for a bot; can all `guesses` occur? {describe(error)}"
         )
-        try:
-            State.from_json(state.to_json(), state.rules)
-            for _ in range(move.rng.choice((2, 2, 2, 300))):
-                if state.scores and not state.is_over:
-                    state = state.apply(move.rng.choice(state.legal_actions()))
-        except Exception as error:
-            yield f"a view's sample fails, as it would for a bot; can all `guesses` occur? {describe(error)}"
+
+
+def _guessed(sample: State, view: View) -> Iterator[str]:
+    for seat in None, *range(len(view.players)):
+        known, owner = kept_by(game_of(view), seat), "the table" if seat is None else f"p{seat}"
+        for name, value in kept_by(game_of(sample), seat).items():
+            if name not in known:
+                yield f"{quote(value)} for {owner}'s {name}"

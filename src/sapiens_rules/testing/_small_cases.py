@@ -107,7 +107,8 @@ class _Table:
         numbered = [m.name for m in moves if any(type(s) is range or s is Word.NUMBER for s in m.takes)]
         keys = [*product(names, _COUNTS, [[], *([scene] for scene in numbered)])]
         text = (
-            f"cases of 0 to 6 of {listed(names)}, with every token, and with each bonus that takes a number"
+            f"cases of 0 to 6 on each counter ({listed(names)}), with every token, "
+            "and with each bonus that takes a number"
         )
         return Family(text, keys, position)
 
