@@ -167,7 +167,7 @@ def _played(
         faults["global-random-untouched"] = _GLOBAL_RANDOM
     if hash(before) != value:  # a plugin has gone round the frozen classes
         faults["states-never-change"] = "the old state was changed; an effect must only return a new one"
-    rng = random.Random(number + hash(scores))
+    rng = random.Random(f"{action} {before.round} {scores}")  # the same if the earlier moves are cut off
     return Move(before, action, events, after, number, tokens, rng, book.changes(BASE)), faults
 
 
