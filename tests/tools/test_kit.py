@@ -266,3 +266,10 @@ def test_a_default_check_of_the_shipped_rules_reaches_every_situation():
 def test_a_game_that_starts_with_no_legal_action_is_a_fault(monkeypatch):
     monkeypatch.setattr(State, "legal_actions", lambda self: ())
     assert fault_of(load()).invariant == "an-action-exists"
+
+
+def test_a_position_that_goes_on_with_the_wrong_seats_is_a_fault(monkeypatch):
+    for module in "positions", "snapshots":
+        monkeypatch.setattr(f"sapiens_rules._formats.{module}.usual_upcoming", lambda game: ())
+    with pytest.raises(RulesFault, match="would not go on in the order of seats"):
+        check_ruleset(load(), games=1)

@@ -230,6 +230,10 @@ def saves_round_trip(move: Move) -> Iterator[str]:
     loaded = State.from_json(move.after.to_json(), move.after.rules)
     if loaded != move.after or loaded.legal_actions() != move.after.legal_actions():
         yield "the state that its save gives is another, or has other legal actions"
+    game = game_of(move.after)
+    order, rest = tables(loaded.rules).turn_order(game), (game.turn, *game.upcoming)
+    if order[-len(rest) :] == rest and order.count(game.turn) == 1 and "upcoming" in snapshot(game):
+        yield f"a position without `upcoming` would not go on in the order of seats, which is {listed(order)}"
 
 
 @invariant
