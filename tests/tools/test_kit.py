@@ -271,5 +271,4 @@ def test_a_game_that_starts_with_no_legal_action_is_a_fault(monkeypatch):
 def test_a_position_that_goes_on_with_the_wrong_seats_is_a_fault(monkeypatch):
     for module in "positions", "snapshots":
         monkeypatch.setattr(f"sapiens_rules._formats.{module}.usual_upcoming", lambda game: ())
-    with pytest.raises(RulesFault, match="would not go on in the order of seats"):
-        check_ruleset(load(), games=1)
+    assert fault_of(load()).invariant == "positions-keep-the-order"

@@ -49,7 +49,7 @@ CORE: dict[str, Check] = {}
 # These play the move again in another way, and cost ten times the rest.
 COSTLY = (
     *("listed-actions-apply", "saves-round-trip", "mirror-symmetry", "stack-order-hidden", "secrets-kept"),
-    *("previews-agree", "samples-can-be-played"),
+    *("previews-agree", "samples-can-be-played", "positions-keep-the-order"),
 )
 CONSERVING = ("tiles-conserved", "tokens-conserved", "points-have-events")
 
@@ -230,8 +230,13 @@ def saves_round_trip(move: Move) -> Iterator[str]:
     loaded = State.from_json(move.after.to_json(), move.after.rules)
     if loaded != move.after or loaded.legal_actions() != move.after.legal_actions():
         yield "the state that its save gives is another, or has other legal actions"
+
+
+@invariant
+def positions_keep_the_order(move: Move) -> Iterator[str]:
+    """A position that lists no upcoming seats goes on in the order of the round."""
     game = game_of(move.after)
-    order, rest = tables(loaded.rules).turn_order(game), (game.turn, *game.upcoming)
+    order, rest = tables(move.after.rules).turn_order(game), (game.turn, *game.upcoming)
     if order[-len(rest) :] == rest and order.count(game.turn) == 1 and "upcoming" in snapshot(game):
         yield f"a position without `upcoming` would not go on in the order of seats, which is {listed(order)}"
 

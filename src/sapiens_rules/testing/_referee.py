@@ -27,7 +27,7 @@ _GLOBAL_RANDOM = "a plugin used the global random state; use game.roll, or draft
 # No rule can mean to break these, so setting one aside is never the cure.
 NEVER_MEANT = (
     *("every-game-ends", "listed-actions-apply", "an-action-exists", "states-never-change"),
-    *("secrets-kept", "previews-agree", "samples-can-be-played"),
+    *("secrets-kept", "previews-agree", "samples-can-be-played", "positions-keep-the-order"),
 )
 
 
