@@ -106,7 +106,7 @@ def fault_report(
     for other in others:
         head = f'SetAside("{other.invariant}") would be needed too' if other.may_be_meant else "After that"
         paragraphs.append(f"{head}: {other.detail}")
-    if not set_up and breach.invariant != "samples-can-be-played":
+    if not set_up:
         paragraphs.append(
             "This game began from a random position, so no setup step ran. If your rule needs its setup,\n"
             "check it with positions=False, or --no-positions."
