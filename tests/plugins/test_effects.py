@@ -298,6 +298,7 @@ def test_a_verb_with_no_event_of_its_own_changes_only_this(verb):
     after, events = before.step("act")
     assert changes(before, after) == expected
     assert events == (Changed(seat, what, "house.act"),)
+    assert State.from_json(after.to_json(), after.rules) == after
 
 
 def test_setting_one_part_of_the_turn_keeps_the_others():

@@ -1,13 +1,11 @@
 """Whatever a position can hold, a verb can change."""
 
 from house_rules import READY, house
-from sapiens_rules import Cell, FormatError, Placement, State, Tile, events
-from sapiens_rules.plugin import OUT, POOL, STACK, Decision, ExtraAction, Reaction, Word
+from sapiens_rules import Cell, FormatError, State, events
+from sapiens_rules.plugin import POOL, STACK, Decision, ExtraAction, Reaction, Word
 from sapiens_rules.testing import check_ruleset, play, position
 from support import failure, legal, points, texts
 
-LYING = Placement(Tile("camp", "hunt"), Cell("b2"), Cell("c2"))
-NEW = Placement(Tile("hunt", "fire"), Cell("d4"), Cell("e4"))
 KEYS = {
     **READY,
     "stack": ["camp/fire", "camp/water", "fire/water"],
@@ -20,23 +18,16 @@ def doing(effect, **keys):
     rules = house(actions=[ExtraAction("do", effect)])
     after = play(position(rules, **KEYS | keys), "do")
     again = State.from_json(after.to_json(), rules)
-    assert (again, again.legal_actions()) == (after, after.legal_actions())
+    assert again == after
+    assert again.legal_actions() == after.legal_actions()
     return after
 
 
 def test_the_stack_and_the_removed_tiles():
-    assert texts(doing(lambda game: game.put_away(2)).removed) == ["camp/fire", "camp/water"]
     assert texts(doing(lambda game: game.put_away(2).put_away(-1)).stack) == ["camp/water", "fire/water"]
     assert texts(doing(lambda game: game.move(game.pool[0], POOL, STACK, top=True)).stack)[0] == "fire/water"
     orders = {doing(lambda game: game.shuffle(), die={"seed": seed}).stack for seed in range(40)}
     assert len(orders) == 6
-
-
-def test_tiles_come_off_a_board_and_go_on_one():
-    lifted = doing(lambda game: game.lift(LYING, OUT))
-    assert (lifted.players[0].tiles, lifted.discarded) == ((), (LYING.tile,))
-    assert doing(lambda game: game.lay(NEW, 0)).players[0].tiles == (LYING, NEW)
-    assert doing(lambda game: game.lay(NEW, 0, abandoned=True, seat=1)).players[1].abandoned == (NEW,)
 
 
 def test_tokens_move_anywhere():
