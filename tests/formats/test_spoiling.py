@@ -1,14 +1,23 @@
-"""A spoilt file gives a `FormatError`, or else a state that plays to its end."""
+"""A spoilt file gives a `FormatError`, or else a state that plays to its end or to a stated limit."""
 
 import json
 import tomllib
 from random import Random
 
 import pytest
-from hypothesis import given, settings
+from hypothesis import example, given, settings
 from hypothesis import strategies as st
 
-from sapiens_rules import FormatError, IllegalActionError, Record, Ruleset, SetupError, State, View
+from sapiens_rules import (
+    FormatError,
+    IllegalActionError,
+    PluginError,
+    Record,
+    Ruleset,
+    SetupError,
+    State,
+    View,
+)
 from support import PROMOS, SAMPLES, examples, failure, load
 
 pytestmark = pytest.mark.filterwarnings("ignore::UserWarning")
@@ -75,11 +84,18 @@ def spoil_text(text, rng):
     )
 
 
+def has_a_huge_counter(state):
+    return any(count >= 200_000 for player in state.players for count in player.counters.values())
+
+
 def plays_out(state, rng):
     for _ in range(2000):
         if state.is_over:
             break
-        state = state.step(rng.choice(state.legal_actions()))[0]
+        try:
+            state = state.step(rng.choice(state.legal_actions()))[0]
+        except PluginError as error:  # a save may hold more steaks than the hunt bonus can list
+            return "more than 200,000 choices" in str(error) and has_a_huge_counter(state)
     return state.is_over and State.from_json(state.to_json()) == state and state.to_svg() and str(state)
 
 
@@ -87,6 +103,7 @@ def plays_out(state, rng):
 @pytest.mark.parametrize("name", READERS)
 @settings(max_examples=examples(200))
 @given(seed=st.integers(0, 2**32))
+@example(seed=11656)  # gives the view 2**70 steaks
 def test_spoilt_values(name, seed):
     data, rng = (json if name.endswith("json") else tomllib).loads((SAMPLES / name).read_text()), Random(seed)
     spoil(data, rng)
