@@ -78,6 +78,11 @@ def _room(state: State, seat: int) -> float:
     return 0.8 * math.sqrt(len(evolve(game_of(state), seat=seat).placements()))
 
 
+def outlook(state: State, seat: int) -> float:
+    """A quick estimate of a seat's prospects, which counts its waiting bonuses and does not resolve them."""
+    return _standing(state, seat) + _room(state, seat) + len(state.waiting) * (state.turn == seat)
+
+
 def _meddling(before: State, after: State, seat: int) -> float:
     """A small cost for touching a partner's hand or board, whose harm may show only later."""
     partners = [(before.players[s], after.players[s]) for s in _team(before, seat) if s != seat]

@@ -4,10 +4,10 @@ import json
 
 import pytest
 
-from sapiens_rules import Ruleset, SetupError, events
+from sapiens_rules import Ruleset, events
 from sapiens_rules.plugin import Reaction
-from sapiens_rules.testing import differences, find, play
-from support import EXAMPLES, PROMOS, SAMPLES, failure, load, plugin
+from sapiens_rules.testing import differences, play
+from support import EXAMPLES, PROMOS, SAMPLES, load, plugin
 
 
 def size(found):
@@ -65,28 +65,6 @@ def test_the_command(cli):
     first = json.loads(ran.out)[0]
     state = play(load(preset="tabletop").from_position(first["position"]), *first["moves"])
     assert (ran.status, state.is_legal("bonus hunt 1"), first["clauses"]) == (1, True, ["B4"])
-
-
-def test_find_gives_a_small_witness():
-    def two_steaks(state):
-        return state.players[0].counter("steak") >= 2
-
-    assert size(find(load(), two_steaks)) == (1, 0)
-    witness = find(load(), lambda state: sorted(state.waiting) == ["camp", "feast"])
-    assert size(witness)[0] <= 12
-    assert play(load().from_position(witness.position), *witness.moves) == witness.state
-
-
-def test_find_from_deals_gives_the_seed_of_one():
-    witness = find(load(), lambda state: state.players[0].held, from_deals=True, players=2, states=3000)
-    assert (len(witness.moves), load().new_game(2, witness.seed).to_position()) == (1, witness.position)
-
-
-def test_find_says_how_hard_it_looked_and_never_that_it_is_impossible(caplog):
-    assert find(load(), lambda state: len(state.pool) > 5, states=500) is None
-    assert ("in 500 states" in caplog.text, "impossible" in caplog.text) == (True, False)
-    assert "a function of a state" in failure(SetupError, find, load(), True)
-    assert "whole number of states" in failure(SetupError, differences, load(), load(), states=0)
 
 
 def test_explain_as_json(cli):

@@ -13,9 +13,10 @@ from .._model.events import Gained
 from ._generator import Position
 from ._program import Program, ProgramError
 from ._search import Search, seatings, starts_a_turn
-from ._shrinker import Example, later_starts, shrink
+from ._shrinker import later_starts, shrink
 from ._sides import Moment, RulesSide, Side
 from ._telling import Difference, Differences, described, odd_actions, setup_difference
+from ._visits import Example
 
 _KINDS = ("legal actions", "points", "who acts next", "result", "things")
 _MOST_OF_A_KIND = 4

@@ -12,7 +12,8 @@ from .._core.turn import MOST_DECISIONS
 from .._model.errors import SapiensError
 from ._referee import Breach, Referee
 from ._search import Deal
-from ._shrinker import Example, shrink
+from ._shrinker import shrink
+from ._visits import Example
 
 _LONGEST_SHOWN = 60
 

@@ -7,6 +7,7 @@ from __future__ import annotations
 
 from collections import Counter
 from collections.abc import Callable, Iterable, Iterator, Sequence
+from functools import partial
 from itertools import count
 from random import Random
 from typing import NamedTuple
@@ -16,12 +17,15 @@ from .._api.state import Ruleset, State
 from .._core.definitions import Transition
 from .._core.game import rules_of
 from .._core.rules import Rules
+from .._core.turn import MOST_DECISIONS
 from .._model import events
 from .._model.actions import Abandon, Action, Place, Skip, parts
 from .._model.cells import Cell
 from .._model.errors import SetupError, quote
 from .._model.tiles import Tile
+from ..bots import outlook
 from ._generator import Generator, Position, drawn
+from ._visits import Visit
 
 
 class Deal(NamedTuple):
@@ -29,11 +33,15 @@ class Deal(NamedTuple):
     seed: int
 
 
+Chooser = Callable[[State, Sequence[Action]], Action]
+"""Chooses among some of the legal actions of a state."""
+
+
 class Search:
-    def __init__(self, seed: int, effort: object = 1) -> None:
+    def __init__(self, seed: int, effort: object = 1, from_deals: bool = False) -> None:
         if type(effort) is not int or effort < 1:
             raise SetupError(f"a search needs a whole number of states from 1, not {quote(effort)}")
-        self.rng = Random(f"search {seed}")
+        self.rng, self.effort, self.from_deals = Random(f"search {seed}"), effort, from_deals
         self._tried: Counter[object] = Counter()
 
     def start(self, rules: Ruleset, players: int, dealt: bool) -> Deal | Position:
@@ -44,12 +52,43 @@ class Search:
             drawn(generator.table, self.rng), drawn([generator.seat] * players, self.rng)
         )
 
-    def positions(self, rulesets: Sequence[Ruleset], counts: Sequence[int]) -> Iterator[Position]:
-        """Endless positions, made for each ruleset in turn. One in six is a deal."""
+    def games(self, rulesets: Sequence[Ruleset], counts: Sequence[int]) -> Iterator[tuple[Position, Chooser]]:
+        """Endless starts, made for each ruleset in turn, and how to play each. One in six is a deal."""
         for number in count():
             rules, players = rulesets[number % len(rulesets)], self.rng.choice([min(counts), *counts])
-            start = self.start(rules, players, dealt=number // len(rulesets) % 6 == 5)
-            yield rules.new_game(*start).to_position() if isinstance(start, Deal) else start
+            start = self.start(rules, players, dealt=self.from_deals or number // len(rulesets) % 6 == 5)
+            if isinstance(start, Deal):
+                yield rules.new_game(*start).to_position(), self.chooser_for_a_deal()
+            else:
+                yield start, self._at_random
+
+    def positions(self, rulesets: Sequence[Ruleset], counts: Sequence[int]) -> Iterator[Position]:
+        return (position for position, _ in self.games(rulesets, counts))
+
+    def visits(self, rules: Ruleset, counts: Sequence[int]) -> Iterator[Iterator[Visit]]:
+        """Endless games of one ruleset."""
+        return (
+            walk(Visit.start(rules, position), choose) for position, choose in self.games([rules], counts)
+        )
+
+    def chooser_for_a_deal(self) -> Chooser:
+        """Random play tries the odd moves, and only good play reaches long tribes and high scores."""
+        well, for_caves = partial(self._well, greed=0), partial(self._well, greed=5)
+        return self.rng.choice((self._at_random, self._at_random, well, for_caves))
+
+    def _at_random(self, state: State, legal: Sequence[Action]) -> Action:
+        return self.choose(legal)
+
+    def _well(self, state: State, legal: Sequence[Action], greed: int) -> Action:
+        """The best of a few actions. `greed` is what a filled cave or a held token is worth to it."""
+        sample, seat = self.rng.sample(legal, min(len(legal), 8)), state.current_player or 0
+
+        def worth(action: Action) -> float:
+            after = state.apply(action)
+            me = after.players[seat]
+            return outlook(after, seat) + greed * (len(me.living & me.board.caves) + len(me.held))
+
+        return max(sample, key=worth) if len(sample) > 1 else sample[0]
 
     def choose(self, legal: Sequence[Action]) -> Action:
         """Within a kind of action, it favours the numbers and words that it has chosen least."""
@@ -58,6 +97,13 @@ class Search:
         action = min(sample, key=lambda action: self._tried[_words(action)])
         self._tried[_words(action)] += 1
         return action
+
+
+def walk(visit: Visit, choose: Chooser, longest: int = MOST_DECISIONS) -> Iterator[Visit]:
+    """A visit, and each that follows it up to the end of the game."""
+    yield visit
+    while visit.depth < longest and (legal := visit.state.legal_actions()):
+        yield (visit := visit.then(choose(visit.state, legal)))
 
 
 def by_kind(legal: Sequence[Action]) -> dict[object, list[Action]]:

@@ -4,25 +4,20 @@ from __future__ import annotations
 
 import re
 from collections.abc import Callable, Iterable, Iterator
+from contextlib import suppress
+from functools import partial
 from itertools import pairwise
-from typing import Any, NamedTuple
+from typing import Any
 
-from .._api.state import Ruleset, State
+from .._api.state import Ruleset
 from .._model.cells import Cell
-from .._model.errors import SapiensError
 from .._model.tiles import without
-from ._generator import Position
-from ._search import starts_a_turn
+from ._visits import Example, Visit, replayed
 
 _MOST_TRIES = 4000
 _PLACING = re.compile(r"(?P<verb>.+) (?P<tile>\S+/\S+) (?P<cells>[a-z]\d+ [a-z]\d+)")
 _SEAT = re.compile(r"(?<=[ !:])p(\d+)\b")
 _CELL = re.compile(r"(?<![\w/!:-])[a-z](?:[1-9]|1\d|2[0-6])(?![\w/-])")  # and no marker's seat
-
-
-class Example(NamedTuple):
-    position: Position
-    moves: tuple[tuple[int, str], ...]  # each with the seat that makes it
 
 
 Test = Callable[[Example], Example | None]
@@ -57,27 +52,29 @@ def shrink(example: Example, test: Test, later: Callable[[Example], Iterable[Exa
     return example
 
 
-def replayed(rules: Ruleset, example: Example) -> Iterator[tuple[State, Example]]:
-    """Each state of an example, with the example up to there. A move that is no longer legal is left out."""
-    state, so_far = rules.from_position(example.position), example._replace(moves=())
-    yield state, so_far
-    for _, text in example.moves:
-        try:
-            action = state.resolve(text)
-        except SapiensError:
-            continue
-        so_far = so_far._replace(moves=(*so_far.moves, (state.current_player or 0, str(action))))
-        yield (state := state.apply(action)), so_far
+def smallest(visit: Visit, holds: Callable[[Visit], object]) -> Visit:
+    """The smallest game under the same rules that the shrinker finds, at whose end something still holds."""
+    rules = visit.state.rules
+
+    def test(example: Example) -> Example | None:
+        nonlocal visit
+        with suppress(Exception):  # a rule or a predicate may assume more than a shrunk position has
+            if found := next(filter(holds, replayed(rules, example)), None):
+                visit = found
+                return found.example()
+        return None
+
+    shrink(visit.example(), test, partial(later_starts, rules))
+    return visit
 
 
 def later_starts(rules: Ruleset, example: Example) -> Iterator[Example]:
     """The same game from the start of each later turn, the latest first."""
-    steps = list(replayed(rules, example))
-    for at in range(len(steps) - 1, 0, -1):
-        if starts_a_turn(steps[at - 1][0], steps[at][0]) and "moment" not in (
-            position := steps[at][0].to_position()
-        ):
-            yield Example(position, steps[-1][1].moves[at:])
+    visits = list(replayed(rules, example))
+    moves = visits[-1].example().moves
+    for visit in reversed(visits):
+        if position := visit.turn_position():
+            yield Example(position, moves[visit.depth :])
 
 
 def _fewer_moves(example: Example) -> Iterator[Example]:
