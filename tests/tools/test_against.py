@@ -1,15 +1,23 @@
 """`diff --against` and `vectors`: this library against another implementation."""
 
 import json
+import re
 import shlex
 import shutil
+import signal
 import subprocess
 import sys
 import time
 from pathlib import Path
+from textwrap import dedent
 
 import pytest
 
+from sapiens_rules._api.arguments import tables
+from sapiens_rules._api.common import game_of
+from sapiens_rules._formats import protocol
+from sapiens_rules._formats.positions import PLAYER_DEFAULTS
+from sapiens_rules._model.nodes import Node
 from sapiens_rules.testing import play
 from support import EXAMPLES, ROOT, load
 
@@ -21,6 +29,13 @@ PLANTED = {
     "picking lies on plains": ("not self.plains_open and", "False and", "legal actions"),
     "a fourth marker": ("open_tiles) == 3", "open_tiles) == 4", "legal actions"),
     "the game ends a turn early": ("self.me is self.players[-1] and not", "not", "result"),
+}
+
+
+LATER_FAULTS = {
+    "the wrong end of the stack": ("self.stack.pop(0)", "self.stack.pop()"),
+    "a token is never spent": ("self.me.held.remove(scene)", "pass"),
+    "the wrong tile is taken": ("me.hand.append(tile)", "me.hand.append((self.pool or [tile])[0])"),
 }
 
 
@@ -40,9 +55,157 @@ def has_stopped(process):
     return False
 
 
+def against(cli, source, *flags):
+    Path("program.py").write_text(dedent(source))
+    return cli("diff", "--against", f"{shlex.quote(sys.executable)} program.py", *flags)
+
+
+def echo(change="pass"):
+    """A program that answers by this library, with a whole position. `change` may alter its `answer`."""
+    return f"""
+        import json, sys
+        from sapiens_rules import Ruleset
+        from sapiens_rules.testing import play
+        rules = Ruleset.load()
+        for number, line in enumerate(sys.stdin):
+            request = json.loads(line)
+            print(line, end="", file=open("requests.jsonl", "a"))
+            state = play(rules.from_position(request["position"]), *request["moves"])
+            answer = dict(seat=state.current_player, legal=list(map(str, state.legal_actions())))
+            answer["position"] = state.to_position()
+            {change}
+            print(json.dumps(answer), flush=True)
+    """
+
+
+def requests():
+    return [json.loads(line) for line in Path("requests.jsonl").read_text().splitlines()]
+
+
+def is_a_deal(position):
+    return position["stack"] and len(position["stack"]) == len(
+        load().new_game(len(position["players"])).stack
+    )
+
+
 def test_the_reference_and_the_engine_show_no_difference(cli):
-    ran = cli("diff", "--against", shlex.join(REFERENCE), "--states=800", "--preset=tabletop", *PROMOS)
-    assert (ran.status, ran.out[:37], ran.err) == (0, "No difference was found in 800 states", "")
+    command = shlex.join([*REFERENCE, "--position"])
+    ran = cli("diff", "--against", command, "--states=500", "--preset=tabletop", *PROMOS)
+    assert ran.out.startswith("No difference was found in 500 states")
+    assert ran.err == ""
+    assert ran.status == 0
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize("name", LATER_FAULTS)
+@pytest.mark.parametrize(("flags", "most_moves"), [([], 10), (["--position"], 3)])
+def test_a_fault_that_shows_in_a_later_turn_is_found_and_shrunk(cli, name, flags, most_moves):
+    command = shlex.join([*REFERENCE, *flags, *LATER_FAULTS[name]])
+    ran = cli("diff", "--against", command, "--states=150", "--json")
+    assert ran.status == 1
+    assert min(len(difference["moves"]) for difference in json.loads(ran.out)) <= most_moves
+
+
+def test_histories_cross_rounds_and_reach_the_end(cli):
+    assert against(cli, echo(), "--states=150").status == 0
+    longest = max(requests(), key=lambda request: len(request["moves"]))
+    state = play(load().from_position(longest["position"]), *longest["moves"])
+    assert state.is_over
+    assert state.round > longest["position"]["round"] + 1
+
+
+@pytest.mark.parametrize("change", ["pass", "answer = {} if request['moves'] else answer"])
+def test_from_deals_asks_about_nothing_else(cli, change):
+    assert against(cli, echo(change), "--states=40", "--from-deals").status == 0
+    assert all(is_a_deal(request["position"]) for request in requests())
+    assert len(requests()[-1]["moves"]) == 39
+
+
+def test_a_difference_from_a_deal_is_not_shrunk_to_a_position(cli):
+    ran = against(cli, echo("answer['seat'] = 0"), "--states=30", "--from-deals", "--json")
+    assert json.loads(ran.out)[0].keys() == {"kind", "position", "moves", "outcomes", "clauses"}
+    assert all(is_a_deal(request["position"]) for request in requests())
+
+
+def test_a_program_that_declines_histories_is_given_each_turn_as_a_position(cli):
+    against(cli, echo("answer = {} if request['moves'] else answer"), "--states=100")
+    assert sum(not request["moves"] for request in requests()) >= 20
+
+
+def test_the_report_counts_what_was_compared(cli):
+    ran = against(
+        cli,
+        echo("answer = {'seat': answer['seat']} | ({} if number % 4 else {'winners': state.winners})"),
+        "--states=20",
+    )
+    assert ran.out.splitlines()[1:] == [
+        "Compared in 20 of 20 answers: seat.",
+        "Compared in 5 of 20 answers: winners.",
+        "Never compared: legal, food, shelter, position.",
+    ]
+
+
+@pytest.mark.parametrize("answer", ["{}", "{'position': {}}", "{'position': {'die': {}}}"])
+def test_a_run_that_compared_nothing_is_an_error(cli, answer):
+    ran = against(cli, echo(f"answer = {answer}"), "--states=5", "--json")
+    assert "nothing was compared" in ran.err
+    assert ran.out == ""
+    assert ran.status == 2
+
+
+def test_only_the_stacks_order_matters_in_a_position(cli):
+    piles = "[table.get('pool', []), *(p.get(k, []) for p in table['players'] for k in ('hand', 'tiles'))]"
+    others = f"table = answer['position']; [pile.reverse() for pile in {piles}]"
+    assert against(cli, echo(others), "--states=60").status == 0
+    stack = "answer['position'].get('stack', []).reverse()"
+    assert "the stack: " in against(cli, echo(stack), "--states=60").out
+
+
+@pytest.mark.parametrize(
+    "key", ["hand", "tiles", "held", "used", "food", "counters", "pieces", "abandoned", "unclaimed"]
+)
+def test_a_key_of_a_position_that_was_given_before_is_empty_when_it_is_left_out(key):
+    reader, game = protocol.AnswerReader(tables(load())), game_of(load().new_game(2, 0))
+    first = reader.read(Node({"position": {"players": [{key: PLAYER_DEFAULTS[key]}, {}]}}, "answer"), game)
+    later = reader.read(Node({"position": {"players": [{}, {}]}}, "answer"), game)
+    assert list(first["things"]) == [(0, key), (1, key)]
+    assert later == first
+
+
+@pytest.mark.parametrize(
+    ("change", "words"),
+    [
+        ("number == 3 and print('thinking...')", "it is a stray line"),
+        ("number == 3 and print()", "it is a stray line"),
+        ("number == 3 and print(json.dumps({'seat': 0}))", "written a stray line"),
+        ("print(json.dumps(answer))", "written a stray line"),
+        ("print('{}')", "written a stray line"),
+        ("answer['legal'].append('put camp/hunt a1 b1')", "legal, item"),
+        ("answer['position']['pool'] = ['camp-hunt']", "position, pool, item 1"),
+        ("answer['position']['players'].pop()", "players, not"),
+    ],
+)
+def test_a_stray_line_or_bad_notation_is_no_difference_in_the_rules(cli, change, words):
+    ran = against(cli, echo(change), "--states=30")
+    assert words in ran.err
+    assert ran.out == ""
+    assert ran.status == 2
+
+
+@pytest.mark.skipif(sys.platform == "win32", reason="needs POSIX signals")
+@pytest.mark.parametrize("name", ["SIGTERM", "SIGHUP"])
+def test_a_signal_stops_the_program_too(tmp_path, name):
+    number, program = getattr(signal, name), "read request; echo $$ > next; mv next pid; exec sleep 600"
+    command = [sys.executable, "-m", "sapiens_rules", "diff", "--timeout=600", "--against", program]
+    with subprocess.Popen(
+        command, cwd=tmp_path, preexec_fn=lambda: signal.signal(number, signal.SIG_DFL)
+    ) as diff:
+        while not (tmp_path / "pid").exists():
+            assert diff.poll() is None
+            time.sleep(0.05)
+        diff.send_signal(number)
+    assert has_stopped((tmp_path / "pid").read_text().strip())
+    assert diff.returncode == 128 + number
 
 
 @pytest.mark.parametrize("name", PLANTED)
@@ -66,7 +229,8 @@ def test_a_partial_implementation_in_javascript(cli):
     right, wrong = (
         cli("diff", "--against", f"node {name}.js", "--states=4000") for name in ("right", "wrong")
     )
-    assert (right.status, "had something to say to" in right.err) == (0, True)
+    assert right.status == 0
+    assert "Never compared: seat, food" in right.out
     assert (wrong.status, "already holds a bear (P2)" in wrong.out) == (1, True)
 
 
@@ -96,6 +260,30 @@ def test_vectors_are_seeded_and_the_reference_passes_them(cli):
     expected = [json.loads(line)["expected"] for line in ran.out.splitlines()]
     assert [answer | {"legal": sorted(answer["legal"])} for answer in answers] == expected
     assert len(expected) == 150
+
+
+def test_vectors_from_deals_are_whole_games(cli):
+    cases = [json.loads(line) for line in cli("vectors", "--count=80", "--from-deals").out.splitlines()]
+    assert all(is_a_deal(case["position"]) for case in cases)
+    assert any(case["expected"]["winners"] for case in cases)
+
+
+def test_vectors_have_short_and_long_histories_and_may_expect_a_position(cli):
+    cases = [json.loads(line) for line in cli("vectors", "--count=200", "--with-position").out.splitlines()]
+    rounds = set()
+    for case in cases:
+        state = play(load().from_position(case["position"]), *case["moves"])
+        rounds.add(state.round - case["position"]["round"])
+        assert case["expected"]["position"]["stack"] == [str(tile) for tile in state.stack]
+    assert rounds >= {0, 1, 2, 3}
+
+
+def test_the_manuals_request_and_answer_are_what_the_library_gives():
+    page = (ROOT / "docs" / "protocol.md").read_text("utf-8")
+    asked, answered = map(json.loads, re.findall(r"```json .*?\n(.*?)```", page, re.S))
+    state = play(load().from_position(asked["position"]), *asked["moves"])
+    assert asked == protocol.request(tables(load()), asked["position"], asked["moves"])
+    assert answered == protocol.answer(game_of(state), with_position=True)
 
 
 def test_a_program_whose_keys_are_all_misspelt_does_not_pass(cli):

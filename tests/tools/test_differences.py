@@ -1,13 +1,13 @@
-"""`differences`, `find` and `diff`. That every example and reading is found in time is a benchmark."""
+"""`differences` and `diff`. That every example and reading is found in time is a benchmark."""
 
 import json
 
 import pytest
 
-from sapiens_rules import Ruleset, events
+from sapiens_rules import Ruleset, SetupError, events
 from sapiens_rules.plugin import Reaction
 from sapiens_rules.testing import differences, play
-from support import EXAMPLES, PROMOS, SAMPLES, load, plugin
+from support import EXAMPLES, PROMOS, SAMPLES, failure, load, plugin
 
 
 def size(found):
@@ -84,3 +84,32 @@ def test_a_marker_is_not_taken_for_a_cell_when_a_board_shrinks(marker):
     found = differences(load(), Ruleset.load(plugin(reactions=[rule])), states=1000)[0]
     assert found.moves[-1].endswith(marker)
     assert size(found)[0] <= 6
+
+
+def test_a_search_needs_at_least_one_state():
+    assert "whole number of states" in failure(SetupError, differences, load(), load(), states=0)
+
+
+def test_rulesets_with_no_position_in_common_are_not_called_the_same(monkeypatch):
+    monkeypatch.setattr("sapiens_rules.testing._differences.rules_pair", lambda *_: None)
+    assert "nothing was compared" in failure(SetupError, differences, load(), load(), states=5)
+
+
+def test_from_deals_gives_whole_games_from_real_deals(cli):
+    ran = cli("diff", "--plugin", EXAMPLES / "camp_two.py", "--from-deals", "--states=400", "--json")
+    first = json.loads(ran.out)[0]
+    assert len(first["position"]["stack"]) == len(load().new_game(len(first["position"]["players"])).stack)
+    assert first["moves"][-1].endswith("camp")
+
+
+@pytest.mark.parametrize(
+    ("effect", "thing"),
+    [
+        (lambda game: game.shuffle(), "the stack"),
+        (lambda game: game.move_token("camp", "used") if "camp" not in game.me.held else game, "used tokens"),
+    ],
+)
+def test_a_change_that_no_point_or_action_shows_yet_is_a_difference(effect, thing):
+    rule = Reaction("quiet", events.Passed, lambda game, _: effect(game))
+    found = differences(load(), Ruleset.load(plugin(reactions=[rule])), states=300)
+    assert any(f"{thing}: " in str(each) for each in found if each.kind == "things")

@@ -3,7 +3,12 @@
 from __future__ import annotations
 
 import json
+import signal
+import sys
+import threading
 from argparse import ArgumentParser, Namespace
+from collections.abc import Iterator
+from contextlib import ExitStack, contextmanager
 
 from .._formats.files import write_file
 from .._model.codec import dump_json
@@ -27,41 +32,62 @@ def add_arguments(parser: ArgumentParser) -> None:
         metavar="SECONDS",
         help="for each answer of the program; by default 10",
     )
+    _add_from_deals(parser)
     parser.add_argument("--json", action="store_true", help="print a JSON list, with one object for each")
     add_comparison_flags(parser)
 
 
+def _add_from_deals(parser: ArgumentParser) -> None:
+    parser.add_argument(
+        "--from-deals",
+        action="store_true",
+        help="play only whole games from real deals, and no random positions",
+    )
+
+
 def run(given: Namespace) -> int:
-    """Find where two rulesets part, or this library and another program, and shrink each difference."""
+    """Find where two rulesets differ, or this library and another program, and shrink each difference."""
     from ..testing import differences
     from ..testing._differences import against_program
     from ..testing._program import Program, ProgramError
+    from ..testing._search import Search
 
     baseline, variant = load_both(given)
     if given.against is None:
-        found = differences(baseline, variant, states=given.states, seed=given.seed)
+        found = differences(
+            baseline, variant, states=given.states, seed=given.seed, from_deals=given.from_deals
+        )
     elif not 0 < given.timeout < 10**6:
         raise SetupError("--timeout must be a number of seconds above 0")
     else:
+        search = Search(given.seed, given.states, given.from_deals)
         try:
-            with Program(given.against, variant, given.timeout) as program:
-                found = against_program(variant, program, given.states, given.seed)
+            with _exit_on_signals(), Program(given.against, variant, given.timeout) as program:
+                found = against_program(variant, program, search)
         except ProgramError as error:
             for line in str(error), *getattr(error, "__notes__", ()), f"the request was: {error.request}":
                 complain(line)
             return BAD_INPUT
-        if program.unknown and not program.answered:
-            raise SetupError("nothing was compared, because no answer had a key of the protocol")
-        if program.answered < program.asked:
-            complain(
-                f"the program had something to say to {program.answered:,} of {program.asked:,} requests"
-            )
     if given.json:
         keys = "kind", "position", "moves", "outcomes", "clauses"
         print(json.dumps([{key: getattr(difference, key) for key in keys} for difference in found], indent=2))
+        for remark in found.remarks:
+            complain(remark)
     else:
         print_lines(str(found))
     return FAULT if found else 0
+
+
+@contextmanager
+def _exit_on_signals() -> Iterator[None]:
+    """These would end this process at once, and leave the other program running."""
+    numbers = [getattr(signal, name) for name in ("SIGTERM", "SIGHUP") if hasattr(signal, name)]
+    with ExitStack() as stack:
+        for number in numbers if threading.current_thread() is threading.main_thread() else ():
+            if signal.getsignal(number) == signal.SIG_DFL:  # and is not ignored, as under nohup
+                signal.signal(number, lambda number, _: sys.exit(128 + number))
+                stack.callback(signal.signal, number, signal.SIG_DFL)
+        yield
 
 
 def add_vectors_arguments(parser: ArgumentParser) -> None:
@@ -69,15 +95,21 @@ def add_vectors_arguments(parser: ArgumentParser) -> None:
         "--count", type=int, default=1000, metavar="N", help="how many cases; by default 1000"
     )
     parser.add_argument("--seed", type=int, default=0, metavar="N", help="by default 0")
+    _add_from_deals(parser)
+    parser.add_argument(
+        "--with-position", action="store_true", help="expect the position after the moves too"
+    )
     parser.add_argument("-o", "--output", metavar="FILE", help="by default they are printed")
     add_rule_flags(parser)
 
 
 def write_vectors(given: Namespace) -> int:
     """Write seeded test cases for another implementation, one JSON object a line."""
-    from ..testing._program import vectors
+    from ..testing._search import Search
+    from ..testing._vectors import vectors
 
-    lines = (f"{dump_json(case)}\n" for case in vectors(load_rules(given), given.count, given.seed))
+    cases = vectors(load_rules(given), Search(given.seed, given.count, given.from_deals), given.with_position)
+    lines = (f"{dump_json(case)}\n" for case in cases)
     if given.output is None:
         for line in lines:
             print(line, end="")

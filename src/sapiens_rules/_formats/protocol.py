@@ -2,19 +2,34 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
-from typing import Any
+from collections.abc import Collection, Sequence
+from typing import Any, TypeAlias
+from warnings import warn
 
 from .._core.game import Game, legal_actions
 from .._core.rules import Rules
-from .positions import PLAYER_DEFAULTS
+from .._model.cells import Cell
+from .._model.errors import unknown
+from .._model.nodes import Node
+from .._model.plain import LARGEST
+from .notation import parse_action, parse_placement, parse_tile, split
+from .positions import PLAYER_DEFAULTS, TABLE_DEFAULTS
+from .snapshots import snapshot
 
-ANSWERED = ("seat", "legal", "food", "shelter", "winners")
+ANSWERED = ("seat", "legal", "food", "shelter", "winners", "position")
+# The keys of an answer's position that are compared. Each is also an attribute of `Game` or `Player`.
+OF_THE_TABLE = ("turn", "round", "pool", "stack", "removed", "discarded")
+OF_A_PLAYER = tuple(key for key in PLAYER_DEFAULTS if key != "data")
+_NOT_COMPARED = ("players", "board", "die", "data", "moment", "upcoming", "skips")
+_MOST_WARNINGS = 10
+
+Things: TypeAlias = dict[tuple[int | None, str], Any]
+"""Parts of a position, by their seat, or None for the table, and their key."""
 
 
 def request(rules: Rules, position: dict[str, Any], moves: Sequence[str]) -> dict[str, Any]:
     """Its position has all the usual keys, so that a reader needs no defaults."""
-    usual = {key: value for key, value in PLAYER_DEFAULTS.items() if key != "data"}
+    usual = {key: PLAYER_DEFAULTS[key] for key in OF_A_PLAYER}
     table = {"turn": 0, "round": 1, "pool": [], "stack": []} | position
     return {
         "rules": {"plugins": list(rules.names), "options": dict(rules.options)},
@@ -23,11 +38,94 @@ def request(rules: Rules, position: dict[str, Any], moves: Sequence[str]) -> dic
     }
 
 
-def answer(game: Game) -> dict[str, Any]:
-    return {
+def answer(game: Game, with_position: bool = False) -> dict[str, Any]:
+    found: dict[str, Any] = {
         "seat": None if game.is_over else game.seat,
         "legal": sorted(map(str, legal_actions(game))),
         "food": [player.food for player in game.players],
         "shelter": [player.shelter for player in game.players],
         "winners": list(game.winners),
     }
+    if with_position:
+        whole = snapshot(game)
+        players = [{key: player[key] for key in OF_A_PLAYER} for player in whole["players"]]
+        found["position"] = {key: whole[key] for key in table_keys(game)} | {"players": players}
+    return found
+
+
+def table_keys(game: Game) -> tuple[str, ...]:
+    """The rules do not say whose turn or which round it is in a game that is over."""
+    return OF_THE_TABLE[2:] if game.is_over else OF_THE_TABLE
+
+
+class AnswerReader:
+    """Reads the answers of one program into actions, tiles and numbers, with a position as `things`.
+
+    A position's key that the program has never given is left out. After that, its absence means its default,
+    as in any position. So a program may have only some keys, and may also drop those that are empty.
+    """
+
+    def __init__(self, rules: Rules) -> None:
+        self._rules = rules
+        self._given: set[str] = set()
+        self._unknown: set[str] = set()
+
+    def read(self, node: Node, game: Game) -> dict[str, Any]:
+        """`game` is this library's, for the same request."""
+        outcome: dict[str, Any] = {}
+        for key, item in self._entries(node, ANSWERED).items():
+            if key == "seat":
+                outcome[key] = None if item.value is None else item.integer()
+            elif key == "legal":
+                outcome[key] = tuple(
+                    a.parse(lambda text: parse_action(self._rules, text)) for a in item.items()
+                )
+            elif key == "position":
+                outcome |= {"things": things} if (things := self._things(item, game)) else {}
+            else:
+                numbers = [number.integer(-LARGEST) for number in item.items()]
+                outcome[key] = sorted(numbers) if key == "winners" else numbers
+        return outcome
+
+    def _entries(self, node: Node, known: Collection[str]) -> dict[str, Node]:
+        entries = node.entries()
+        for key in entries:
+            if key not in known and key not in self._unknown and len(self._unknown) < _MOST_WARNINGS:
+                self._unknown.add(key)
+                problem = unknown("key", key, known)
+                warn(f"the program's answer has a key that is not compared: {problem}", stacklevel=1)
+        return {key: item for key, item in entries.items() if key in known}
+
+    def _things(self, node: Node, game: Game) -> Things:
+        table = self._entries(node, (*OF_THE_TABLE, *_NOT_COMPARED))
+        seats = table["players"].items() if "players" in table else []
+        if "players" in table and len(seats) != len(game.players):
+            table["players"].fail(f"expected {len(game.players)} players, not {len(seats)}")
+        players = [self._entries(seat, (*OF_A_PLAYER, *_NOT_COMPARED)) for seat in seats]
+        self._given.update(table, *players)
+        owners: list[tuple[int | None, dict[str, Node], tuple[str, ...]]] = [(None, table, table_keys(game))]
+        owners += [(seat, player, OF_A_PLAYER) for seat, player in enumerate(players)]
+        defaults = TABLE_DEFAULTS | PLAYER_DEFAULTS
+        return {
+            (seat, key): self._thing(key, entries.get(key) or Node(defaults[key], key))
+            for seat, entries, keys in owners
+            for key in keys
+            if key in self._given
+        }
+
+    def _thing(self, key: str, node: Node) -> object:
+        rules = self._rules
+        match key:
+            case "turn" | "round" | "food" | "shelter":
+                return node.integer(-LARGEST)
+            case "held" | "used":
+                return tuple(item.one_of("token", rules.scenes) for item in node.items())
+            case "tiles" | "abandoned":
+                return tuple(
+                    item.parse(lambda text: parse_placement(rules, split(text))) for item in node.items()
+                )
+            case "unclaimed" | "pieces":
+                return {node.parse(Cell, cell): item.word() for cell, item in node.entries().items()}
+            case "counters":
+                return {name: n for name, item in node.entries().items() if (n := item.integer(-LARGEST))}
+        return tuple(item.parse(lambda text: parse_tile(rules, text)) for item in node.items())

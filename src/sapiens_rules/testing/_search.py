@@ -62,9 +62,6 @@ class Search:
             else:
                 yield start, self._at_random
 
-    def positions(self, rulesets: Sequence[Ruleset], counts: Sequence[int]) -> Iterator[Position]:
-        return (position for position, _ in self.games(rulesets, counts))
-
     def visits(self, rules: Ruleset, counts: Sequence[int]) -> Iterator[Iterator[Visit]]:
         """Endless games of one ruleset."""
         return (
@@ -131,11 +128,6 @@ def picked(legal: Sequence[Action], number: int) -> Action:
 def _words(action: Action) -> tuple[object, ...]:
     verb, values = parts(action)
     return verb, *(bool(v.marker) if isinstance(v, Tile) else v for v in values if not isinstance(v, Cell))
-
-
-def starts_a_turn(before: State, after: State) -> bool:
-    turns = [(state.round, state.turn, state.upcoming) for state in (before, after)]
-    return not after.is_over and turns[0] != turns[1]
 
 
 def seatings(rules: Ruleset) -> list[int]:
