@@ -78,6 +78,13 @@ def _loaded(stated: Stated, sources: dict[str, object]) -> Ruleset:
 
 
 def add_comparison_flags(parser: ArgumentParser) -> None:
+    parser.add_argument(
+        "--replacing",
+        action="append",
+        default=[],
+        metavar="NAME",
+        help="a plugin that only the baseline has, such as an earlier version of yours; may be repeated",
+    )
     add_rule_flags(parser, "what the variant changes")
     add_rule_flags(
         parser, "the baseline, which the variant builds on (by default the base game)", "baseline-"
@@ -88,7 +95,8 @@ def load_both(given: Namespace) -> tuple[Ruleset, Ruleset]:
     """The baseline, and the variant that builds on it."""
     flags = "rules", "plugin", "option", "preset", "components"
     baseline = Namespace(**{flag: getattr(given, f"baseline_{flag}") for flag in flags})
-    return load_rules(baseline), load_rules(baseline, given)
+    with_replaced = Namespace(**vars(baseline) | {"plugin": [*baseline.plugin, *given.replacing]})
+    return load_rules(with_replaced), load_rules(baseline, given)
 
 
 def typed_options(rules: Ruleset, settings: Iterable[str]) -> dict[str, bool | int | str]:
