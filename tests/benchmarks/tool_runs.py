@@ -25,6 +25,9 @@ def diffs():
         found = differences(baseline, variant)
         report(f"diff of {name}, seconds", process_time() - start, most=30)
         report(f"  kinds: {', '.join(dict.fromkeys(d.kind for d in found))}", len(found), least=1)
+        report(
+            f"  clauses that never acted, with {len(found.examples)} examples", len(found.never_acted), most=0
+        )
         if shrunk := [difference for difference in found if difference.kind == "legal actions"]:
             boards = [player["board"].split() for d in shrunk for player in d.position["players"]]
             report("  most cells on a board", max(map(len, boards)), most=16)

@@ -20,7 +20,7 @@ D = TypeVar("D", bound=d.Definition)
 D_co = TypeVar("D_co", bound=d.Definition, covariant=True)
 
 # The kinds that an event or a refusal can cite, so each needs a clause.
-_CITED = (
+CITED = (
     *(d.Bonus, d.Token, d.Half, d.Restriction, d.Earning, d.Reaction),
     *(d.Decision, d.ExtraAction, d.Veto, d.Score, d.TieBreak, d.Ending),
     *(d.TurnStep, d.UsualAction, d.TurnOrder, d.Way, d.Requirement, d.Reward, d.Winners, d.Touching),
@@ -184,7 +184,7 @@ class Registry:
                     f"there is no clause {quote(definition.clause)}; to make one, give its text= too"
                 )
             return entry
-        if not isinstance(definition, _CITED):
+        if not isinstance(definition, CITED):
             return Entry(definition, plugin, "")
         entry = Entry(definition, plugin, f"{plugin}.{definition.clause or definition.name}")
         if definition.title or entry.clause not in self.titles:

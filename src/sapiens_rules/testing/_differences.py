@@ -9,6 +9,7 @@ from functools import partial
 from .._api.state import Ruleset
 from .._formats.protocol import ANSWERED, OF_A_PLAYER, OF_THE_TABLE
 from .._model.errors import SetupError
+from ._clauses import show_clauses
 from ._comparison import Comparison, rules_pair
 from ._program import Program, ProgramPair
 from ._search import Search, seatings
@@ -20,6 +21,8 @@ def differences(
     rules: Ruleset, other: Ruleset, *, states: int = 12_000, seed: int = 0, from_deals: bool = False
 ) -> Differences:
     """Compare two rulesets, and return a small example of each kind of difference.
+
+    The result's `examples` also show each clause that the variant adds or changes.
 
     Examples:
         >>> found = differences(Ruleset.load(), Ruleset.load(options={"cash_from": 1}), states=2000)
@@ -40,7 +43,9 @@ def differences(
     listed = [*setup_difference(rules, other, counts), *(described(kind, pair) for kind, pair in pairs)]
     if not (listed or comparison.states):
         raise SetupError("nothing was compared, because the two rulesets could hold no position in common")
-    return Differences(listed, comparison.states, comparison.games)
+    found = Differences(listed, comparison.states, comparison.games)
+    show_clauses(found, rules, other, search)
+    return found
 
 
 def against_program(rules: Ruleset, program: Program, search: Search) -> Differences:

@@ -19,6 +19,7 @@ def _unchanged(game: object, *arguments: object) -> object:
     return game
 
 
+_HOW_A_HALF_PLAYS = ("lies_on", "partner_lies_on", "matches", "neutral", "bonuses", "at_cave", "opens")
 # A muted definition keeps its name, because a game may refer to it, and a later plugin may wrap it.
 _IDLE: dict[type, dict[str, object]] = {
     **{
@@ -27,6 +28,7 @@ _IDLE: dict[type, dict[str, object]] = {
     },
     **{kind: {"value": lambda game, seat: 0} for kind in (d.Score, d.TieBreak)},
     d.Earning: {"amount": lambda game, half, cell, usual: usual},
+    d.Half: {name: getattr(d.Half("plain"), name) for name in _HOW_A_HALF_PLAYS},
     d.Touching: {"cells": lambda board, cell: Cells()},
     d.Restriction: {"forbids": lambda game: Cells()},
     d.Requirement: {"cells": lambda game: game.me.board.cells},

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Iterable, Iterator
-from functools import cached_property
+from functools import cached_property, partial
 from random import Random
 from typing import Any
 
@@ -110,9 +110,14 @@ class Rulebook:
         """For each invariant that is set aside, the rules with the plugins that did so muted."""
         books: dict[tuple[str, ...], Rulebook | None] = {}
         for plugins in {tuple(plugins) for plugins in self.set_aside.values()}:
-            rules = muted(self.tables, lambda plugin, kind, name, them=plugins: plugin in them)  # type: ignore[misc]
+            rules = muted(self.tables, partial(_is_a_rule_of, plugins))
             books[plugins] = rules and Rulebook(rules)
         return {name: books[tuple(plugins)] for name, plugins in self.set_aside.items()}
+
+
+def _is_a_rule_of(plugins: tuple[str, ...], plugin: str, kind: type, name: str) -> bool:
+    """A kind of half stays as it is, since the tiles on the boards lie by its rules."""
+    return plugin in plugins and kind is not d.Half
 
 
 def _sentences(found: object) -> list[str]:

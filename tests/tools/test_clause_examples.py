@@ -1,0 +1,135 @@
+"""`diff` shows each clause of a variant acting. That it does so in time for every example is a benchmark."""
+
+import json
+from pathlib import Path
+
+import pytest
+
+from sapiens_rules import Ruleset, events
+from sapiens_rules.plugin import (
+    Cells,
+    Decision,
+    ExtraAction,
+    Memory,
+    Reaction,
+    Restriction,
+    Reward,
+    Score,
+    Word,
+)
+from sapiens_rules.testing import differences, play
+from support import EXAMPLES, HOUSE_RULES, load, plugin
+
+
+def changes(states=400, **hooks):
+    return differences(load(), rules := Ruleset.load(plugin(**hooks)), states=states), rules
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize("name", HOUSE_RULES)
+def test_every_clause_of_an_example_is_shown(name):
+    file = EXAMPLES / f"{name}.py"
+    found = differences(load(), load(file), states=1000)
+    shown = {clause for each in (*found, *found.examples) for clause in each.clauses}
+    assert shown >= load(file).clauses.keys() - load().clauses.keys()
+    assert found.never_acted == ()
+
+
+def test_a_clause_that_acts_only_after_an_earlier_difference_is_shown():
+    mark = Memory("placed", 0, per_seat=True)
+    first = Reward("first", lambda game, _: game.gain(food=1).keep(mark, game.recall(mark) + 1))
+    second = Score("second", lambda game, seat: 7 * (game.recall(mark, seat=seat) >= 2))
+    found, rules = changes(state=[mark], placement=[first], scoring=[second])
+    assert [difference.clauses for difference in found] == [("house.first",)]
+    (example,) = found.examples
+    assert example.clauses[0] == "house.second"
+    state = play(rules.from_position(example.position), *example.moves)
+    assert list(state.scores) == example.outcomes[1]["scores"] != example.outcomes[0]["scores"]
+    assert "Acted: house.first, house.second." in str(found)
+
+
+def test_the_clauses_that_never_acted_are_named():
+    dead = Reaction("dead", events.Placed, lambda game, _: game.gain(food=1) if game.round > 99 else game)
+    idle = Restriction("idle", lambda game: Cells())
+    found, _ = changes(reactions=[dead], placement=[idle])
+    assert found == []
+    assert found.examples == ()
+    assert sorted(found.never_acted) == ["house.dead", "house.idle"]
+    assert 'Never acted in 400 states: house.idle (Restriction "idle"), house.dead' in str(found)
+
+
+def asking(effect, choices, takes):
+    ask = Reaction("ask", events.Passed, lambda game, _: game.ask("toll"))
+    return [ask, Decision("toll", effect, choices, takes)]
+
+
+def test_each_answer_is_shown_with_all_that_it_can_do():
+    def toll(game, payload, answer):
+        return game.lose(food=1, seat=game.opponents[0]) if answer == "steal" else game
+
+    answers = "steal", "decline", "flee"
+    found, _ = changes(reactions=asking(toll, lambda game, _: answers[:2], (answers,)))
+    decline, steal = (example for example in found.examples if example.clauses[0] == "house.toll")
+    assert decline.moves[-1] == "toll decline"
+    assert "emits no event" in str(decline)
+    assert steal.moves[-1] == "toll steal"
+    assert "loses 1 food (house.toll)" in str(steal)
+    assert len(steal.moves) <= 2
+    assert 'Never offered the answer flee: house.toll (Decision "toll").' in found.remarks
+
+
+def test_a_decision_that_a_refusal_cites_is_still_shown_with_its_answer():
+    found, _ = changes(
+        reactions=asking(lambda game, *_: game.gain(food=1), lambda game, _: game.pool, (Word.TILE,))
+    )
+    assert "gains 1 food (house.toll)" in str(found)
+
+
+def test_of_very_many_answers_some_are_shown_and_the_rest_are_named():
+    call = ExtraAction(
+        "call",
+        lambda game, n: game.gain(food=1),
+        lambda game: not game.me.food,
+        choices=lambda game: range(14),
+        takes=(range(100),),
+    )
+    found, _ = changes(actions=[call])
+    assert [example.moves[-1] for example in found.examples] == [f"call {n}" for n in range(12)]
+    assert found.remarks[-1].startswith("Also answered with 12, 13, which are not shown")
+
+
+def test_a_rulebooks_clauses_are_shown_or_named_as_not_followed():
+    found = differences(load(), load("mountain-tiles"), states=1500)
+    assert {example.clauses[0] for example in found.examples} == {"M3", "M4", "M5"}
+    assert found.remarks[-1].endswith("carries them: M1, M2, M6, M7.")
+
+
+def test_the_baselines_own_plugins_are_not_shown():
+    found = differences(load("mountain-tiles"), load("mountain-tiles", EXAMPLES / "camp_two.py"), states=300)
+    assert found.remarks == ("Acted: camp-two.camp.",)
+
+
+PRIZES = """
+from sapiens_rules.plugin import Reward, hookimpl
+
+@hookimpl
+def sapiens_placement():
+    yield Reward("every", lambda game, _: game.gain(food=1))
+    yield Reward("deep", lambda game, placing: game.gain(shelter=%d) if placing.on_caves else game)
+"""
+
+
+@pytest.mark.parametrize(
+    ("old", "flag"), [("old/prizes.py", "--baseline-plugin"), ("prizes_old.py", "--replacing")]
+)
+def test_two_versions_of_a_plugin_differ_only_by_the_edit(cli, old, flag):
+    Path("old").mkdir()
+    Path(old).write_text(PRIZES % 2)
+    Path("prizes.py").write_text(PRIZES % 2)
+    assert cli("diff", flag, old, "--plugin=prizes.py", "--states=300").out.startswith("No difference")
+    Path("prizes.py").write_text(PRIZES % 3)
+    ran = cli("diff", flag, old, "--plugin=prizes.py", "--states=300", "--json")
+    (difference,) = json.loads(ran.out)
+    before, after = (sum(outcome["shelter"]) for outcome in difference["outcomes"])
+    assert after == before + 1
+    assert ran.err == "sapiens-rules: Acted: prizes.deep.\n"
