@@ -135,13 +135,13 @@ def test_a_program_that_declines_histories_is_given_each_turn_as_a_position(cli)
 def test_the_report_counts_what_was_compared(cli):
     ran = against(
         cli,
-        echo("answer = {'seat': answer['seat']} | ({} if number % 4 else {'winners': state.winners})"),
+        echo("answer = {'seat': answer['seat']} | ({} if number % 4 else {'legal': answer['legal']})"),
         "--states=20",
     )
     assert ran.out.splitlines()[1:] == [
         "Compared in 20 of 20 answers: seat.",
-        "Compared in 5 of 20 answers: winners.",
-        "Never compared: legal, food, shelter, position.",
+        "Compared in 5 of 20 answers: legal.",
+        "Never compared: food, shelter, winners, position.",
     ]
 
 
@@ -190,6 +190,21 @@ def test_a_stray_line_or_bad_notation_is_no_difference_in_the_rules(cli, change,
     assert words in ran.err
     assert ran.out == ""
     assert ran.status == 2
+
+
+@pytest.mark.parametrize("lines", [2, 5, 50])
+def test_stray_lines_are_found_where_neighbouring_answers_are_alike(cli, lines):
+    change = f"answer = dict(seat=answer['seat']); number or print('{{}}\\n' * {lines}, end='')"
+    ran = against(cli, echo(change), "--states=80", "--from-deals")
+    assert "written a stray line" in ran.err
+    assert ran.status == 2
+
+
+def test_winners_count_only_at_the_end_of_a_game(cli):
+    assert (
+        "nothing was compared"
+        in against(cli, echo("answer = dict(winners=[])"), "--states=30", "--from-deals").err
+    )
 
 
 @pytest.mark.skipif(sys.platform == "win32", reason="needs POSIX signals")

@@ -98,7 +98,7 @@ class Comparison:
                 self.games += not is_counted
                 is_counted = True
             yield pair
-            if not keys and not self.search.from_deals and (later := pair.ours.turn_position()):
+            if not (pair.outcomes[1] or self.search.from_deals) and (later := pair.ours.turn_position()):
                 pair = self.begin(later)  # a program that declines a history may answer for this turn alone
             elif (actions := pair.actions()) and pair.ours.depth < MOST_DECISIONS:
                 pair = pair.then(choose(pair.ours.state, actions))

@@ -53,8 +53,9 @@ def against_program(rules: Ruleset, program: Program, search: Search) -> Differe
         [rules], lambda position: ProgramPair(Visit.start(rules, position), program), search
     )
     listed = [described(kind, pair) for kind, pair in comparison.run(seatings(rules))]
-    if not comparison.states:
-        raise SetupError(f"nothing was compared: none of {search.effort:,} answers had a key of the protocol")
+    program.check_silence()
+    if not (listed or comparison.states):
+        raise SetupError(f"nothing was compared: none of {search.effort:,} answers had a key that counts")
     found = Differences(listed, comparison.states, comparison.games)
     found.remarks = tuple(_what_was_compared(comparison.keys, search.effort))
     return found

@@ -8,8 +8,10 @@ import signal
 import subprocess
 from codecs import BOM_UTF8
 from collections import deque
-from queue import Empty, Queue
+from itertools import chain
+from queue import Empty, Full, Queue
 from threading import Thread
+from time import monotonic
 from typing import Any, NoReturn, Self
 
 from .._api.arguments import tables
@@ -19,7 +21,7 @@ from .._formats.protocol import AnswerReader, request
 from .._model.actions import Action
 from .._model.codec import dump_json, load_json
 from .._model.errors import FormatError, SapiensError, quote
-from ._pairs import Outcome, Pair, differing, outcome_of, things_of
+from ._pairs import Outcome, Pair, outcome_of, things_of
 from ._visits import Visit
 
 _LONGEST_LINE = 2_000_000
@@ -38,15 +40,19 @@ class Program:
     def __init__(self, command: str, rules: Ruleset, seconds: float) -> None:
         self.command, self.seconds, self._rules = command, seconds, tables(rules)
         self._reader = AnswerReader(self._rules)
-        self._request = self._reply = ""  # the latest
+        self._request = ""  # the latest
+        self._is_running, self._slowest = False, 0.0  # the time of its slowest answer, but for the first
+        self.has_differed = False
         self._requests: Queue[bytes | None] = Queue()
-        self._answers: Queue[bytes] = Queue()
+        self._answers: Queue[bytes] = Queue(maxsize=8)
         self._errors: deque[bytes] = deque(maxlen=8)
 
     def __enter__(self) -> Self:
         pipes: Any = dict.fromkeys(("stdin", "stdout", "stderr"), subprocess.PIPE)
         self._process = subprocess.Popen(self.command, shell=True, start_new_session=True, **pipes)
-        self._threads = [Thread(target=job, daemon=True) for job in (self._converse, self._overhear)]
+        self._threads = [
+            Thread(target=job, daemon=True) for job in (self._write, self._read_errors, self._read)
+        ]
         for thread in self._threads:
             thread.start()
         return self
@@ -67,19 +73,22 @@ class Program:
             subprocess.run(["taskkill", "/F", "/T", "/PID", str(self._process.pid)], capture_output=True)
         self._process.wait()
 
-    def _converse(self) -> None:
+    def _write(self) -> None:
         """In a thread, because a program that does not read can block a write for ever."""
-        stdin, stdout = self._process.stdin, self._process.stdout
-        assert stdin is not None
-        assert stdout is not None
-        with contextlib.suppress(OSError), stdin, stdout:
+        assert self._process.stdin
+        with contextlib.suppress(OSError), self._process.stdin as stdin:
             while (line := self._requests.get()) is not None:
                 stdin.write(line)
                 stdin.flush()
-                self._answers.put(stdout.readline(_LONGEST_LINE + 1))
-        self._answers.put(b"")
 
-    def _overhear(self) -> None:
+    def _read(self) -> None:
+        """An empty line stands for the end. A program that floods its output is read no further."""
+        assert self._process.stdout
+        with contextlib.suppress(OSError, Full), self._process.stdout as stdout:
+            for line in chain(iter(lambda: stdout.readline(_LONGEST_LINE + 1), b""), [b""]):
+                self._answers.put(line, timeout=self.seconds)
+
+    def _read_errors(self) -> None:
         assert self._process.stderr
         with self._process.stderr as stderr:
             self._errors.extend(iter(lambda: stderr.readline(500), b""))
@@ -88,6 +97,7 @@ class Program:
         example = visit.example()
         self._request = dump_json(request(self._rules, example.position, example.notation))
         self._requests.put(f"{self._request}\n".encode())
+        asked = monotonic()
         try:
             reply = self._answers.get(timeout=self.seconds)
         except Empty:
@@ -98,23 +108,22 @@ class Program:
                 self._threads[1].join(1)
             status = self._process.returncode
             self._fail("closed its output" if status is None else f"ended with status {status}")
-        self._reply = quote(reply.decode(errors="replace").strip())
+        self._slowest = max(self._slowest, monotonic() - asked) if self._is_running else 0.0
+        self._is_running = True
         if not reply.removeprefix(BOM_UTF8).lstrip().startswith(b"{"):
-            self._fail(f"answered {self._reply}, which cannot be read: it is a stray line. {_ONE_LINE}")
+            self._fail(f"answered {_shown(reply)}, which cannot be read: it is a stray line. {_ONE_LINE}")
         try:
             return self._reader.read(load_json(reply, "its answer"), game_of(visit.state))
         except FormatError as error:
             problem = str(error).partition("; if line")[0]  # that cure is for files
-            self._fail(f"answered {self._reply}, which cannot be read: {problem}")
+            self._fail(f"answered {_shown(reply)}, which cannot be read: {problem}")
 
-    def confirm(self, visit: Visit, outcome: Outcome) -> None:
-        """After a stray line of JSON each answer is to an earlier request, and asking twice shows that."""
-        first, again = self._reply, self.ask(visit)
-        if _shape(again) != _shape(outcome) or differing(outcome, again):
-            self._fail(
-                f"answered one request with {first}, and then with {self._reply}. Either it has written a "
-                f"stray line, or its answers depend on earlier requests. {_ONE_LINE}"
-            )
+    def check_silence(self) -> None:
+        """After a stray line of JSON, each answer is taken for the next request's, and one is left over."""
+        with contextlib.suppress(Empty):
+            if line := self._answers.get(timeout=min(self.seconds, 0.25 + 2 * self._slowest)):
+                self._fail(f"has written a stray line, since {_shown(line)} follows its answer. {_ONE_LINE}")
+            self._answers.put(b"")
 
     def _fail(self, problem: str) -> NoReturn:
         error = ProgramError(f"the program {quote(self.command)} {problem}")
@@ -124,8 +133,8 @@ class Program:
         raise error from None
 
 
-def _shape(outcome: Outcome) -> set[object]:
-    return {*outcome, *outcome.get("things", ())}
+def _shown(line: bytes) -> str:
+    return quote(line.decode(errors="replace").strip())
 
 
 class ProgramPair(Pair):
@@ -133,13 +142,18 @@ class ProgramPair(Pair):
         self._program, theirs = program, program.ask(ours)
         things = things_of(ours.state, theirs.get("things", ()))
         super().__init__(ours, None, (outcome_of(ours.state, things), theirs))
-        if self.differing:
-            program.confirm(ours, theirs)
+        if (
+            self.differing and not program.has_differed
+        ):  # so as to say it at once, and not after the whole run
+            program.has_differed = True
+            program.check_silence()
 
     def then(self, action: Action) -> Pair:
         return ProgramPair(self.ours.then(action), self._program)
 
     def keys(self) -> list[str]:
+        """Before the end there are no winners, and agreeing on that counts for nothing."""
         answer = self.outcomes[1]
         inner = dict.fromkeys(f"position.{key}" for _, key in answer.get("things", ()))
-        return [*(key for key in answer if key != "things"), *inner]
+        idle = ("things",) if self.ours.state.is_over else ("things", "winners")
+        return [*(key for key in answer if key not in idle), *inner]
