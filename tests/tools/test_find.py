@@ -143,6 +143,7 @@ def test_a_complete_search_that_runs_out_raises_and_says_how_far_it_came():
         ({}, "a function of a state"),
         ({"predicate": True}, "a function of a state"),
         ({"move": True}, "a function of a Transition"),
+        ({"move": lambda move: (False for _ in move.events)}, "put it in any()"),
         ({"predicate": bool, "move": bool}, "either"),
         ({"predicate": bool, "depth": 2}, "needs a State as start="),
         ({"predicate": bool, "start": position(), "depth": -1}, "whole number of moves"),

@@ -6,6 +6,7 @@ import logging
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator
 from itertools import islice
+from types import GeneratorType
 from typing import Any
 
 from attrs import frozen
@@ -102,12 +103,18 @@ def _goal(predicate: object, move: object) -> Goal:
     if move is None:
         if not callable(predicate):
             raise WrongTypeError(f"a predicate is a function of a state, not {quote(predicate)}")
-        return lambda visit: predicate(visit.state)
+        return lambda visit: _holds(predicate(visit.state))
     if predicate is not None:
         raise SetupError("give either a predicate or move=; a move's `after` is the game that follows it")
     if not callable(move):
         raise WrongTypeError(f"move= is a function of a Transition, not {quote(move)}")
-    return lambda visit: (transition := visit.transition()) and move(transition)
+    return lambda visit: (transition := visit.transition()) and _holds(move(transition))
+
+
+def _holds(result: object) -> object:
+    if isinstance(result, GeneratorType):
+        raise WrongTypeError("the predicate gave a generator, which is always true; put it in any() or all()")
+    return result
 
 
 def _checked_start(rules: Ruleset, start: object, depth: object, from_deals: bool, players: object) -> State:
