@@ -8,6 +8,7 @@ import pytest
 from sapiens_rules import Ruleset, events
 from sapiens_rules.plugin import (
     Cells,
+    Counter,
     Decision,
     ExtraAction,
     Memory,
@@ -55,7 +56,24 @@ def test_the_clauses_that_never_acted_are_named():
     assert found == []
     assert found.examples == ()
     assert sorted(found.never_acted) == ["house.dead", "house.idle"]
-    assert 'Never acted in 400 states: house.idle (Restriction "idle"), house.dead' in str(found)
+    assert 'Never acted in 400 states, so either dead or rare: house.idle (Restriction "idle")' in str(found)
+
+
+def test_each_branch_of_an_effect_is_shown():
+    def harvest(game, event):
+        return game.gain(food=1) if game.round % 2 else game.gain(food=2)
+
+    found, _ = changes(1000, reactions=[Reaction("harvest", events.Passed, harvest)])
+    odd, even = sorted(found.examples, key=lambda example: example.position.get("round", 1) % 2 == 0)
+    assert "gains 1 food" in str(odd)
+    assert "gains 2 food" in str(even)
+
+
+def test_a_memory_or_a_counter_that_is_never_set_is_named():
+    slots = [Memory("used", False), Memory("kept", False), Counter("zeal"), Counter("gold")]
+    rule = Reaction("rally", events.Placed, lambda game, _: game.keep(slots[1], True).count("gold", 1))
+    found, _ = changes(state=slots, reactions=[rule])
+    assert 'Never set: Memory "used", Counter "zeal".' in found.remarks
 
 
 def asking(effect, choices, takes):
@@ -69,7 +87,7 @@ def test_each_answer_is_shown_with_all_that_it_can_do():
 
     answers = "steal", "decline", "flee"
     found, _ = changes(reactions=asking(toll, lambda game, _: answers[:2], (answers,)))
-    decline, steal = (example for example in found.examples if example.clauses[0] == "house.toll")
+    decline, steal, *_ = (example for example in found.examples if example.clauses[0] == "house.toll")
     assert decline.moves[-1] == "toll decline"
     assert "emits no event" in str(decline)
     assert steal.moves[-1] == "toll steal"

@@ -1,22 +1,25 @@
-"""What a variant does: an example of each of its clauses acting, and of each answer to its decisions."""
+"""What a variant does: examples of each of its clauses acting, and of each answer to its decisions."""
 
 from __future__ import annotations
 
 from collections import Counter
+from collections.abc import Iterator
 from functools import partial
 from itertools import chain, islice
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 from .._api.arguments import tables
+from .._api.common import game_of
 from .._api.state import Ruleset
 from .._core import definitions as d
 from .._core.fingerprint import Describer
+from .._core.game import kept_by
 from .._core.plugins import BASE
 from .._core.registry import CITED, Change
 from .._core.rules import Rules
 from .._model.actions import Action, PluginAction, UseBonus
 from .._model.errors import listed
-from .._model.events import ROUTINE
+from .._model.events import ROUTINE, Event, Gained
 from ._comparison import Comparison, rules_pair, symptoms
 from ._muting import muted
 from ._search import Search, seatings
@@ -24,15 +27,10 @@ from ._shrinker import smallest
 from ._telling import Difference, Differences, acting, acting_against
 from ._visits import Visit
 
-_MOST_ANSWERS = 12  # for each decision
-
-
-class _Answer(NamedTuple):
-    """A move by its words and numbers. Tiles, cells and seats do not make another answer."""
-
-    is_bonus: bool
-    name: str
-    words: tuple[int | str, ...]
+# For each definition:
+_MOST_ANSWERS = 12
+_MORE_OUTCOMES = 2
+_EFFECTS = (d.Reaction, d.Reward, d.Token)  # which their events show best
 
 
 class _Rule(NamedTuple):
@@ -47,35 +45,54 @@ class _Rule(NamedTuple):
         label = f'{type(self.definition).__name__} "{self.definition.name}"'
         return f"{self.clause} ({'the removal of ' if self.is_removed else ''}{label})"
 
-    def is_answered_by(self, answer: _Answer) -> bool:
-        kinds = d.Bonus if answer.is_bonus else (d.Decision, d.ExtraAction)
-        return isinstance(self.definition, kinds) and self.definition.name == answer.name
+    @property
+    def verb(self) -> str | None:
+        """What its actions start with, if it has any."""
+        if isinstance(self.definition, d.Bonus):
+            return f"bonus {self.definition.name}"
+        return self.definition.name if isinstance(self.definition, d.Decision | d.ExtraAction) else None
+
+
+class _Answer(NamedTuple):
+    """An action by its words and numbers. Tiles, cells and seats do not make another answer."""
+
+    verb: str
+    words: tuple[int | str, ...]
+
+
+class _Sign(NamedTuple):
+    """One way in which a clause shows in a move: the outline of its events, and any answer that it takes."""
+
+    clause: str
+    outcome: frozenset[object]
+    answer: _Answer | None = None
 
 
 def show_clauses(found: Differences, baseline: Ruleset, variant: Ruleset, search: Search) -> None:
     """Add the examples to what was `found`, with the clauses that never acted and remarks on those."""
-    rules = _own_rules(tables(baseline), tables(variant))
+    own = _own_rules(tables(baseline), tables(variant))
+    rules = [rule for rule in own if isinstance(rule.definition, CITED)]
     changes = tables(variant).registry.changes
     carried = {change.clause for change in changes if change.new and isinstance(change.new.definition, CITED)}
     loose = [clause for clause in variant.clauses if clause not in baseline.clauses and clause not in carried]
     if not (rules or loose):
         return
-    tour = _Tour(variant, search, {*(rule.clause for rule in rules), *loose})
+    tour = _Tour(variant, search, rules, loose)
     by_rule = {rule: tour.examples_of(rule) for rule in rules}
-    examples = [*chain(*by_rule.values(), *map(tour.citing, loose))]
+    examples = [*chain(*by_rule.values(), *(tour.citing(clause, clause) for clause in loose))]
     acted = Counter(example.clauses[0] for example in examples)
     idle = [rule for rule in rules if not by_rule[rule]]
+    slots = [r.definition for r in own if isinstance(r.definition, d.Memory | d.Counter) and not r.is_removed]
     lists = {
         "Acted": acted,
-        f"Never acted in {search.effort:,} states": idle,
+        f"Never acted in {search.effort:,} states, so either dead or rare": idle,
+        "Never set": [f'{type(slot).__name__} "{slot.name}"' for slot in slots if slot.name not in tour.set],
         "Not followed, as no definition in play carries them": [c for c in loose if c not in acted],
     }
+    remarks = [f"{label}: {listed(items, 99)}." for label, items in lists.items() if items]
     found.examples = tuple(e for e in examples if acted[e.clauses[0]] > 1 or not _is_shown(e, found))
     found.never_acted = tuple(dict.fromkeys(rule.clause for rule in idle))
-    found.remarks = (
-        *(f"{label}: {listed(items, 99)}." for label, items in lists.items() if items),
-        *tour.remarks,
-    )
+    found.remarks = (*remarks, *tour.remarks)
 
 
 def _is_shown(example: Difference, found: Differences) -> bool:
@@ -97,86 +114,109 @@ def _own_rules(baseline: Rules, variant: Rules) -> list[_Rule]:
     own = {}
     for change in variant.registry.changes:
         entry = change.new or change.old
-        is_house_rule = entry and change.plugin != BASE and isinstance(entry.definition, CITED)
-        if entry and is_house_rule and identity(variant, change) not in usual:
+        if entry and change.plugin != BASE and identity(variant, change) not in usual:
             rule = _Rule(change.plugin, entry.clause, entry.definition, is_removed=not change.new)
             own[change.plugin, change.kind, change.name] = rule
     return list(own.values())
 
 
 def _answer(action: Action | None) -> _Answer | None:
-    if isinstance(action, UseBonus | PluginAction):
-        words: Any = tuple(value for value in action.choice if type(value) in (int, str))
-        return (
-            _Answer(True, action.scene, words)
-            if isinstance(action, UseBonus)
-            else _Answer(False, action.name, words)
-        )
-    return None
+    if not isinstance(action, UseBonus | PluginAction):
+        return None
+    words = [value for value in action.choice if isinstance(value, str) or type(value) is int]
+    return _Answer(f"bonus {action.scene}" if isinstance(action, UseBonus) else action.name, tuple(words))
 
 
-def _signs(visit: Visit) -> set[_Answer | str | None]:
-    """The answer that the last move gave, and the clauses that its events cite."""
-    return {_answer(visit.action), *(event.cause for event in visit.events if not isinstance(event, ROUTINE))}
+def _outline(event: Event, mover: int) -> object:
+    """What kind of thing happens, to whom, and for how many points."""
+    points = (event.food, event.shelter) if isinstance(event, Gained) else ()
+    return type(event), event.seat == mover, points
 
 
 class _Tour:
-    """Plays the variant alone. For each sign, it keeps the game in which the `clauses` do most, soonest."""
+    """Plays the variant alone, and keeps the shortest game that shows each sign."""
 
-    def __init__(self, variant: Ruleset, search: Search, clauses: set[str]) -> None:
-        self.variant, self.search, self.clauses = variant, search, clauses
+    def __init__(self, variant: Ruleset, search: Search, rules: list[_Rule], loose: list[str]) -> None:
+        self.variant, self.search = variant, search
+        self.clauses = [*dict.fromkeys(rule.clause for rule in rules), *loose]
+        self.by_verb = {rule.verb: rule.clause for rule in rules if rule.verb}
+        self.shortest: dict[_Sign, Visit] = {}
+        self.counts: Counter[_Sign] = Counter()
+        self.set: set[str] = set()  # the memories and counters that have had a value
         self.remarks: list[str] = []
-        self.best: dict[_Answer | str, Visit] = {}
+        tried = set()
         for visit in islice(chain.from_iterable(search.visits(variant, seatings(variant))), search.effort):
             self._note(visit)
             for action in visit.state.legal_actions():  # so that no answer that is offered is left to chance
-                if (answer := _answer(action)) and answer not in self.best:
+                if (answer := _answer(action)) and answer.verb in self.by_verb and answer not in tried:
+                    tried.add(answer)
                     self._note(visit.then(action))
 
     def _note(self, visit: Visit) -> None:
-        for sign in _signs(visit):
-            if isinstance(sign, _Answer) or (sign and sign in self.clauses):
-                self.best[sign] = max(self.best.get(sign, visit), visit, key=self._rank)
+        for sign in self._signs(visit):
+            self.counts[sign] += 1
+            if sign not in self.shortest or visit.depth < self.shortest[sign].depth:
+                self.shortest[sign] = visit
+        game = game_of(visit.state)
+        self.set.update(kept_by(game, None), *(kept_by(game, seat) for seat in range(len(game.players))))
+        self.set.update(*(player.counters for player in game.players))
+        self.set.update(getattr(event, "memory", getattr(event, "counter", "")) for event in visit.events)
 
-    def _rank(self, visit: Visit) -> tuple[int, int]:
-        return self._effects(visit), -visit.depth
+    def _signs(self, visit: Visit) -> Iterator[_Sign]:
+        answer, (mover, _) = _answer(visit.action), visit.move
+        for clause in self.clauses:
+            events = [
+                event for event in visit.events if event.cause == clause and not isinstance(event, ROUTINE)
+            ]
+            outcome = frozenset(_outline(event, mover) for event in events)
+            if outcome:
+                yield _Sign(clause, outcome)
+            if answer and self.by_verb.get(answer.verb) == clause:
+                yield _Sign(clause, outcome, answer)
 
-    def _effects(self, visit: Visit) -> int:
-        """How many kinds of thing the last move does, so that a theft is not shown where there is no food."""
-        mover, _ = visit.move
-        return len({(type(e), e.seat == mover) for e in visit.events if e.cause in self.clauses})
+    def _ranked(self, clause: str, verb: str | None) -> list[_Sign]:
+        """Those in which most happens come first, so that a theft is not shown where there is no food."""
+        signs = [
+            s for s in self.shortest if s.clause == clause and (s.answer.verb if s.answer else None) == verb
+        ]
+        return sorted(signs, key=lambda sign: (-len(sign.outcome), -self.counts[sign]))
+
+    def _example(self, sign: _Sign, subject: object) -> Difference:
+        visit = self.shortest[sign]
+        if not self.search.from_deals:
+            visit = smallest(visit, lambda visit: sign in self._signs(visit))
+        does = (
+            f"is answered with {listed(sign.answer.words)}" if sign.answer and sign.answer.words else "acts"
+        )
+        return acting(sign.clause, f"{subject} {does}", visit)
 
     def examples_of(self, rule: _Rule) -> list[Difference]:
-        sharers = sum(entry.clause == rule.clause for entry in tables(self.variant).registry)
-        return (
-            self._answers(rule)
-            or self._against_muted(rule)
-            or (self.citing(rule.clause) if sharers == 1 else [])
-        )
+        if answers := self._answers(rule):
+            return answers
+        is_alone = sum(entry.clause == rule.clause for entry in tables(self.variant).registry) == 1
+        cited = partial(self.citing, rule.clause, rule) if is_alone and not rule.is_removed else list
+        if isinstance(rule.definition, _EFFECTS):
+            return cited() or self._against_muted(rule)
+        return self._against_muted(rule) or cited()
 
-    def citing(self, clause: str) -> list[Difference]:
-        return [acting(clause, f"{clause} acts", self._smallest(clause))] if clause in self.best else []
-
-    def _smallest(self, sign: _Answer | str) -> Visit:
-        best, effects = self.best[sign], self._effects(self.best[sign])
-        if self.search.from_deals:
-            return best
-        return smallest(best, lambda visit: sign in _signs(visit) and self._effects(visit) >= effects)
+    def citing(self, clause: str, subject: object) -> list[Difference]:
+        return [self._example(sign, subject) for sign in self._ranked(clause, None)[: 1 + _MORE_OUTCOMES]]
 
     def _answers(self, rule: _Rule) -> list[Difference]:
-        answers = [sign for sign in self.best if isinstance(sign, _Answer) and rule.is_answered_by(sign)]
-        answers.sort(key=lambda answer: [(isinstance(word, str), word) for word in answer.words])
+        """The first outcome of each answer, and then a few of the others."""
+        signs = self._ranked(rule.clause, rule.verb) if rule.verb else []
+        first = {sign.answer.words: sign for sign in reversed(signs) if sign.answer}
+        answers = sorted(first, key=lambda words: [(isinstance(word, str), word) for word in words])
         slots = [slot for slot in getattr(rule.definition, "takes", ()) if isinstance(slot, tuple | range)]
         declared = [word for slot in slots if len(slot) <= _MOST_ANSWERS for word in slot]
-        if answers and (missing := [w for w in declared if all(w not in answer.words for answer in answers)]):
+        if answers and (missing := [word for word in declared if word not in chain(*answers)]):
             self.remarks.append(f"Never offered the answer {listed(missing)}: {rule}.")
-        if more := [" ".join(map(str, answer.words)) for answer in answers[_MOST_ANSWERS:]]:
+        if more := [" ".join(map(str, words)) for words in answers[_MOST_ANSWERS:]]:
             self.remarks.append(f"Also answered with {listed(more)}, which are not shown: {rule}.")
-        headings = {
-            answer: f"{rule} is answered with {listed(answer.words)}" if answer.words else f"{rule} acts"
-            for answer in answers[:_MOST_ANSWERS]
-        }
-        return [acting(rule.clause, heading, self._smallest(answer)) for answer, heading in headings.items()]
+        others = [sign for sign in signs if sign not in first.values()][:_MORE_OUTCOMES]
+        return [
+            self._example(sign, rule) for sign in (*map(first.__getitem__, answers[:_MOST_ANSWERS]), *others)
+        ]
 
     def _against_muted(self, rule: _Rule) -> list[Difference]:
         """The first game that goes another way without the rule, which shows even one that emits no event."""
