@@ -8,6 +8,8 @@ from hypothesis import strategies as st
 
 from sapiens_rules import SetupError, events
 from sapiens_rules.testing import find, play, position, strategies
+from sapiens_rules.testing._shrinker import smallest
+from sapiens_rules.testing._visits import Visit
 from support import PROMOS, failure, load
 
 
@@ -26,6 +28,12 @@ def test_a_witness_is_small():
     witness = find(load(), lambda state: sorted(state.waiting) == ["camp", "feast"])
     assert cells(witness) <= 12
     assert replayed(witness) == witness.state
+
+
+def test_a_shrunk_game_has_no_marker_that_it_does_not_need():
+    start = Visit(position(tiles=["camp/hunt b2 c2"], hand=["hunt/fire!p1"]))
+    placed = start.then(start.state.resolve("place hunt/fire d2 e2"))
+    assert "!" not in str(smallest(placed, lambda visit: visit.state.waiting).example())
 
 
 def loses_a_token(move):

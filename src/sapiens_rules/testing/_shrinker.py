@@ -16,6 +16,7 @@ from ._visits import Example, Visit, replayed
 
 _MOST_TRIES = 4000
 _PLACING = re.compile(r"(?P<verb>.+) (?P<tile>\S+/\S+) (?P<cells>[a-z]\d+ [a-z]\d+)")
+_MARKER = re.compile(r"!(?:[\w-]+:)?p(\d+)")
 _SEAT = re.compile(r"(?<=[ !:])p(\d+)\b")
 _CELL = re.compile(r"(?<![\w/!:-])[a-z](?:[1-9]|1\d|2[0-6])(?![\w/-])")  # and no marker's seat
 
@@ -31,6 +32,7 @@ def shrink(example: Example, test: Test, later: Callable[[Example], Iterable[Exa
         _fewer_moves,
         _already_placed,
         _fewer_seats,
+        _without_markers,
         _fewer_things,
         _smaller_boards,
         _plainer_cells,
@@ -113,17 +115,31 @@ def _reseated(example: Example, seats: list[int]) -> Iterator[Example]:
     """The example with only these seats, in this order. The markers of any other come off their tiles."""
 
     def renamed(text: str) -> str:
-        text = re.sub(r"!(?:[\w-]+:)?p(\d+)", lambda marker: marker[0] * (int(marker[1]) in seats), text)
+        text = _MARKER.sub(lambda marker: marker[0] * (int(marker[1]) in seats), text)
         return _SEAT.sub(
             lambda seat: f"p{seats.index(int(seat[1]))}" if int(seat[1]) in seats else "p99", text
         )
 
     position = {key: value for key, value in example.position.items() if key not in ("upcoming", "skips")}
-    players = [position["players"][seat] for seat in seats]
-    position["players"] = [p | {"hand": [*map(renamed, p["hand"])]} if "hand" in p else p for p in players]
-    position |= {"pool": [*map(renamed, position["pool"])]} if "pool" in position else {}
-    position |= {"turn": seats.index(position.get("turn", 0))}
-    yield Example(position, tuple((seats.index(s), renamed(text)) for s, text in example.moves if s in seats))
+    position["players"] = [position["players"][seat] for seat in seats]
+    position["turn"] = seats.index(position.get("turn", 0))
+    moves = tuple((seats.index(seat), text) for seat, text in example.moves if seat in seats)
+    yield _rewritten(Example(position, moves), renamed)
+
+
+def _without_markers(example: Example) -> Iterator[Example]:
+    if (plain := _rewritten(example, partial(_MARKER.sub, ""))) != example:
+        yield plain
+
+
+def _rewritten(example: Example, change: Callable[[str], str]) -> Example:
+    """With a change to the text of each move, and of each tile in a hand or the pool."""
+    position = dict(example.position)
+    position["players"] = [
+        p | {"hand": [*map(change, p["hand"])]} if "hand" in p else p for p in position["players"]
+    ]
+    position |= {"pool": [*map(change, position["pool"])]} if "pool" in position else {}
+    return Example(position, tuple((seat, change(text)) for seat, text in example.moves))
 
 
 def _fewer_things(example: Example) -> Iterator[Example]:
