@@ -16,6 +16,7 @@ from sapiens_rules.plugin import (
     Restriction,
     Reward,
     Score,
+    SetupStep,
     Word,
 )
 from sapiens_rules.testing import differences, play
@@ -74,6 +75,17 @@ def test_a_memory_or_a_counter_that_is_never_set_is_named():
     rule = Reaction("rally", events.Placed, lambda game, _: game.keep(slots[1], True).count("gold", 1))
     found, _ = changes(state=slots, reactions=[rule])
     assert 'Never set: Memory "used", Counter "zeal".' in found.remarks
+
+
+def test_a_rule_that_needs_its_setup_is_shown_from_deals_and_its_errors_are_named():
+    share = Memory("share", 0)
+    step = SetupStep("share", lambda draft: draft.keep(share, 2))
+    split = ExtraAction(
+        "split", lambda game: game.gain(food=4 // game.recall(share)), lambda game: not game.me.food
+    )
+    found, _ = changes(state=[share], setup=[step], actions=[split])
+    assert "gains 2 food (house.split)" in str(found.examples[0])
+    assert "ZeroDivisionError" in found.remarks[-1]
 
 
 def asking(effect, choices, takes):

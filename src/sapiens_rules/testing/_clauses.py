@@ -18,11 +18,11 @@ from .._core.plugins import BASE
 from .._core.registry import CITED, Change
 from .._core.rules import Rules
 from .._model.actions import Action, PluginAction, UseBonus
-from .._model.errors import listed
+from .._model.errors import describe, listed
 from .._model.events import ROUTINE, Event, Gained
 from ._comparison import Comparison, rules_pair, symptoms
 from ._muting import muted
-from ._search import Search, seatings
+from ._search import Search, seatings, walk
 from ._shrinker import smallest
 from ._telling import Difference, Differences, acting, acting_against
 from ._visits import Visit
@@ -144,13 +144,34 @@ class _Tour:
         self.counts: Counter[_Sign] = Counter()
         self.set: set[str] = set()  # the memories and counters that have had a value
         self.remarks: list[str] = []
-        tried = set()
-        for visit in islice(chain.from_iterable(search.visits(variant, seatings(variant))), search.effort):
+        self._tried: set[_Answer] = set()
+        self._errors: list[str] = []
+        for visit in islice(self._visits(), search.effort):
             self._note(visit)
-            for action in visit.state.legal_actions():  # so that no answer that is offered is left to chance
-                if (answer := _answer(action)) and answer.verb in self.by_verb and answer not in tried:
-                    tried.add(answer)
-                    self._note(visit.then(action))
+        if self._errors:
+            self.remarks.append(
+                f"{len(self._errors):,} of the variant's own games stopped at an error, which `check` can "
+                f"explain. The first: {self._errors[0]}"
+            )
+
+    def _visits(self) -> Iterator[Visit]:
+        """An error ends only its game, as a rule may need the setup that a random position lacks."""
+        games = self.search.games([self.variant], seatings(self.variant))
+        for position, choose in islice(games, self.search.effort):
+            try:
+                for visit in walk(Visit.start(self.variant, position), choose):
+                    yield visit
+                    yield from self._new_answers(visit)
+            except Exception as error:
+                self._errors.append(describe(error))
+
+    def _new_answers(self, visit: Visit) -> Iterator[Visit]:
+        """Each answer is tried when it is first offered, so that none is left to chance."""
+        for action in visit.state.legal_actions():
+            if (answer := _answer(action)) and answer.verb in self.by_verb and answer not in self._tried:
+                after = visit.then(action)
+                self._tried.add(answer)
+                yield after
 
     def _note(self, visit: Visit) -> None:
         for sign in self._signs(visit):
