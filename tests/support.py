@@ -14,7 +14,7 @@ from sapiens_rules.testing import position
 
 ROOT = Path(__file__).parents[1]
 EXAMPLES = ROOT / "docs" / "examples"
-HOUSE_RULES = sorted(file.stem for file in EXAMPLES.glob("*.py") if "@hookimpl" in file.read_text("utf-8"))
+HOUSE_RULES = sorted(file.stem for file in EXAMPLES.glob("*.py") if "hookimpl" in file.read_text("utf-8"))
 SAMPLES = ROOT / "tests" / "formats" / "samples"
 PROMOS = ("double-tiles", "mountain-tiles")
 EVERY_READING = {

@@ -13,7 +13,7 @@ from sapiens_rules import Record, Ruleset, State
 from timing import LAST_RELEASE, ROOT, report, report_ratio, slices, worker
 from workloads import base_game, each, playing, promos, sliced
 
-HOUSE_RULES = [f for f in sorted(ROOT.glob("docs/examples/*.py")) if "@hookimpl" in f.read_text("utf-8")]
+HOUSE_RULES = [f for f in sorted(ROOT.glob("docs/examples/*.py")) if "hookimpl" in f.read_text("utf-8")]
 PLIES = 200
 
 
