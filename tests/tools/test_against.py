@@ -153,6 +153,17 @@ def test_a_run_that_compared_nothing_is_an_error(cli, answer):
     assert ran.status == 2
 
 
+def test_an_action_that_is_listed_twice_is_a_difference(cli):
+    assert against(cli, echo("answer['legal'] += answer['legal'][:1]"), "--states=1").status == 1
+
+
+@pytest.mark.parametrize(("when", "status"), [("state.is_over", 0), ("state.round > 2", 1)])
+def test_the_round_is_compared_until_the_game_is_over(cli, when, status):
+    change = f"answer['position']['round'] = state.round + ({when})"
+    assert against(cli, echo(change), "--states=160", "--from-deals").status == status
+    assert status or any(len(request["moves"]) == 0 for request in requests()[1:])  # so one has ended
+
+
 def test_only_the_stacks_order_matters_in_a_position(cli):
     piles = "[table.get('pool', []), *(p.get(k, []) for p in table['players'] for k in ('hand', 'tiles'))]"
     others = f"table = answer['position']; [pile.reverse() for pile in {piles}]"

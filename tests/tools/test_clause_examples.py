@@ -163,3 +163,11 @@ def test_two_versions_of_a_plugin_differ_only_by_the_edit(cli, old, flag):
     before, after = (sum(outcome["shelter"]) for outcome in difference["outcomes"])
     assert after == before + 1
     assert ran.err == "sapiens-rules: Acted: prizes.deep.\n"
+
+
+def test_compare_takes_two_versions_too(cli):
+    Path("old.py").write_text(PRIZES % 2)
+    Path("new.py").write_text(PRIZES % 2)
+    flags = "--games=4", "--bots=random", "--workers=1", "--json"
+    changes = json.loads(cli("compare", "--replacing=old.py", "--plugin=new.py", *flags).out)["differences"]
+    assert changes["food"]["change"] == 0

@@ -142,9 +142,8 @@ class ProgramPair(Pair):
         self._program, theirs = program, program.ask(ours)
         things = things_of(ours.state, theirs.get("things", ()))
         super().__init__(ours, None, (outcome_of(ours.state, things), theirs))
-        if (
-            self.differing and not program.has_differed
-        ):  # so as to say it at once, and not after the whole run
+        # A stray line is named at once, and not after a whole run of false differences.
+        if self.differing and not program.has_differed:
             program.has_differed = True
             program.check_silence()
 
