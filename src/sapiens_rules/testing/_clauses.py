@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator
 from functools import partial
 from itertools import chain, islice
 from typing import NamedTuple
@@ -90,17 +90,17 @@ def show_clauses(found: Differences, baseline: Ruleset, variant: Ruleset, search
         "Not followed, as no definition in play carries them": [c for c in loose if c not in acted],
     }
     remarks = [f"{label}: {listed(items, 99)}." for label, items in lists.items() if items]
-    found.examples = tuple(e for e in examples if acted[e.clauses[0]] > 1 or not _is_shown(e, found))
+    shown = {clause for clause in _shown_by(found, tour.by_verb.values()) if acted[clause] == 1}
+    found.examples = tuple(example for example in examples if example.clauses[0] not in shown)
     found.never_acted = tuple(dict.fromkeys(rule.clause for rule in idle))
     found.remarks = (*remarks, *tour.remarks)
 
 
-def _is_shown(example: Difference, found: Differences) -> bool:
-    """Whether a difference cites its clause in the same way: in a refusal, or for an effect."""
-    is_refusal = "legal" in example.outcomes[0]
-    return any(
-        example.clauses[0] in each.clauses and (each.kind == "legal actions") == is_refusal for each in found
-    )
+def _shown_by(found: Differences, with_actions: Collection[str]) -> Iterator[str]:
+    """The clauses that the differences cite. An action that is only allowed or refused has not been shown."""
+    for difference in found:
+        hidden = with_actions if difference.kind == "legal actions" else ()
+        yield from (clause for clause in difference.clauses if clause not in hidden)
 
 
 def _own_rules(baseline: Rules, variant: Rules) -> list[_Rule]:
