@@ -9,13 +9,14 @@ import json
 from typing import Any
 
 from sapiens_rules._formats.envelopes import LATEST
+from sapiens_rules._formats.moves import FORFEITS
 from sapiens_rules._model.actions import Action
 from sapiens_rules._model.codec import field_types, message_types
 from sapiens_rules._model.events import Event
 from sapiens_rules._model.words import Phase
 
 Schema = dict[str, Any]
-NAMES = ("action", "event", "position", "save", "view")
+NAMES = ("action", "event", "position", "record", "save", "view")
 
 _NAME = "[a-z][a-z0-9_-]*"
 _CELL = "[a-z][0-9]{1,2}"
@@ -121,12 +122,45 @@ def _position(hidden: bool, whole: bool) -> dict[str, Schema]:
     }
 
 
-def _envelope(kind: str, rest: dict[str, Schema]) -> Schema:
+def _envelope(kind: str, rest: dict[str, Schema], optional: dict[str, Schema] | None = None) -> Schema:
     head: dict[str, Schema] = {
         "format": {"const": f"sapiens-{kind}"},
         "version": {"enum": list(range(1, LATEST[kind] + 1))},
     }
-    return _table({**head, "rules": _ref("Rules"), **rest, "position": _ref("Position")})
+    required = {**head, "rules": _ref("Rules"), **rest, "position": _ref("Position")}
+    return _table(required | (optional or {}), list(required))
+
+
+def _or_null(schema: Schema) -> Schema:
+    return {"anyOf": [schema, {"type": "null"}]}
+
+
+def _record() -> dict[str, Schema]:
+    tagged = {**_table(dict.fromkeys(["date", "time", "datetime", "float"], _TEXT), []), "maxProperties": 1}
+    fact = {"anyOf": [{"type": ["string", "number", "boolean"]}, {**tagged, "minProperties": 1}]}
+    notes = {
+        "facts": {"type": "object", "additionalProperties": fact},
+        "heading": _list(_TEXT),
+        "comments": _list(_table({"move": _COUNT, "text": _TEXT, "inline": _FLAG})),
+        "claims": _list(_table({"move": _COUNT, "seat": _COUNT, "totals": _map(_NAME, _INTEGER)})),
+    }
+    record = {
+        "names": _list(_TEXT),
+        "at_table": _FLAG,
+        "notes": _ref("Notes"),
+        "start": _ref("Position"),
+        "moves": _list(_ref("Move")),
+        "undo": _list(_ref("Position")),
+        "result": _or_null(_ref("Result")),
+    }
+    result = {"scores": _list(_INTEGER), "winners": _list(_COUNT), "forfeit": _or_null(_ref("Forfeit"))}
+    return {
+        "Notes": _table(notes),
+        "Move": _table({"seat": _COUNT, "action": _ref("Action"), "events": _list(_ref("Event"))}),
+        "Forfeit": _table({"seat": _COUNT, "reason": {"enum": list(FORFEITS)}}),
+        "Result": _table(result),
+        "Record": _envelope("stored-record", record),
+    }
 
 
 def _types(name: str) -> dict[str, Schema]:
@@ -173,7 +207,8 @@ def _types(name: str) -> dict[str, Schema]:
         "Phase": {"enum": [phase.value for phase in Phase]},
         "LegalAction": _table({"text": _TEXT, "action": _ref("Action")}),
         "Save": _envelope("save", {}),
-        "View": _envelope("view", view),
+        "View": _envelope("view", view, {"result": _ref("Result")}),
+        **_record(),
     }
 
 

@@ -1,9 +1,11 @@
 """What several test files share."""
 
+import json
 import os
 import random
 import re
 from functools import cache
+from importlib.resources import files
 from pathlib import Path
 
 import pytest
@@ -108,3 +110,7 @@ def earning(scene, rules=None, **keys):
     keys["hand"] = [f"{scene}/{other}", *keys.get("hand", [])]
     keys.setdefault("pool", ["ritual/fire"])
     return position(rules or load(), **keys).apply(f"place {scene}/{other} d3 d4")
+
+
+def schema(name):
+    return json.loads((files("sapiens_rules") / "schemas" / f"{name}.json").read_text("utf-8"))

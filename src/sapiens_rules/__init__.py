@@ -23,6 +23,7 @@ from ._model.errors import (
     PluginError,
     SapiensError,
     SetupError,
+    WrongResultError,
 )
 from ._model.events import Event
 from ._model.phrases import Phrase
@@ -64,5 +65,6 @@ __all__ = [
     "Terrain",
     "Tile",
     "View",
+    "WrongResultError",
     "__version__",
 ]

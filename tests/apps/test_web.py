@@ -3,7 +3,6 @@
 import json
 import re
 from importlib import metadata
-from importlib.resources import files
 from typing import get_args
 
 import jsonschema
@@ -16,20 +15,16 @@ import hidden_hands
 import river
 import sapiens_rules
 from sapiens_rules import Action, Event, State, View, actions
-from support import PROMOS, SAMPLES, load, random_record
+from support import PROMOS, SAMPLES, load, random_record, schema
 
 RECORD = random_record(load(*PROMOS), moves=30)
-THINGS = [RECORD.state, RECORD.state.view(0), RECORD.actions[0], RECORD.events[0][0]]
+THINGS = [RECORD.state, RECORD.state.view(0), RECORD.actions[0], RECORD.events[0][0], RECORD]
 
 
 class Update(pydantic.BaseModel):
     view: View
     action: Action
     events: list[Event]
-
-
-def schema(name):
-    return json.loads((files("sapiens_rules") / "schemas" / f"{name}.json").read_text("utf-8"))
 
 
 @pytest.mark.parametrize("thing", THINGS, ids=lambda thing: type(thing).__name__)

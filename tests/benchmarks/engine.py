@@ -79,6 +79,20 @@ def operations():
         report(f"{name}, microseconds", median(seconds) * 1e6)
 
 
+def stored_records():
+    """Every tenth moment of five games, and their ends, where the most moves can be undone."""
+    rules, records, ends = Ruleset.load("double-tiles", "mountain-tiles"), [], []
+    for seed in range(5):
+        record, choose = Record.start(rules.new_game(2 + seed % 3, seed)), Random(seed).choice
+        while not record.is_over:
+            records.append(record := record.then(choose(record.state.legal_actions())))
+        ends.append(record)
+    for name, some in ("during play", records[::10]), ("when it is over", ends):
+        loads = each(lambda text: Record.from_json(text, rules).state, [r.to_json() for r in some])
+        saves = each(lambda text: State.from_json(text, rules), [r.state.to_json() for r in some])
+        report_ratio(f"a stored record {name}, time to load against a save", *slices(loads, saves), most=5)
+
+
 def memory():
     """It runs first, so that the growth of every table is counted too."""
     rules = Ruleset.load()
@@ -146,4 +160,14 @@ def long_run():
     )
 
 
-MEASURES = [memory, peers, last_release, operations, house_rules, large_boards, replay_page, long_run]
+MEASURES = [
+    memory,
+    peers,
+    last_release,
+    operations,
+    stored_records,
+    house_rules,
+    large_boards,
+    replay_page,
+    long_run,
+]

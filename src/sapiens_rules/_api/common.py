@@ -8,6 +8,7 @@ from typing import Any, Self, TypeVar
 from .._core.definitions import Memory
 from .._core.game import Game, Question, evolve, rules_of, value_of
 from .._core.player import Player, evolve_player
+from .._formats.results import Result
 from .._model.actions import Action
 from .._model.cells import Cell
 from .._model.errors import SetupError, quote
@@ -16,7 +17,7 @@ from .._model.sendable import Sendable
 from .._model.tiles import Tile
 from .._model.words import Phase
 from .._render.choices import Pick
-from .._render.sentences import prompt_phrase
+from .._render.sentences import prompt_phrase, status_phrase
 from .._render.svg import Painter, spots
 from .._render.text import game_text
 from .._render.voice import Voice
@@ -29,6 +30,7 @@ T = TypeVar("T")
 class StateOrView(Sendable):
     __slots__ = ()
     _game: Game
+    _result: Result | None = None  # only a record's view has one
 
     @property
     def players(self) -> tuple[Player, ...]:
@@ -53,12 +55,12 @@ class StateOrView(Sendable):
     @property
     def is_over(self) -> bool:
         """Whether the game has ended."""
-        return self._game._step.following is None
+        return self._game._step.following is None or self._result is not None
 
     @property
     def current_player(self) -> int | None:
         """The seat that must act, or None when the game is over."""
-        return None if self._game.is_over else self._game.seat
+        return None if self.is_over else self._game.seat
 
     @property
     def turn(self) -> int:
@@ -83,7 +85,7 @@ class StateOrView(Sendable):
     @property
     def phase(self) -> Phase:
         """The kind of decision that the game waits for."""
-        return self._game.phase
+        return Phase.OVER if self._result else self._game.phase
 
     @property
     def waiting(self) -> tuple[str, ...]:
@@ -93,17 +95,17 @@ class StateOrView(Sendable):
     @property
     def question(self) -> Question | None:
         """The decision that a plugin has asked for, if one waits."""
-        return next(iter(self._game.questions), None)
+        return None if self._result else next(iter(self._game.questions), None)
 
     @property
     def scores(self) -> tuple[int, ...]:
         """Each seat's score as things stand."""
-        return self._game.scores
+        return (self._result or self._game).scores
 
     @property
     def winners(self) -> tuple[int, ...]:
         """The seats that won. There are none until the game is over, and under some rules none then."""
-        return self._game.winners
+        return (self._result or self._game).winners
 
     def recall(self, memory: Memory[T], *, seat: int | None = None) -> T:
         """The value that a plugin keeps in a `memory`, for a `seat` or for the table.
@@ -122,7 +124,7 @@ class StateOrView(Sendable):
 
         It has a `code` and a `clause`, and a `Narrator` says it.
         """
-        return prompt_phrase(rules_of(self._game), self._game)
+        return prompt_phrase(rules_of(self._game), self._game, self._result)
 
     @property
     def key(self) -> Hashable:
@@ -132,7 +134,8 @@ class StateOrView(Sendable):
 
     def to_text(self, narrator: Narrator | None = None) -> str:
         """The table as text, in the words of a `narrator`. `str` gives it in English."""
-        return game_text(self._game, voice_for(self._game, narrator, ()))
+        status = status_phrase(self._game, self._result)
+        return game_text(self._game, voice_for(self._game, narrator, ()), status=status)
 
     def to_svg(
         self,
@@ -158,7 +161,8 @@ class StateOrView(Sendable):
         """
         actor, seat = self._seat_or_none(by), self._seat_or_none(seat)
         lit = spots(self._game, highlight, self._game.seat if actor is None else actor)
-        painter = Painter(voice_for(self._game, narrator, names), str(prefix), columns=max(1, columns))
+        voice, status = voice_for(self._game, narrator, names), status_phrase(self._game, self._result)
+        painter = Painter(voice, str(prefix), status, max(1, columns))
         return painter.svg(self._game, seat, lit, self._buttons() if seat is None else ())
 
     def _buttons(self) -> Sequence[Pick]:

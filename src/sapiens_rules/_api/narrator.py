@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from typing import final
 
 from .._formats.moves import Forfeit
-from .._model.errors import IllegalActionError, WrongTypeError, quote
+from .._model.errors import IllegalActionError, SapiensError, WrongTypeError, quote
 from .._model.events import Event
 from .._model.phrases import Phrase, phrased
 from .._model.sendable import Sendable
@@ -64,6 +64,8 @@ class Narrator:
                 thing = Phrase(
                     "refusal", "{reason} ({clause})", reason=phrased(reason, clause), clause=clause
                 )
+            case SapiensError(args=(Phrase() as reason,)):
+                thing = reason
             case Sendable() if prompt := getattr(thing, "prompt", None):  # a state or a view
                 thing = prompt
             case Choice() | Pick():

@@ -11,6 +11,7 @@ from .._core.loader import assemble
 from .._core.plugins import load_plugins
 from .._core.rules import RULES_BYTES, Rules
 from .._formats.positions import read_position
+from .._formats.results import Result
 from .._formats.saves import read_view, view_table
 from .._formats.snapshots import snapshot
 from .._formats.versions import errors_naming, upgrades, warn_of
@@ -68,11 +69,11 @@ def unpack_game(rules: tuple[Any, ...], position: object) -> Game:
         return read_position(loaded, Node(position, "pickle"))
 
 
-def pack_view(game: Game, seat: int | None) -> tuple[Any, ...]:
-    return pack_rules(rules_of(game)), {**view_table(game, seat), "legal_actions": []}
+def pack_view(game: Game, seat: int | None, result: Result | None) -> tuple[Any, ...]:
+    return pack_rules(rules_of(game)), {**view_table(game, seat, result), "legal_actions": []}
 
 
-def unpack_view(rules: tuple[Any, ...], view: object) -> tuple[Game, int | None]:
+def unpack_view(rules: tuple[Any, ...], view: object) -> tuple[Game, int | None, Result | None]:
     """A view has the versions of its plugins in it, and so does its own comparing."""
     with unpacked_rules(*rules[:5]) as loaded:
         return read_view(Node(view, "pickle"), loaded)

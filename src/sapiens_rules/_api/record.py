@@ -2,48 +2,54 @@
 
 from __future__ import annotations
 
+import json
 from collections.abc import Iterable, Mapping, Sequence
-from itertools import chain
+from itertools import islice
 from os import PathLike
-from threading import Lock
-from types import MappingProxyType
-from typing import Any, Literal, final
+from types import EllipsisType, MappingProxyType
+from typing import Any, ClassVar, Literal, final
 
 import attrs
 
-from .._core.game import evolve, rules_of
-from .._core.previews import reveals_to_anyone
-from .._core.turn import advance_logged
+from .._core.game import rules_of
+from .._core.moves import wrong_seat
+from .._core.rules import Rules
 from .._core.views import arranged
+from .._formats import history
 from .._formats.files import read_file, write_file
+from .._formats.history import Moment, PlayedMove, Start
 from .._formats.moves import FORFEITS, Comment, Forfeit
 from .._formats.notation import existing, parse_tile
 from .._formats.positions import MOST_TILES
-from .._formats.records import Fact, Margins, read_facts, read_record, winners_of, write_record
+from .._formats.records import Fact, Margins, read_facts, read_record, write_record
 from .._formats.replays import Played, Replay, drawn
+from .._formats.results import Result, result_of
+from .._formats.stored_records import read_stored_record, record_table
 from .._formats.toml import load_toml, reads_back
 from .._formats.versions import errors_naming, upgrades
 from .._model.actions import Action
+from .._model.codec import copied_json, dump_json, load_json
 from .._model.errors import FormatError, SetupError, WrongTypeError, quote, unknown
-from .._model.events import Event, Gained
+from .._model.events import Event, points_by_clause
 from .._model.nodes import Node
 from .._model.phrases import Phrase
 from .._model.plain import MOST_ITEMS
-from .._model.tiles import Seat, Tile
+from .._model.sendable import Sendable
+from .._model.source import MOST_LARGE_BYTES, require_size
+from .._model.tiles import Tile
 from .._model.values import Immutable
 from .._render.page import game_page
-from .._render.sentences import result_phrase, status_phrase
+from .._render.sentences import status_phrase
 from .._render.svg import Painter, spots
+from . import pickling
 from .arguments import checked_names, optional_tables
 from .common import game_of, voice_for
 from .narrator import Narrator
-from .state import Ruleset, State
-
-_GROWING = Lock()
+from .state import Ruleset, State, View, left_error
 
 
 @final
-class Record(Immutable):
+class Record(Immutable, Sendable):
     """A game from a starting state, move by move. It never changes. Begin one with `Record.start`.
 
     Examples:
@@ -53,31 +59,26 @@ class Record(Immutable):
         True
     """
 
-    # A record is the first `_length` items of three lists. `then` shares those lists with the record that it
-    # makes, unless another has grown them already, so that a move costs the same however long the game is.
-    __slots__ = ("_actions", "_length", "_margins", "_played", "_states")
-    _states: list[State]
-    _actions: list[Action]
-    _played: list[Played]
-    _length: int
+    __slots__ = ("_margins", "_moment", "_state", "_stored_result")
+    _moment: Moment
     _margins: Margins
+    _stored_result: Result | None
+    _state: State
+    _holds_secrets: ClassVar[bool] = True
 
     def __init__(self, states: Sequence[State], actions: Sequence[Action], names: Sequence[str]) -> None:
         games = [game_of(state) for state in states]
         played = [Played(*move) for move in zip(games, actions, games[1:], strict=False)]
-        self._fill(list(states), list(actions), played, len(actions), Margins(tuple(names)))
+        self._fill(history.chain_of(games[0], played), Margins(tuple(names)))
 
-    def _fill(self, *values: object) -> Record:
-        for name, value in zip(
-            ("_states", "_actions", "_played", "_length", "_margins"), values, strict=True
-        ):
+    def _fill(self, moment: Moment, margins: Margins, stored_result: Result | None = None) -> Record:
+        values = margins, moment, State(moment.game), stored_result
+        for name, value in zip(self.__slots__, values, strict=True):
             object.__setattr__(self, name, value)
         return self
 
-    def _with(self, length: int | None = None, **margins: Any) -> Record:
-        length = self._length if length is None else length
-        changed = attrs.evolve(self._margins, **margins) if margins else self._margins
-        return object.__new__(Record)._fill(self._states, self._actions, self._played, length, changed)
+    def _with(self, **margins: Any) -> Record:
+        return _record(self._moment, attrs.evolve(self._margins, **margins), self._stored_result)
 
     @staticmethod
     def start(state: State, names: Sequence[str] = (), *, at_table: bool = False) -> Record:
@@ -100,32 +101,36 @@ class Record(Immutable):
     @property
     def state(self) -> State:
         """The latest state."""
-        return self._states[self._length]
+        return self._state
 
     @property
     def states(self) -> tuple[State, ...]:
-        """The starting state, and the state after each action."""
-        return tuple(self._states[: self._length + 1])
+        """The starting state, and the state after each action.
+
+        A record that was read from JSON plays its moves again to get these. It raises `WrongResultError` if
+        they no longer give the stored events, as may happen after a plugin upgrade.
+        """
+        return State(self._start.game), *(State(move.after) for move in moves_of(self))
+
+    @property
+    def _start(self) -> Moment:
+        return history.earlier(self._moment, self._moment.number)
 
     @property
     def actions(self) -> tuple[Action, ...]:
         """Each move, in order."""
-        return tuple(self._actions[: self._length])
+        return tuple(move.action for move in history.moves_until(self._moment))
 
     @property
     def events(self) -> tuple[tuple[Event, ...], ...]:
         """For each move, its events. They hold every secret, so pass each move's through `view.seen`."""
-        return tuple(advance_logged(move.before, move.action)[1] for move in moves_of(self))
+        return tuple(move.events for move in history.moves_until(self._moment))
 
     @property
     def points(self) -> tuple[dict[str, tuple[int, int]], ...]:
         """For each seat, the food and the shelter that it has gained in these moves, by clause."""
-        totals: tuple[dict[str, tuple[int, int]], ...] = tuple({} for _ in self.state.players)
-        for event in chain.from_iterable(self.events):
-            if isinstance(event, Gained):
-                food, shelter = totals[event.seat].get(event.cause, (0, 0))
-                totals[event.seat][event.cause] = food + event.food, shelter + event.shelter
-        return totals
+        events = [event for move in self.events for event in move]
+        return tuple(points_by_clause(events, seat) for seat in range(len(self.state.players)))
 
     @property
     def can_undo(self) -> bool:
@@ -133,10 +138,12 @@ class Record(Immutable):
 
         `undo` works either way.
         """
-        if not self._length:
-            return False
-        last = self._played[self._length - 1]
-        return not reveals_to_anyone(last.before, last.action)
+        return any(not move.reveals for move in islice(history.backwards(self._moment), 1))
+
+    @property
+    def undoable(self) -> int:
+        """How many moves in a row can be undone while `can_undo` holds, up to 100."""
+        return len(history.undoable(self._moment))
 
     @property
     def names(self) -> tuple[str, ...]:
@@ -173,20 +180,41 @@ class Record(Immutable):
     def winners(self) -> tuple[int, ...]:
         """The seats that won. After a forfeit, they are those who would win as things stand, less the team
         that left. If that is nobody, the best placed of the others win, each with its team."""
-        return winners_of(game_of(self.state), self.forfeit)
+        return self._result.winners if self._result else ()
 
-    def then(self, action: Action | str, drawn: Sequence[Tile | str] = ()) -> Record:
-        """The record with one more `action`.
+    @property
+    def _result(self) -> Result | None:
+        return self._stored_result or result_of(game_of(self.state), self.forfeit)
 
-        At a table, `drawn` gives the tiles that it takes off the stack.
+    def view(self, seat: int | None) -> View:
+        """What a `seat` may know now, or with None a spectator.
+
+        Unlike `state.view(seat)`, it knows of a forfeit, and it keeps the result of a finished game as that
+        was played.
+        """
+        view, result = self.state.view(seat), self._result
+        return view if result == result_of(game_of(self.state), None) else attrs.evolve(view, result=result)
+
+    def then(
+        self, action: Action | str, drawn: Sequence[Tile | str] = (), *, seat: int | EllipsisType | None = ...
+    ) -> Record:
+        """The record with one more move.
+
+        Args:
+            action: The move, or its notation.
+            drawn: At a real table, the tiles that the move takes off the stack.
+            seat: Who sends the move. If it is given, a move by any other seat than the one that must act
+                raises `IllegalActionError`. So does None, which is a spectator.
         """
         if self.forfeit:
-            raise SetupError(f"{Seat(self.forfeit.seat)} has left the game, so no move can follow")
+            raise left_error(self.forfeit)
+        if seat is not ... and self.state.current_player not in (None, self.state._seat_or_none(seat)):
+            raise wrong_seat(game_of(self.state), seat, str(action))
         if isinstance(drawn, str) or not isinstance(drawn, Iterable):
             raise WrongTypeError(f"drawn is a list of tiles, not {quote(drawn)}")
         if (tiles := _drawn_tiles(self.state, drawn)) and not self.at_table:
             raise SetupError("only a record that was started with at_table=True is told what is drawn")
-        if self._length >= MOST_ITEMS:
+        if self._moment.number >= MOST_ITEMS:
             raise SetupError(f"a record holds at most {MOST_ITEMS:,} moves")
         before = on_top(self.state, tiles)
         if self.at_table and (due := draws_of(before, action)) != tiles:
@@ -198,28 +226,25 @@ class Record(Immutable):
         return self._grown(before, action)
 
     def _grown(self, before: State, action: Action | str) -> Record:
-        after, length = before.apply(legal := before.resolve(action)), self._length
-        with _GROWING:
-            states, actions, played = self._states, self._actions, self._played
-            if len(actions) > length:
-                states, actions, played = states[: length + 1], actions[:length], played[:length]
-            states.append(after)
-            actions.append(legal)
-            played.append(Played(game_of(before), legal, game_of(after)))
-        return object.__new__(Record)._fill(states, actions, played, length + 1, self._margins)
+        after = before.apply(legal := before.resolve(action))
+        played = Played(game_of(before), legal, game_of(after))
+        return _record(PlayedMove(self._moment, self._moment.number + 1, played), self._margins)
 
     def undo(self, moves: int = 1) -> Record:
         """The record without its last `moves`, and without the comments or the forfeit that follow them.
 
-        With 0, it withdraws only a forfeit.
+        With 0, it withdraws only a forfeit. To go back further than `undoable`, a record that was read from
+        JSON plays its moves again, as `states` does.
         """
-        if not isinstance(moves, int) or not 0 <= moves <= self._length:
-            raise SetupError(f"cannot undo {quote(moves)} of the {self._length} moves in this record")
-        kept, margins = self._length - moves, self._margins
-        comments, claims = (
-            {n: v for n, v in part.items() if n <= kept} for part in (margins.comments, margins.claims)
-        )
-        return self._with(kept, comments=comments, claims=claims, forfeit=None)
+        length, margins = self._moment.number, self._margins
+        if not isinstance(moves, int) or not 0 <= moves <= length:
+            raise SetupError(f"cannot undo {quote(moves)} of the {length} moves in this record")
+        if moves == 0 and not self.forfeit:
+            return self
+        comments = {number: notes for number, notes in margins.comments.items() if number <= length - moves}
+        claims = {number: notes for number, notes in margins.claims.items() if number <= length - moves}
+        margins = attrs.evolve(margins, comments=comments, claims=claims, forfeit=None)
+        return _record(history.earlier(self._moment, moves), margins)
 
     def noting(self, comment: str = "", **facts: Fact) -> Record:
         """The record with a `comment` on its last move, or with more `facts`, such as `date=date.today()`."""
@@ -228,10 +253,11 @@ class Record(Immutable):
         facts = read_facts(Node(facts, "facts"))
         for name, value in ("the comment", comment), *facts.items():
             _require_storable(name, value)
-        comments, lines = dict(self._margins.comments), list(self._margins.comments.get(self._length, ()))
+        length, comments = self._moment.number, dict(self._margins.comments)
+        lines = list(comments.get(length, ()))
         for line in comment.splitlines():
-            lines.append(Comment(f" {line}", inline=bool(self._length and not lines)))
-            comments[self._length] = lines
+            lines.append(Comment(f" {line}", inline=bool(length and not lines)))
+            comments[length] = lines
         return self._with(comments=comments, facts={**self.facts, **facts})
 
     def forfeited(self, seat: int, reason: Literal["resignation", "time-out"] = "resignation") -> Record:
@@ -242,14 +268,14 @@ class Record(Immutable):
         if reason not in FORFEITS:
             raise SetupError(unknown("reason", reason, FORFEITS))
         if self.is_over:
-            raise SetupError("the game is over, so nobody can leave it")
+            raise SetupError(Phrase("too-late-to-leave", "the game is over, so nobody can leave it"))
         if (own := self.state.view(seat).seat) is None:
-            raise SetupError("a forfeit needs a seat")
+            raise SetupError(Phrase("spectator-leaves", "a forfeit needs a seat"))
         return self._with(forfeit=Forfeit(own, reason))
 
     def to_text(self) -> str:
-        """The record as TOML. It shows the stack, and every secret."""
-        return write_record(game_of(self._states[0]), moves_of(self), self._margins)
+        """The record as TOML, for people. It shows the stack, and every secret."""
+        return write_record(self._start.game, moves_of(self), self._margins)
 
     @staticmethod
     def from_text(text: str | bytes, rules: Ruleset | None = None) -> Record:
@@ -265,14 +291,45 @@ class Record(Immutable):
         """As `from_text`, from the file at `path`. `rules` is as for `State.from_json`."""
         return read_record(load_toml(*read_file(path)), optional_tables(rules), from_replay)
 
+    def to_json(self) -> str:
+        """The record as JSON, for a server to store. It shows the stack, and every secret.
+
+        Examples:
+            >>> record = Record.start(Ruleset.load().new_game(seed=1))
+            >>> record = record.then(record.state.legal_actions()[0])
+            >>> Record.from_json(record.to_json()) == record
+            True
+        """
+        table = record_table(self._moment, self._margins, self._result)
+        return require_size(dump_json(table), "record", MOST_LARGE_BYTES)
+
+    def to_dict(self) -> dict[str, Any]:
+        """What `to_json` writes, as a dict."""
+        table: dict[str, Any] = json.loads(self.to_json())  # a copy, since the table shares what was read
+        return table
+
+    @staticmethod
+    def from_json(text: str | bytes, rules: Ruleset | None = None) -> Record:
+        """Read the `text` that `to_json` wrote. `rules` is as for `State.from_json`.
+
+        It replays no move, so past events stay as they were played. A fault in the history raises
+        `FormatError` when that part is first read.
+        """
+        return from_stored(load_json(text, "record", MOST_LARGE_BYTES), optional_tables(rules))
+
+    @staticmethod
+    def from_dict(data: Mapping[str, Any], rules: Ruleset | None = None) -> Record:
+        """Read the `data` that `to_dict` gave. `rules` is as for `State.from_json`."""
+        return from_stored(copied_json(data, "record", MOST_LARGE_BYTES), optional_tables(rules))
+
     def to_html(self, narrator: Narrator | None = None) -> str:
         """One self-contained page that steps through the game, in the words of a `narrator`.
 
         It shows every secret.
         """
-        start, comments = game_of(self._states[0]), self.comments
+        start, comments = self._start.game, self.comments
         voice = voice_for(start, narrator, self.names)
-        notes = [comments.get(moves, "").splitlines() for moves in range(self._length + 1)]
+        notes = [comments.get(moves, "").splitlines() for moves in range(self._moment.number + 1)]
         notes[0][:0] = [f"{name}: {value}" for name, value in self.facts.items()]
         notes[-1] += [voice.say(outcome(self))] if self.forfeit else []
         return game_page(voice, start, moves_of(self), notes)
@@ -280,29 +337,30 @@ class Record(Immutable):
     def _repr_svg_(self) -> str:
         return last_picture(self)
 
-    def _draws(self) -> tuple[tuple[Tile, ...], ...] | None:
-        return tuple(map(drawn, self.events)) if self.at_table else None
-
     def _key(self) -> tuple[Any, ...]:
-        start = self._states[0]
-        if self.at_table:  # its stack is made of stand-ins, of which only the number is written
-            start = State(evolve(game_of(start), deck=(), dealt=0, removed=()))
-        return start, self._states[0].stack_size, self.actions, self.names, self.forfeit, self._draws()
+        ends = (history.comparable(moment.game, self.at_table) for moment in (self._start, self._moment))
+        return *ends, self.actions, self.names, self._result
 
     def __eq__(self, other: object) -> bool:
-        return isinstance(other, Record) and self._key() == other._key()
+        return isinstance(other, Record) and self._key() == other._key() and self.events == other.events
 
     def __hash__(self) -> int:
         return hash(self._key())
 
     def __repr__(self) -> str:
-        return f"<Record of {self._length} moves, to {self.state!r}>"
+        return f"<Record of {self._moment.number} moves, to {self.state!r}>"
 
     def __reduce__(self) -> tuple[Any, ...]:
-        start = self._states[0]
+        if not isinstance(self._start, Start) or self._stored_result:  # it may not replay as it was played
+            return _unpickle_stored, (pickling.pack_rules(rules_of(game_of(self.state))), self.to_json())
+        start, draws = State(self._start.game), tuple(map(drawn, self.events)) if self.at_table else None
         margins = attrs.asdict(self._margins, recurse=False)
         plain = {key: dict(value) if isinstance(value, Mapping) else value for key, value in margins.items()}
-        return replayed, (start, self.actions, self.names, self._draws(), plain, dict(start.rules.plugins))
+        return replayed, (start, self.actions, self.names, draws, plain, dict(start.rules.plugins))
+
+
+def _record(moment: Moment, margins: Margins, stored_result: Result | None = None) -> Record:
+    return object.__new__(Record)._fill(moment, margins, stored_result)
 
 
 def _require_storable(name: str, value: object) -> None:
@@ -328,7 +386,7 @@ def draws_of(state: State, action: Action | str) -> tuple[Tile, ...]:
 
 
 def moves_of(record: Record) -> list[Played]:
-    return record._played[: record._length]
+    return history.played_until(record._moment)
 
 
 def renamed(record: Record, names: Sequence[str]) -> Record:
@@ -338,17 +396,12 @@ def renamed(record: Record, names: Sequence[str]) -> Record:
 
 def outcome(record: Record) -> Phrase:
     """Where a game stands, or how it ended."""
-    if record.forfeit is None:
-        return status_phrase(game_of(record.state))
-    values = {"seat": Seat(record.forfeit.seat), "result": result_phrase(record.winners)}
-    if record.forfeit.reason == "resignation":
-        return Phrase("resigned", "Game over: {seat} resigns, and {result}", **values)
-    return Phrase("timed-out", "Game over: {seat} runs out of time, and {result}", **values)
+    return status_phrase(game_of(record.state), record._result)
 
 
 def last_picture(record: Record, narrator: Narrator | None = None) -> str:
-    game = game_of(record.state)
-    lit = next((spots(game, [move.action], move.before.seat) for move in moves_of(record)[-1:]), None)
+    game, last = game_of(record.state), next(history.backwards(record._moment), None)
+    lit = spots(game, [last.action], last.seat) if last else None
     return Painter(voice_for(game, narrator, record.names), status=outcome(record)).svg(game, None, lit)
 
 
@@ -369,6 +422,14 @@ def replayed(
 
 
 def from_replay(replay: Replay, margins: Margins) -> Record:
-    states = [State(replay.start), *(State(move.after) for move in replay.played)]
-    actions = [move.action for move in replay.played]
-    return object.__new__(Record)._fill(states, actions, replay.played, len(actions), margins)
+    return _record(history.chain_of(replay.start, replay.played), margins)
+
+
+def from_stored(node: Node, rules: Rules | None, loose: Sequence[object] = ()) -> Record:
+    return _record(*read_stored_record(node, rules, loose))
+
+
+def _unpickle_stored(rules: tuple[Any, ...], text: str) -> Record:
+    """The text has the versions of its plugins in it, and so does its own comparing."""
+    with pickling.unpacked_rules(*rules[:5]) as loaded:
+        return from_stored(load_json(text, "pickle", MOST_LARGE_BYTES), loaded)

@@ -19,8 +19,10 @@ from .._core.rules import Rules
 from .._core.setup import seeded
 from .._core.turn import advance, advance_logged
 from .._formats.components import dealer_for, read_components
+from .._formats.moves import Forfeit
 from .._formats.notation import parse_action, parse_tile, resolve
 from .._formats.positions import read_position
+from .._formats.results import Result
 from .._formats.rule_files import Stated, read_rule_file
 from .._formats.saves import read_save, read_view, save_table, view_table
 from .._formats.snapshots import short_snapshot, warn_unless_it_reads_back
@@ -31,8 +33,9 @@ from .._model.codec import load_json
 from .._model.errors import IllegalActionError, NotationError, SetupError, WrongTypeError, quote, unknown
 from .._model.events import Event
 from .._model.nodes import Node
-from .._model.source import MOST_VIEW_BYTES
-from .._model.tiles import Tile
+from .._model.phrases import Phrase
+from .._model.source import MOST_LARGE_BYTES
+from .._model.tiles import Seat, Tile
 from .._render.choices import Choice, Pick, choices_in
 from .._render.in_force import Rule, rule_in_force
 from .._render.looks import Look, look, terrain_colour
@@ -317,7 +320,8 @@ class View(StateOrView):
     _game: Game
     seat: int | None
     """Whose view it is, or None for a spectator's."""
-    _most_bytes: ClassVar[int] = MOST_VIEW_BYTES
+    _result: Result | None = None
+    _most_bytes: ClassVar[int] = MOST_LARGE_BYTES
 
     @property
     def rules(self) -> Ruleset:
@@ -329,16 +333,28 @@ class View(StateOrView):
         """The tiles of the stack, of hidden hands and removed at setup, together and sorted."""
         return tuple(sorted(self._game.stack + self._game.removed, key=str))
 
+    @property
+    def forfeit(self) -> Forfeit | None:
+        """Who has left the game, and why. Only a view from `Record.view` can know of that."""
+        return self._result.forfeit if self._result else None
+
     def legal_actions(self) -> tuple[Action, ...]:
         """This seat's legal actions, which are none while another seat must act."""
-        return legal_actions(self._game) if self.seat == self._game.seat else ()
+        return legal_actions(self._game) if self._may_act else ()
+
+    @property
+    def _may_act(self) -> bool:
+        return self.seat == self._game.seat and self._result is None
 
     def seen(self, events: Iterable[Event]) -> tuple[Event, ...]:
         """This seat's version of some `events`: hidden tiles are face down, and others' secrets left out."""
         return tuple(views.seen(rules_of(self._game), events, self.seat))
 
     def sample(self, seed: int | None = None) -> State:
-        """A whole state that fits this view, with all that is hidden drawn afresh from the `seed`."""
+        """A whole state that fits this view, with all that is hidden drawn at random from the `seed`.
+
+        It uses only the position. It does not use what earlier moves revealed, and it knows of no forfeit.
+        """
         return State(views.sample(self._game, self.seat, seeded(seed).random))
 
     def choices(self) -> tuple[Choice, ...]:
@@ -349,7 +365,7 @@ class View(StateOrView):
             >>> [pick.kind for pick in choice.picks], choice.clause
             (['tile', 'cell', 'cell'], 'V1')
         """
-        return choices_in(self._game) if self.seat == self._game.seat else ()
+        return choices_in(self._game) if self._may_act else ()
 
     def preview(self, action: Action | str) -> Preview:
         """What one's own `action` would do, up to anything hidden.
@@ -362,6 +378,8 @@ class View(StateOrView):
             >>> [type(event).__name__ for event in preview.events], preview.reveals
             (['Placed', 'Gained', 'TokenWon'], False)
         """
+        if self.forfeit:
+            raise left_error(self.forfeit)
         if self.seat != self._game.seat and not self.is_over:
             raise SetupError(f"only the view of p{self._game.seat}, who must act, can preview a move")
         return preview(self._game, resolve(self._game, action), self._game.seat)
@@ -372,7 +390,7 @@ class View(StateOrView):
 
     def to_dict(self) -> dict[str, Any]:
         """All that the seat may know, with its legal actions, for a client that cannot run the rules."""
-        return view_table(self._game, self.seat)
+        return view_table(self._game, self.seat, self._result)
 
     @staticmethod
     def from_dict(data: Mapping[str, Any], rules: Ruleset | None = None) -> View:
@@ -382,19 +400,24 @@ class View(StateOrView):
     @staticmethod
     def from_json(text: str | bytes, rules: Ruleset | None = None) -> View:
         """Read the `text` that `to_json` wrote. `rules` is as for `State.from_dict`."""
-        return View(*read_view(load_json(text, "view", MOST_VIEW_BYTES), optional_tables(rules)))
+        return View(*read_view(load_json(text, "view", MOST_LARGE_BYTES), optional_tables(rules)))
+
+    def _key(self) -> object:
+        return self.seat, value_of(self._game), self._result
 
     def __eq__(self, other: object) -> bool:
-        return isinstance(other, View) and (self.seat, value_of(self._game)) == (
-            other.seat,
-            value_of(other._game),
-        )
+        return isinstance(other, View) and self._key() == other._key()
 
     def __hash__(self) -> int:
-        return hash((self.seat, value_of(self._game)))
+        return hash(self._key())
 
     def __reduce__(self) -> tuple[Any, ...]:
-        return _view_from_parts, pickling.pack_view(self._game, self.seat)
+        return _view_from_parts, pickling.pack_view(self._game, self.seat, self._result)
+
+
+def left_error(forfeit: Forfeit) -> SetupError:
+    text = "{seat} has left the game, so no move can follow"
+    return SetupError(Phrase("has-left", text, seat=Seat(forfeit.seat)))
 
 
 def _unpickle(*recipe: Any) -> Ruleset:

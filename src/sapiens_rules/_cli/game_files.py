@@ -8,16 +8,17 @@ from itertools import count
 from pathlib import Path
 
 from .._api.arguments import tables
-from .._api.record import Record, from_replay
+from .._api.record import Record, from_replay, from_stored, moves_of
 from .._api.state import Ruleset, State
 from .._core.plugins import load_plugins
-from .._formats.envelopes import MissingPluginError, kind_of
+from .._formats.envelopes import kind_of
 from .._formats.files import read_file
 from .._formats.positions import read_position
 from .._formats.records import read_record
 from .._formats.saves import read_save
+from .._formats.stored_records import STORED
 from .._formats.toml import load_either
-from .._model.errors import SetupError, quote
+from .._model.errors import MissingPluginError, SetupError, quote
 from .rule_flags import add_rule_flags, load_rules, plugin_sources, typed_options
 from .terminal import complain
 
@@ -33,8 +34,10 @@ def add_file_arguments(parser: ArgumentParser) -> None:
 def open_game(path: str, given: Namespace, only_record: bool = False, stop: int | None = None) -> Record:
     """A position or a save opens as a record with no moves."""
     node = load_either(*read_file(path))
-    kind = "record" if only_record else kind_of(node)
-    if stop and kind != "record":
+    kind = kind_of(node)
+    if only_record and kind != STORED:
+        kind = "record"
+    if stop and kind not in ("record", STORED):
         raise SetupError(f"--move must be from 0 to 0, the number of moves in {path}")
     if kind is None:
         state = State(read_position(tables(load_rules(given)), node))
@@ -43,6 +46,8 @@ def open_game(path: str, given: Namespace, only_record: bool = False, stop: int 
     try:
         if kind == "save":
             record = Record.start(State(read_save(node, None, loose)))
+        elif kind == STORED:
+            record = _replayed_until(from_stored(node, None, loose), stop, path)
         else:
             record = read_record(node, None, from_replay, loose, stop)
     except MissingPluginError as error:
@@ -50,6 +55,17 @@ def open_game(path: str, given: Namespace, only_record: bool = False, stop: int 
             error.add_note("if it is a file, give it with --plugin")
         raise
     _require_agreement(path, record.state.rules, given)
+    return record
+
+
+def _replayed_until(record: Record, stop: int | None, path: str) -> Record:
+    """A stored record is checked only when its moves are played again."""
+    moves = len(record.actions)
+    if stop is not None:
+        if not 0 <= stop <= moves:
+            raise SetupError(f"--move must be from 0 to {moves}, the number of moves in {path}")
+        record = record.undo(moves - stop)
+    moves_of(record)
     return record
 
 

@@ -11,8 +11,14 @@ from .._api.common import game_of
 from .._api.record import Record, moves_of, outcome
 from .._formats.box_check import box_fault
 from .._formats.components import dealer_for, read_components
-from .._formats.replays import WrongResultError
-from .._model.errors import IllegalActionError, SapiensError, describe, printable, remarks_of
+from .._model.errors import (
+    IllegalActionError,
+    SapiensError,
+    WrongResultError,
+    describe,
+    printable,
+    remarks_of,
+)
 from .._model.phrases import Phrase
 from .game_files import open_game
 from .rule_flags import add_rule_flags, load_rules

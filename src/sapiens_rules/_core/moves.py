@@ -415,6 +415,16 @@ def objection(game: Game, action: Action) -> Refusal | None:
     return move_of(game._rules, action).refusal(game, action)
 
 
+def wrong_seat(game: Game, seat: int | None, action: str) -> IllegalActionError:
+    """The refusal of a move by another seat than the one that must act, or with None by a spectator."""
+    if seat is None:
+        reason = Phrase("spectator-moves", "a spectator cannot move")
+    else:
+        text = "it is {seat} who must move, and not {other}"
+        reason = Phrase("wrong-seat", text, seat=Seat(game.seat), other=Seat(seat))
+    return IllegalActionError(reason, game._rules.first_step.clause, action)
+
+
 def illegal(game: Game, action: Action) -> IllegalActionError:
     """The error for an action that is not listed."""
     reason, clause = objection(game, action) or (_UNEXPLAINED, move_of(game._rules, action).clause)

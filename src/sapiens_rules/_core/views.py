@@ -123,10 +123,9 @@ def seen(rules: Rules, emitted: Iterable[events.Event], viewer: int | None) -> I
 
     for event in emitted:
         match event:
-            case events.Kept(seat, name) if name in rules.memories:
-                if is_shown(rules, event) and _knows(
-                    rules, viewer, name, seat if rules.memories[name].per_seat else None
-                ):
+            case events.Kept(seat, name):
+                memory = rules.memories.get(name)  # one that an upgrade has removed may have been a secret
+                if memory and memory.shown and _knows(rules, viewer, name, seat if memory.per_seat else None):
                     yield event
             case events.TileMoved(_, tile, source, target) if not shows(source, target):
                 yield attrs.evolve(event, tile=face_down(tile))

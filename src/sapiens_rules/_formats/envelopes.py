@@ -13,7 +13,7 @@ from .._core.plugins import BASE, load_plugins
 from .._core.rules import RULES_BYTES, Rules
 from .._model.cache import Cache
 from .._model.errors import (
-    FormatError,
+    MissingPluginError,
     PluginError,
     SapiensError,
     SetupError,
@@ -26,13 +26,9 @@ from .._model.nodes import Node
 from .versions import errors_naming, is_newer, upgrades, warn_of
 
 # The latest version of each format. A file is written in the first that can hold it.
-LATEST = {"save": 1, "view": 2, "record": 2}
+LATEST = {"save": 1, "view": 3, "record": 2, "stored-record": 1}
 RULES_DEFAULTS: dict[str, object] = {"plugins": [], "versions": {}, "preset": STANDARD, "options": {}}
 _loaded: Cache[tuple[object, ...], Rules] = Cache(16, 16 * RULES_BYTES)
-
-
-class MissingPluginError(FormatError, PluginError):
-    """A file names a plugin that cannot be loaded, which is a fault of either kind."""
 
 
 def envelope(kind: str, rules: Rules, version: int = 1) -> dict[str, Any]:
@@ -49,7 +45,7 @@ def rules_table(rules: Rules) -> dict[str, Any]:
 
 
 def kind_of(node: Node) -> str | None:
-    """`save`, `view` or `record`, or None for a file with no format key."""
+    """A key of `LATEST`, or None for a file with no format key."""
     entry = node.entries().get("format")
     return entry.word().removeprefix("sapiens-") if entry else None
 
@@ -84,7 +80,7 @@ def stored_rules(node: Node, given: Rules | None, loose: Sequence[object] = ()) 
     names = (BASE, *(name for item in table["plugins"].items(100) if (name := item.word()) != BASE))
     options = {name: _option(item) for name, item in table["options"].entries().items()}
     preset = table["preset"].text()
-    versions = {name: item.text() for name, item in table["versions"].entries().items()}
+    versions = _versions(table)
     try:
         rules, values = _rules_for(node, given, names, loose, preset, options)
     except Exception as error:
@@ -100,6 +96,15 @@ def stored_rules(node: Node, given: Rules | None, loose: Sequence[object] = ()) 
             if value != (own := rules.options[name]):
                 node.fail(f"its option {name} is {quote(value)}, and the given rules have {quote(own)}")
         yield rules
+
+
+def upgrades_in(node: Node, rules: Rules) -> str:
+    """What `stored_rules` adds to an error, for the parts of a file that are read later."""
+    return upgrades(_versions(node.table((), RULES_DEFAULTS)), rules.plugins)
+
+
+def _versions(table: dict[str, Node]) -> dict[str, str]:
+    return {name: item.text() for name, item in table["versions"].entries().items()}
 
 
 def _rules_for(

@@ -13,7 +13,7 @@ from attrs import frozen
 from .._core.game import Game, rules_of
 from .._core.rules import Rules
 from .._core.turn import advance_logged
-from .._model.errors import IllegalActionError, add_remark, listed, printable, quote
+from .._model.errors import IllegalActionError, WrongResultError, add_remark, listed, printable, quote
 from .._model.nodes import Node
 from .._model.plain import HUGE
 from .._model.source import require_size
@@ -21,7 +21,8 @@ from .._model.tiles import Seat
 from .envelopes import envelope, open_envelope, stored_rules
 from .moves import FORFEITS, Claim, Comment, Forfeit, read_lines, seat_word
 from .positions import read_position
-from .replays import Played, Replay, WrongResultError, drawn
+from .replays import Played, Replay, drawn
+from .results import best_placed, winners_of
 from .snapshots import short_snapshot
 from .toml import Document, Lines, table_lines
 
@@ -43,21 +44,6 @@ class Margins:
     heading: tuple[str, ...] = ()  # the comments outside the moves
     comments: Mapping[int, Sequence[Comment]] = MappingProxyType({})
     claims: Mapping[int, Sequence[Claim]] = MappingProxyType({})
-
-
-def winners_of(game: Game, forfeit: Forfeit | None) -> tuple[int, ...]:
-    """After a forfeit, those who would win as things stand, but for the team that leaves."""
-    if forfeit is None:
-        return game.winners
-    gone = next(team for team in game.teams if forfeit.seat in team)
-    return tuple(sorted({*rules_of(game).winners(game)} - {*gone})) or _best_placed(game, forfeit)
-
-
-def _best_placed(game: Game, forfeit: Forfeit) -> tuple[int, ...]:
-    """Of the other seats, those with the best standing, each with its team."""
-    standings = game.standings
-    teams = {team: max(standings[seat] for seat in team) for team in game.teams if forfeit.seat not in team}
-    return tuple(sorted(seat for team, best in teams.items() if best == max(teams.values()) for seat in team))
 
 
 def write_record(first: Game, played: Sequence[Played], margins: Margins) -> str:
@@ -122,9 +108,7 @@ def read_record(
     heading = tuple(node.source.comments) if isinstance(node, Document) else ()
     with stored_rules(table["rules"], rules, loose) as rules:
         game = read_position(rules, table["position"])
-        names = tuple(item.text() for item in table["names"].items())
-        if names and len(names) != len(game.players):
-            table["names"].fail(f"expected a name for each of {len(game.players)} players, not {len(names)}")
+        names = read_names(table["names"], len(game.players))
         at_table = "stack_size" in table["position"].entries()
         replay = Replay(game, node.place, at_table, play["shorthand"].flag())
 
@@ -142,6 +126,13 @@ def read_record(
                 error.record = finished()
             raise
     return finished()
+
+
+def read_names(node: Node, players: int) -> tuple[str, ...]:
+    names = tuple(item.text() for item in node.items())
+    if names and len(names) != players:
+        node.fail(f"expected a name for each of {players} players, not {len(names)}")
+    return names
 
 
 def _seats_without_tokens(game: Game) -> list[Seat]:
@@ -176,7 +167,7 @@ def _check_result(replay: Replay, play: dict[str, Node]) -> None:
     claim = sorted(item.integer(-HUGE, HUGE) for item in winners.items())
     # 0.2.0 let the standings decide after any forfeit, and read a name that is like a seat as the seat.
     for forfeit in filter(None, (replay.forfeit, replay.forfeit_as_seat)):
-        if tuple(claim) != winners_of(game, replay.forfeit) and tuple(claim) == _best_placed(game, forfeit):
+        if tuple(claim) != winners_of(game, replay.forfeit) and tuple(claim) == best_placed(game, forfeit):
             replay.forfeit = forfeit
             warn(
                 f"{winners.place}: it claims {listed(claim)}, who are best placed if {Seat(forfeit.seat)} "

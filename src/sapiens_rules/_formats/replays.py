@@ -6,14 +6,22 @@ from collections.abc import Iterable, Sequence
 from typing import NamedTuple
 from warnings import warn
 
-from .._core.game import Game, legal_actions, rules_of
-from .._core.moves import duty
+from .._core.game import Game, legal_actions
+from .._core.moves import duty, wrong_seat
 from .._core.turn import advance, advance_logged
 from .._core.views import arranged
 from .._model import events
 from .._model.actions import Action, Skip
-from .._model.errors import FormatError, IllegalActionError, NotationError, SetupError, listed, located, quote
-from .._model.phrases import Phrase
+from .._model.errors import (
+    FormatError,
+    IllegalActionError,
+    NotationError,
+    SetupError,
+    WrongResultError,
+    listed,
+    located,
+    quote,
+)
 from .._model.tiles import STACK, Seat, Tile
 from . import shorthand
 from .moves import Claim, Comment, Draw, Forfeit, Line, Move
@@ -21,15 +29,6 @@ from .notation import resolve
 
 # Each state of a record is kept, with its own hands and pool, so huge ones cannot last many moves.
 _MOST_KEPT = 10_000_000
-
-
-class WrongResultError(FormatError):
-    """A record whose moves are legal, but do not lead to what it claims.
-
-    `move` is the last before the claim.
-    """
-
-    move: int | None = None
 
 
 class Played(NamedTuple):
@@ -143,9 +142,7 @@ class Replay:
         game = self.game
         try:
             if move.seats and game.seat not in move.seats and not game.is_over:
-                text = "it is {seat} who must move, and not {other}"
-                reason = Phrase("wrong-seat", text, seat=Seat(game.seat), other=Seat(move.seats[0]))
-                raise IllegalActionError(reason, rules_of(game).first_step.clause, move.text)
+                raise wrong_seat(game, move.seats[0], move.text)
             return resolve(game, move.text)
         except IllegalActionError as error:
             raise located(error, line.place, line.number, self._number, line.written) from None

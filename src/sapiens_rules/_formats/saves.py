@@ -11,8 +11,10 @@ from .._core.turn import settle
 from .._core.views import as_read, view_misfit
 from .._model.codec import encode_message
 from .._model.nodes import Node
+from .._model.words import Phase
 from .envelopes import envelope, open_envelope, stored_rules
 from .positions import read_position
+from .results import Result, read_result, result_table
 from .snapshots import snapshot
 
 _HIDDEN = ("stack", "removed", "die")
@@ -27,26 +29,27 @@ def save_table(game: Game) -> dict[str, Any]:
 def read_save(node: Node, rules: Rules | None, loose: Sequence[object] = ()) -> Game:
     table = open_envelope(node, "save", ["rules", "position"])
     with stored_rules(table["rules"], rules, loose) as rules:
-        return _read_moment(rules, table["position"], settle)
+        return read_moment(rules, table["position"], settle)
 
 
-def _read_moment(rules: Rules, node: Node, ready: Callable[[Game], Game]) -> Game:
+def read_moment(rules: Rules, node: Node, ready: Callable[[Game], Game]) -> Game:
     if "moment" not in node.entries():
         node.fail('the key "moment" is missing')
     return read_position(rules, node, ready)
 
 
-def view_table(game: Game, seat: int | None) -> dict[str, Any]:
-    """The game must be a concealed one. One with secrets may hold hidden tiles, which version 1 could not."""
-    rules, current = rules_of(game), None if game.is_over else game.seat
-    legal = legal_actions(game) if seat == current else ()
+def view_table(game: Game, seat: int | None, result: Result | None = None) -> dict[str, Any]:
+    """The game must be a concealed one. Version 2 adds hidden tiles, and version 3 the `result`."""
+    rules, current = rules_of(game), None if game.is_over or result else game.seat
+    legal = legal_actions(game) if current is not None and seat == current else ()
     return {
-        **envelope("view", rules, version=2 if rules.has_secrets else 1),
+        **envelope("view", rules, version=3 if result else 2 if rules.has_secrets else 1),
+        **({"result": result_table(result)} if result else {}),
         "seat": seat,
         "current_player": current,
-        "phase": game.phase.value,
-        "scores": list(game.scores),
-        "winners": list(game.winners),
+        "phase": (Phase.OVER if result else game.phase).value,
+        "scores": list((result or game).scores),
+        "winners": list((result or game).winners),
         "legal_actions": [{"text": str(action), "action": encode_message(action)} for action in legal],
         "stack_size": len(game.stack),
         "unseen": sorted(map(str, game.stack + game.removed)),
@@ -54,10 +57,9 @@ def view_table(game: Game, seat: int | None) -> dict[str, Any]:
     }
 
 
-def read_view(node: Node, rules: Rules | None) -> tuple[Game, int | None]:
-    table = open_envelope(
-        node, "view", ["rules", "seat", "stack_size", "unseen", "position"], dict.fromkeys(_DERIVED)
-    )
+def read_view(node: Node, rules: Rules | None) -> tuple[Game, int | None, Result | None]:
+    required = ["rules", "seat", "stack_size", "unseen", "position"]
+    table = open_envelope(node, "view", required, dict.fromkeys([*_DERIVED, "result"]))
     entries = table["position"].entries()
     position: dict[str, Any] = {key: item.value for key, item in entries.items()}
     for key in _HIDDEN:
@@ -76,4 +78,5 @@ def read_view(node: Node, rules: Rules | None) -> tuple[Game, int | None]:
         return as_read(game, seat)
 
     with stored_rules(table["rules"], rules) as rules:
-        return _read_moment(rules, Node(position, table["position"].place), ready), seat
+        game = read_moment(rules, Node(position, table["position"].place), ready)
+    return game, seat, read_result(table["result"], game)

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import json
 import re
+from collections import Counter
 from collections.abc import Callable
 from functools import cache
 from inspect import get_annotations
@@ -27,11 +28,9 @@ def dump_json(value: object) -> str:
 
 def load_json(data: str | bytes, place: str, most: int = MOST_BYTES) -> Node:
     def unique(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
-        found: dict[str, Any] = {}
-        for key, value in pairs:
-            if key in found:
-                raise FormatError(f"{place}: the key {quote(key)} is given twice")
-            found[key] = value
+        if len(found := dict(pairs)) < len(pairs):
+            repeated = next(key for key, count in Counter(key for key, _ in pairs).items() if count > 1)
+            raise FormatError(f"{place}: the key {quote(repeated)} is given twice")
         return found
 
     text = decode(data, place, most)
@@ -47,6 +46,14 @@ def load_json(data: str | bytes, place: str, most: int = MOST_BYTES) -> Node:
         raise too_deep(place) from None
     check_depth(value, place)
     return Node(value, place)
+
+
+def copied_json(value: object, place: str, most: int) -> Node:
+    """A value that the caller can no longer change, for a reader that keeps parts of it for later."""
+    try:
+        return load_json(dump_json(value), place, most)
+    except (TypeError, ValueError, RecursionError) as error:
+        raise FormatError(f"{place}: JSON cannot hold it: {error}") from None
 
 
 def _cure(text: str, error: json.JSONDecodeError) -> str:

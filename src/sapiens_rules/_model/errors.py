@@ -71,6 +71,25 @@ class SetupError(SapiensError):
     """A bad player count, seed, preset or option."""
 
 
+class WrongTypeError(SetupError, TypeError):
+    """An argument of the wrong type."""
+
+
+class WrongResultError(FormatError):
+    """A record whose moves do not lead to the result, the events or the position that it gives."""
+
+    move: int | None = None
+    """The number of the last move before the disagreement, from 1."""
+
+
+class MissingPluginError(FormatError, PluginError):
+    """A file names a plugin that cannot be loaded."""
+
+
+class MissingExtraError(SapiensError, ImportError):
+    """A part of the library needs packages that one of its extras installs."""
+
+
 def located(error: IllegalActionError, place: str, line: int | None, move: int, written: str) -> Exception:
     """The same refusal, of a move in a record."""
     found = IllegalActionError(error.reason, error.clause, error.action, move)
@@ -133,14 +152,6 @@ def describe(error: BaseException) -> str:
     """An exception in one line, with the notes that name the plugin behind it."""
     kind = "" if isinstance(error, IllegalActionError) else f"{type(error).__name__}: "
     return printable("; ".join([f"{kind}{error}", *getattr(error, "__notes__", ())]))
-
-
-class WrongTypeError(SetupError, TypeError):
-    """An argument of the wrong type."""
-
-
-class MissingExtraError(SapiensError, ImportError):
-    """A part of the library needs packages that one of its extras installs."""
 
 
 def require_extra(extra: str, *modules: str) -> None:

@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+from collections.abc import Iterable
+
 from attrs import frozen
 
 from .cells import Cell
@@ -457,6 +459,16 @@ def sentence(event: Event) -> Phrase:
         case Changed(what="skips"):
             return Phrase("will-miss", "{seat} will miss a turn", **values)
     return phrased(_SENTENCES[type(event)], "", **values)
+
+
+def points_by_clause(events: Iterable[Event], seat: int) -> dict[str, tuple[int, int]]:
+    """The food and the shelter that a seat gains in some events."""
+    totals: dict[str, tuple[int, int]] = {}
+    for event in events:
+        if isinstance(event, Gained) and event.seat == seat:
+            food, shelter = totals.get(event.cause, (0, 0))
+            totals[event.cause] = food + event.food, shelter + event.shelter
+    return totals
 
 
 def pile_phrase(pile: Pile) -> Phrase:

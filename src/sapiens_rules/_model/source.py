@@ -7,8 +7,9 @@ import codecs
 from .errors import FormatError
 
 MOST_BYTES = 2_000_000
-MOST_VIEW_BYTES = 100_000_000  # a view lists every legal action, and a large board has very many
+MOST_LARGE_BYTES = 100_000_000  # for a view, which lists every legal action, and for a stored record
 DEEPEST = 40
+_NESTING = (dict, list)
 
 _MARKS = (
     (codecs.BOM_UTF32_LE, "utf-32"),
@@ -68,13 +69,13 @@ def cure(line: str, number: int, is_first: bool) -> str:
 
 def check_depth(value: object, place: str) -> None:
     """Refuse nesting that no real file has, before anything recurses into it."""
-    level = [value]
+    level = [value] if isinstance(value, _NESTING) else []
     for _ in range(DEEPEST):
         level = [
             child
             for item in level
-            if isinstance(item, dict | list)
             for child in (item.values() if isinstance(item, dict) else item)
+            if isinstance(child, _NESTING)
         ]
         if not level:
             return

@@ -6,6 +6,8 @@ from .._core.game import Game, legal_actions
 from .._core.moves import Move, duty
 from .._core.placement import WayRules, first_way
 from .._core.rules import Rules
+from .._formats.moves import Forfeit
+from .._formats.results import Result, result_of
 from .._model import actions, events
 from .._model.actions import Action
 from .._model.events import sentence
@@ -48,22 +50,30 @@ def result_phrase(winners: tuple[int, ...]) -> Phrase:
     return Phrase("won", "{winner} wins", winner=seats[0]) if seats else Phrase("no-winner", "nobody wins")
 
 
-def status_phrase(game: Game) -> Phrase:
-    if not game.is_over:
+def status_phrase(game: Game, result: Result | None = None) -> Phrase:
+    """Where a game stands, or how it ended. A `result` takes the place of the position's own."""
+    result = result or result_of(game, None)
+    if result is None:
         return Phrase("status", "Round {round}: {duty}", round=game.round, duty=duty(game))
+    won = result_phrase(result.winners)
+    match result.forfeit:
+        case Forfeit(seat, "resignation"):
+            return Phrase("resigned", "Game over: {seat} resigns, and {result}", seat=Seat(seat), result=won)
+        case Forfeit(seat):
+            text = "Game over: {seat} runs out of time, and {result}"
+            return Phrase("timed-out", text, seat=Seat(seat), result=won)
     scores = tuple(
-        Phrase("seat-score", "{seat} {score}", seat=Seat(s), score=n) for s, n in enumerate(game.scores)
+        Phrase("seat-score", "{seat} {score}", seat=Seat(s), score=n) for s, n in enumerate(result.scores)
     )
-    result = result_phrase(game.winners)
-    if len(game.winners) > 1 and game.winners in map(tuple, map(sorted, game.teams)):
-        result = Phrase("team-won", "{winners:and} win together", winners=tuple(map(Seat, game.winners)))
-    return Phrase("status-over", "Game over: {result} (scores: {scores})", result=result, scores=scores)
+    if len(result.winners) > 1 and result.winners in map(tuple, map(sorted, game.teams)):
+        won = Phrase("team-won", "{winners:and} win together", winners=tuple(map(Seat, result.winners)))
+    return Phrase("status-over", "Game over: {result} (scores: {scores})", result=won, scores=scores)
 
 
-def prompt_phrase(rules: Rules, game: Game) -> Phrase:
+def prompt_phrase(rules: Rules, game: Game, result: Result | None = None) -> Phrase:
     """What the game waits for, with its clause, in the words of the definition that offers it."""
-    if game.is_over:
-        return status_phrase(game).citing(rules.winners_clause)
+    if game.is_over or result:
+        return status_phrase(game, result).citing(rules.winners_clause)
     legal, seat = legal_actions(game), Seat(game.seat)
     source: Move[Action] | WayRules
     if game.questions:
