@@ -11,19 +11,24 @@ from ._api.narrator import Narrator
 from ._api.record import Record
 from ._api.state import Ruleset, State, View
 from ._core.game import Question
+from ._core.options import UnknownOptionError
 from ._core.player import Player
 from ._core.previews import Preview
+from ._formats.moves import Forfeit
 from ._model.actions import Action
-from ._model.board import Board, Terrain
+from ._model.board import Board, Square, Terrain
 from ._model.cells import Cell, Cells
 from ._model.errors import (
     FormatError,
     IllegalActionError,
+    MissingExtraError,
+    MissingPluginError,
     NotationError,
     PluginError,
     SapiensError,
     SetupError,
     WrongResultError,
+    WrongTypeError,
 )
 from ._model.events import Event
 from ._model.phrases import Phrase
@@ -31,6 +36,7 @@ from ._model.tiles import Marker, Placement, Seat, Tile
 from ._model.words import Phase
 from ._render.choices import Choice, Pick
 from ._render.in_force import Rule
+from ._render.looks import Look
 
 __version__ = "0.2.0"
 """The version of the library."""
@@ -42,9 +48,13 @@ __all__ = [
     "Cells",
     "Choice",
     "Event",
+    "Forfeit",
     "FormatError",
     "IllegalActionError",
+    "Look",
     "Marker",
+    "MissingExtraError",
+    "MissingPluginError",
     "Narrator",
     "NotationError",
     "Phase",
@@ -61,10 +71,13 @@ __all__ = [
     "SapiensError",
     "Seat",
     "SetupError",
+    "Square",
     "State",
     "Terrain",
     "Tile",
+    "UnknownOptionError",
     "View",
     "WrongResultError",
+    "WrongTypeError",
     "__version__",
 ]

@@ -6,6 +6,7 @@ from ._core.definitions import (
     Changes,
     Counter,
     Decision,
+    Definition,
     Definitions,
     Earning,
     Ending,
@@ -44,6 +45,7 @@ from ._core.definitions import (
     Wrap,
 )
 from ._core.game import Game, Placing
+from ._core.halves import HalfKind
 from ._core.hooks import hookimpl
 from ._core.player import Player
 from ._core.setup import Draft
@@ -65,6 +67,7 @@ __all__ = [
     "Changes",
     "Counter",
     "Decision",
+    "Definition",
     "Definitions",
     "Draft",
     "Earning",
@@ -73,6 +76,7 @@ __all__ = [
     "Game",
     "Ground",
     "Half",
+    "HalfKind",
     "Holder",
     "Invariant",
     "MarkerKind",
