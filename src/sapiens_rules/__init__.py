@@ -36,6 +36,7 @@ from ._model.tiles import Marker, Placement, Seat, Tile
 from ._model.words import Phase
 from ._render.choices import Choice, Pick
 from ._render.in_force import Rule
+from ._render.installed import OptionInfo, PluginInfo
 from ._render.looks import Look
 
 __version__ = "0.2.0"
@@ -57,12 +58,14 @@ __all__ = [
     "MissingPluginError",
     "Narrator",
     "NotationError",
+    "OptionInfo",
     "Phase",
     "Phrase",
     "Pick",
     "Placement",
     "Player",
     "PluginError",
+    "PluginInfo",
     "Preview",
     "Question",
     "Record",

@@ -13,7 +13,7 @@ import redraw
 from english import PACKAGES, english
 from sapiens_rules import Cell, FormatError, Narrator, Record, Ruleset, SetupError
 from sapiens_rules._render.po_files import read_po as read_ours
-from sapiens_rules.plugin import About
+from sapiens_rules.plugin import About, Bonus, Replace
 from sapiens_rules.testing import play, position
 from sapiens_rules.testing._generator import candidates
 from support import EVERY_READING, PROMOS, failure, load, plugin, random_record
@@ -106,3 +106,33 @@ def test_a_language_reaches_every_output_and_no_save(cli):
     narrator = Narrator(load(), "ja")
     assert "共有プール" in play(position(), "pass").to_svg(narrator=narrator)
     assert 'lang="ja"' in Record.read("ja.toml").to_html(narrator)
+
+
+@pytest.mark.parametrize("package", [name for name, owner in PACKAGES.items() if owner])
+def test_each_wording_for_players_is_of_a_clause_that_still_reads_so(package):
+    if (file := files(package) / "locale" / "en.po").is_file():
+        assert {text for _, text in read_ours(file.read_bytes(), package)[0]} <= set(english(package))
+
+
+@pytest.mark.parametrize("language", ["en", "ja"])
+@pytest.mark.parametrize("changes", [{}, {"preset": "tabletop", **EVERY_READING}], ids=["usual", "readings"])
+def test_the_shipped_rules_are_said_without_references(language, changes):
+    rules = load(*PROMOS, "readings", **changes)
+    said = [
+        Narrator(rules, language).say(rules.rule(clause)) for clause in rules.clauses if "." not in clause
+    ]
+    assert [text for text in said if re.search(r'[`_"「]|[A-Z]\d', text)] == []
+
+
+@pytest.mark.parametrize(
+    ("written", "said"),
+    [
+        ("Camp pays (B1 to B3, `cash_from`).", "Camp pays."),
+        ("Camp pays (but not twice).", "Camp pays (but not twice)."),
+        ("Camp pays (as in B1).", 'Camp pays (as in "Picking").'),
+        ("With `cold_nights`, B1 fails on B12.", 'With cold nights, "Picking" fails on B12.'),
+    ],
+)
+def test_a_house_rules_references_are_left_out_or_named(written, said):
+    rules = Ruleset.load(plugin(scene_bonuses=[Replace(Bonus("camp", len, text=written))]))
+    assert Narrator(rules).say(rules.rule("B2")) == said

@@ -105,12 +105,13 @@ def test_a_plugin_that_raises_is_shown_with_its_name(cli):
 def test_plugins_lists_versions_options_and_changes(cli):
     listed = cli("plugins").out
     assert all(
-        words in listed for words in ("base 1.0", "option cash_from=2 (tabletop: 1)", "adds Decision: drop")
+        words in listed
+        for words in ("base 1.0", "option cash_from=2 (tabletop: 1; at least 1)", "adds Decision: drop")
     )
-    assert cli("plugins", "--plugin", EXAMPLES / "dice_hunt.py").out.endswith(
-        "dice-hunt 0\n  replaces Bonus: hunt\n  removes Token: hunt\n"
-        "  dice-hunt.hunt is carried by: Bonus hunt\n"
-        "  option hunt_die=4. The number of sides of the hunting die.\n"
+    own = cli("plugins", "--plugin", EXAMPLES / "dice_hunt.py").out.partition("dice-hunt 0\n")[2]
+    assert " ".join(own.split()).endswith(
+        "replaces Bonus: hunt removes Token: hunt dice-hunt.hunt is carried by: Bonus hunt "
+        "option hunt_die=4 (at least 1; at most 20). The number of sides of the hunting die."
     )
 
 

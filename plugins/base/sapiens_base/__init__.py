@@ -30,7 +30,13 @@ __all__ = ["BEAR", "STEAK", "steak_food"]
 
 @hookimpl
 def sapiens_plugin() -> About:
-    return About("base", "1.0", rulebook=files(__name__) / "rules.md", catalogues=files(__name__) / "locale")
+    return About(
+        "base",
+        "1.0",
+        rulebook=files(__name__) / "rules.md",
+        catalogues=files(__name__) / "locale",
+        description="The base game.",
+    )
 
 
 @hookimpl

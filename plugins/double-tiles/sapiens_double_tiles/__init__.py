@@ -25,7 +25,11 @@ __all__: list[str] = []
 @hookimpl
 def sapiens_plugin() -> About:
     return About(
-        "double-tiles", "1.0", rulebook=files(__name__) / "rules.md", catalogues=files(__name__) / "locale"
+        "double-tiles",
+        "1.0",
+        rulebook=files(__name__) / "rules.md",
+        catalogues=files(__name__) / "locale",
+        description="A promo that adds tiles with the same scene on both halves.",
     )
 
 

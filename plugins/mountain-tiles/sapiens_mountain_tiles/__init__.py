@@ -34,7 +34,11 @@ MOUNTAIN = "mountain"
 @hookimpl
 def sapiens_plugin() -> About:
     return About(
-        "mountain-tiles", "1.0", rulebook=files(__name__) / "rules.md", catalogues=files(__name__) / "locale"
+        "mountain-tiles",
+        "1.0",
+        rulebook=files(__name__) / "rules.md",
+        catalogues=files(__name__) / "locale",
+        description="A promo that adds mountain tribe tiles, which go at the edge of the board.",
     )
 
 

@@ -38,15 +38,32 @@ _DROPS = Memory("drops", 0, lasts="turn")
 @hookimpl
 def sapiens_plugin() -> About:
     return About(
-        "readings", "1.0", rulebook=files(__name__) / "rules.md", catalogues=files(__name__) / "locale"
+        "readings",
+        "1.0",
+        rulebook=files(__name__) / "rules.md",
+        catalogues=files(__name__) / "locale",
+        description="Other ways to read the rules, each an option.",
     )
+
+
+_DESCRIPTIONS = {
+    "R1": "Whether a half earns its bonus once, or for each edge that connects it",
+    "R2": "Whether picking may lie on any cave, or only on the one with its token",
+    "R3": "A restart must match the token on its cave",
+    "R4": "A player with no placement may use a token before abandoning",
+    "R5": "The picking token gives 1 food before placing too",
+    "R6": "Tokens may be used in round 1",
+    "R7": "A new bear earns shelter for abandoned halves too",
+    "R8": "A mountain half may lie on plains and forest too",
+    "R9": "A tile that is dropped for a mountain tile is refilled",
+}
 
 
 @hookimpl
 def sapiens_options() -> Definitions:
     def reading(name: str, default: bool | str, clause: str, amends: str, *choices: str) -> Option:
         rewrites = dict.fromkeys(amends.split(), f"{{usual}} However: {{{clause}}}")
-        return Option(name, default, choices, rewrites=rewrites, text=f"See {clause}.")
+        return Option(name, default, choices, rewrites=rewrites, text=f"{_DESCRIPTIONS[clause]} ({clause}).")
 
     return [
         reading("bonus_per", "half", "R1", "V4", "half", "edge"),

@@ -13,6 +13,7 @@ from .._model.sendable import Sendable
 from .._model.tiles import Seat
 from .._render.choices import Choice, Pick
 from .._render.in_force import Rule
+from .._render.plain_text import for_players
 from .._render.sentences import event_phrase
 from .._render.voice import Voice
 from .arguments import RulesetBase, checked_names, tables
@@ -54,8 +55,8 @@ class Narrator:
         """A `thing` as plain text, which HTML still needs to have escaped.
 
         It may be an event, an action, a refusal, a view or a state for its prompt, a `Choice`, a `Pick`, a
-        `Rule` for its text, a `Forfeit`, a `Phrase`, a tile, a `Seat`, or the name of a scene, a counter or a
-        part of the score.
+        `Forfeit`, a `Phrase`, a tile, a `Seat`, or the name of a scene, a counter or a part of the score. For
+        a `Rule` it gives the text without clause ids or backticks.
         """
         match thing:
             case Event():
@@ -75,7 +76,7 @@ class Narrator:
             case Forfeit(seat):
                 thing = Phrase("times-out", "{seat} runs out of time", seat=Seat(seat))
             case Rule():
-                thing = thing.text
+                return for_players(self._voice, thing.text)
             case None | list() | dict() | set():
                 raise WrongTypeError(f"a narrator says one thing at a time, and cannot say {quote(thing)}")
         return self._voice.say(thing)

@@ -23,7 +23,7 @@ from .._formats.moves import Forfeit
 from .._formats.notation import parse_action, parse_tile, resolve
 from .._formats.positions import read_position
 from .._formats.results import Result
-from .._formats.rule_files import Stated, read_rule_file
+from .._formats.rule_files import Stated, read_rule_file, read_rules
 from .._formats.saves import read_save, read_view, save_table, view_table
 from .._formats.snapshots import short_snapshot, warn_unless_it_reads_back
 from .._formats.toml import load_given
@@ -38,6 +38,7 @@ from .._model.source import MOST_LARGE_BYTES
 from .._model.tiles import Seat, Tile
 from .._render.choices import Choice, Pick, choices_in
 from .._render.in_force import Rule, rule_in_force
+from .._render.installed import PluginInfo, each_installed, plugin_info
 from .._render.looks import Look, look, terrain_colour
 from . import pickling
 from .arguments import RulesetBase, optional_tables
@@ -82,6 +83,26 @@ class Ruleset(RulesetBase):
     def read(cls, path: str | PathLike[str]) -> Ruleset:
         """The rules that the file at `path` names: installed plugins, a preset, options and components."""
         return cls(read_rule_file(path, Stated())[0])
+
+    @classmethod
+    def from_dict(cls, data: Mapping[str, Any]) -> Ruleset:
+        """As `read`, from `data` with the keys of a rules file. It can name installed plugins, and no file.
+
+        Examples:
+            >>> Ruleset.from_dict({"plugins": ["double-tiles"], "options": {"cash_from": 1}})
+            <Ruleset of base + double-tiles, preset standard, cash_from=1>
+        """
+        return cls(read_rules(Node(data, "rules"), None, Stated())[0])
+
+    @staticmethod
+    def available(language: str = "en") -> tuple[PluginInfo, ...]:
+        """The installed plugins with their options, described in a `language`. It imports each of them.
+
+        Examples:
+            >>> [option.name for plugin in Ruleset.available() for option in plugin.options][:2]
+            ['remove_tiles', 'pool_discard']
+        """
+        return tuple(plugin_info(name, rules, language) for name, rules in each_installed())
 
     @property
     def plugins(self) -> Mapping[str, str]:

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import json
 from argparse import ArgumentParser, Namespace
 from collections import defaultdict
 from collections.abc import Iterator
@@ -9,52 +10,54 @@ from textwrap import fill
 from typing import Any
 
 from .._api.arguments import tables
-from .._api.state import Ruleset
 from .._core.definitions import Option
-from .._core.plugins import installed, load_plugins
 from .._core.registry import Entry
-from .._model.errors import describe, printable
+from .._core.rules import Rules
+from .._model.errors import printable
+from .._render.installed import PluginInfo, each_installed, plugin_info
 from .rule_flags import add_rule_flags, load_rules
 from .terminal import FAULT
 
 
 def add_arguments(parser: ArgumentParser) -> None:
+    parser.add_argument(
+        "--json", action="store_true", help="print a JSON list, with one object for each plugin"
+    )
     add_rule_flags(parser, "or only the plugins of these rules", box=False)
 
 
 def run(given: Namespace) -> int:
     """List the installed plugins, with their options and what each changes."""
+    found: list[tuple[str, Rules | Exception]]
     if given.plugin or given.option or given.preset or given.rules:
-        rules = load_rules(given)
-        print(*("\n".join(_description(rules, name)) for name in rules.plugins), sep="\n\n")
-        return 0
-    status = 0
-    for name in dict.fromkeys(point.name for point in installed()):
-        try:
-            print(*_description(Ruleset.load(*_with_requirements(name)), name), "", sep="\n")
-        except Exception as error:  # one broken plugin must not hide the others
-            print(f"{printable(name)}\n  cannot be loaded: {describe(error)}\n")
-            status = FAULT
-    return status
+        chosen = tables(load_rules(given))
+        found = [(name, chosen) for name in chosen.names]
+    else:
+        found = list(each_installed())
+    plugins = [(plugin_info(name, rules), rules) for name, rules in found]
+    if given.json:
+        print(json.dumps([info.to_dict() for info, _ in plugins], indent=2))
+    else:
+        print(*("\n".join(_description(info, rules)) for info, rules in plugins), sep="\n\n")
+    return FAULT if any(info.error for info, _ in plugins) else 0
 
 
-def _with_requirements(name: str, asking: tuple[str, ...] = ()) -> list[str]:
-    needed = [other for other in load_plugins([name])[-1].about.requires if other not in asking]
-    return list(
-        dict.fromkeys([*(n for other in needed for n in _with_requirements(other, (*asking, name))), name])
-    )
-
-
-def _description(rules: Ruleset, name: str) -> Iterator[str]:
+def _description(info: PluginInfo, rules: Rules | Exception) -> Iterator[str]:
     def item(text: str) -> str:
         return fill(
             printable(text), 79, initial_indent="  ", subsequent_indent="      ", break_on_hyphens=False
         )
 
-    registry = tables(rules).registry
-    yield printable(f"{name} {rules.plugins[name]}")
-    if requires := next(plugin.about.requires for plugin in tables(rules).plugins if plugin.name == name):
-        yield item(f"requires {', '.join(requires)}")
+    name = info.name
+    if info.error or isinstance(rules, Exception):
+        yield f"{printable(name)}\n  cannot be loaded: {info.error}"
+        return
+    registry = rules.registry
+    yield printable(f"{name} {info.version}")
+    if info.description:
+        yield item(info.description)
+    if info.requires:
+        yield item(f"requires {', '.join(info.requires)}")
     changes = defaultdict(list)
     for change in registry.changes:
         if change.plugin == name:
@@ -77,6 +80,8 @@ def _description(rules: Ruleset, name: str) -> Iterator[str]:
             option = entry.definition
             others = [f"{preset}: {_shown(value)}" for preset, value in (option.presets or {}).items()]
             others += [f"one of {', '.join(map(str, option.choices))}"] if option.choices else []
+            others += [f"at least {option.minimum}"] if option.minimum is not None else []
+            others += [f"at most {option.maximum}"] if option.maximum is not None else []
             brackets = f" ({'; '.join(others)})" if others else ""
             yield item(f"option {option.name}={_shown(rules.options[option.name])}{brackets}. {option.text}")
 

@@ -106,6 +106,8 @@ class About(Declared):
     """A Markdown file whose items, written `- **X1** text` or `- **X1: Title** text`, become clauses."""
     catalogues: str | PathLike[str] | Traversable | None = None
     """A folder of gettext catalogues, one for each language, such as `ja.po`."""
+    description: str = ""
+    """What it does, for a lobby. By default, the first paragraph of its docstring."""
 
 
 @declared
@@ -166,6 +168,8 @@ class Option(Definition):
     rewrites: Mapping[str, str] | None = None
     """By clause, its text in force when the value is not the default. It may use `{value}`, `{usual}` for the
     text without this, and another clause's id in braces for the text of that."""
+    maximum: int | None = None
+    """The most that a number may be."""
 
 
 @declared

@@ -53,6 +53,9 @@ def resolve_options(entries: Mapping[str, Entry[Option]], preset: object, given:
         option = entry.definition
         if type(option.default) not in _KINDS:
             entry.author.fail(f"its default must be a bool, an int or a str, not {quote(option.default)}")
+        for bound in option.minimum, option.maximum:
+            if not isinstance(bound, int | float | None):
+                entry.author.fail(f"its minimum and maximum must be numbers, not {quote(bound)}")
         for value in (option.default, *(option.presets or {}).values()):
             if problem := _fault(option, value):
                 entry.author.fail(problem)
@@ -83,4 +86,6 @@ def _fault(option: Option, value: object) -> str | None:
         return f"{quote(value)} could not be saved"
     if option.minimum is not None and isinstance(value, int) and value < option.minimum:
         return f"expected at least {option.minimum}, not {quote(value)}"
+    if option.maximum is not None and isinstance(value, int) and value > option.maximum:
+        return f"expected at most {option.maximum}, not {quote(value)}"
     return None

@@ -39,7 +39,13 @@ def read_rule_file(
     loose: Sequence[object] = (),
 ) -> tuple[Rules, Stated]:
     """A file's rules, on top of what was stated `earlier`. Its options may be those of `flagged` plugins."""
-    node = load_either(*read_file(path))
+    return read_rules(load_either(*read_file(path)), path, earlier, flagged, loose)
+
+
+def read_rules(
+    node: Node, path: object, earlier: Stated, flagged: Sequence[str] = (), loose: Sequence[object] = ()
+) -> tuple[Rules, Stated]:
+    """`path` is None for a mapping, which may come from a client, and so cannot name a file."""
     keys = {**RULES_DEFAULTS, "preset": earlier.preset, "components": None}
     if stray := next((key for key in node.entries() if key not in keys), None):
         node.fail(f"{unknown('key', stray, keys)}; an option goes under [options]")
@@ -58,6 +64,8 @@ def read_rule_file(
 
 def _components(given: Node, path: object) -> Node | None:
     if isinstance(given.value, str):  # a file beside this one
+        if path is None:
+            given.fail("only a rules file can name a file; give the components themselves, as a table")
         box = Path(path).parent / given.text()  # type: ignore[arg-type]
         if not box.is_file():
             given.fail(f"there is no file {quote(given.value)} beside it")

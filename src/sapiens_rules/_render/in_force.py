@@ -32,7 +32,7 @@ class Rule:
     """Each plugin or option that has changed it, such as `plugin camp-two` or `option cash_from`."""
 
 
-def plain_text(text: str) -> str:
+def without_marks(text: str) -> str:
     return _EMPHASIS.sub(r"\1", _MARK.sub("", text))
 
 
@@ -67,7 +67,7 @@ def rule_in_force(rules: Rules, clause: str) -> Rule:
 
 
 def _written(rules: Rules, clause: str) -> Phrase:
-    return Phrase(clause, plain_text(rules.registry.clauses[clause]))
+    return Phrase(clause, without_marks(rules.registry.clauses[clause]))
 
 
 def _changes_in_force(rules: Rules, clause: str) -> list[Change]:

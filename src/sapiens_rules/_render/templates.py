@@ -12,7 +12,7 @@ from .._core import definitions as d
 from .._core.plugins import Plugin, SourceFile
 from .._core.registry import NAMED_TO_PLAYERS, Change, read_rulebook, rulebook_of
 from .._core.rules import Rules
-from .in_force import plain_text
+from .in_force import without_marks
 
 _HEAD = """\
 # Sentences of the plugin {name}. Copy this to a file such as ja.po, and fill in each msgstr.
@@ -30,11 +30,12 @@ def template(rules: Rules, plugin: Plugin) -> str:
 def english_of(rules: Rules, plugin: Plugin) -> list[str]:
     registry = rules.registry
     changes = [change for change in registry.changes if change.plugin == plugin.name]
-    found = [text for source in _sources(plugin) for text in sentences_in(source)]
+    found = [plugin.about.description]
+    found += (text for source in _sources(plugin) for text in sentences_in(source))
     found += (text for change in changes for text in _texts(change))
     own = [c.clause for c in changes if c.clause.startswith(f"{plugin.name}.")]
     for clause in (*read_rulebook(rulebook_of(plugin)), *own):
-        found += registry.titles[clause], plain_text(registry.clauses[clause])
+        found += registry.titles[clause], without_marks(registry.clauses[clause])
     return [text for text in dict.fromkeys(getattr(text, "template", text) for text in found) if text]
 
 

@@ -1,0 +1,103 @@
+"""The installed plugins and their options, for a lobby or the command line."""
+
+from __future__ import annotations
+
+import inspect
+from collections.abc import Iterator
+from typing import Any, Literal
+
+import attrs
+from attrs import frozen
+
+from .._core.definitions import Option
+from .._core.loader import assemble
+from .._core.options import STANDARD
+from .._core.plugins import Plugin, installed, load_plugins
+from .._core.rules import Rules
+from .._model.errors import FormatError, describe
+from .plain_text import for_players
+from .voice import Voice
+
+
+@frozen
+class OptionInfo:
+    """An option that a plugin offers."""
+
+    name: str
+    """Its key in `options=`."""
+    type: Literal["boolean", "integer", "string"]
+    """Its type, by the name that JSON Schema gives it."""
+    default: bool | int | str
+    """Its value under the preset `standard`."""
+    choices: tuple[int | str, ...]
+    """The only values allowed, if there are any."""
+    minimum: int | None
+    """The least that a number may be."""
+    maximum: int | None
+    """The most that a number may be."""
+    presets: dict[str, bool | int | str] = attrs.field(hash=False)
+    """Its value under other presets."""
+    description: str
+    """What it does, for players to read."""
+
+
+@frozen
+class PluginInfo:
+    """An installed plugin."""
+
+    name: str
+    """What to pass to `Ruleset.load`."""
+    version: str = ""
+    """Its version."""
+    description: str = ""
+    """What it does, for players to read."""
+    requires: tuple[str, ...] = ()
+    """The plugins that must be loaded before it."""
+    options: tuple[OptionInfo, ...] = ()
+    """The options that it adds or changes."""
+    error: str | None = None
+    """Why it cannot be loaded, or None if it can."""
+
+    def to_dict(self) -> dict[str, Any]:
+        """The same as a dict that JSON can hold."""
+        return attrs.asdict(self, value_serializer=lambda _, __, v: list(v) if isinstance(v, tuple) else v)
+
+
+def each_installed() -> Iterator[tuple[str, Rules | Exception]]:
+    """Each plugin's name, with the smallest ruleset that has it or the error in loading that."""
+    for name in dict.fromkeys(point.name for point in installed()):
+        try:
+            yield name, assemble(_with_requirements(name), STANDARD, {})
+        except Exception as error:  # one broken plugin must not hide the others
+            yield name, error
+
+
+def _with_requirements(name: str, asking: tuple[str, ...] = ()) -> list[str]:
+    needed = [other for other in load_plugins([name])[-1].about.requires if other not in asking]
+    earlier = (found for other in needed for found in _with_requirements(other, (*asking, name)))
+    return list(dict.fromkeys([*earlier, name]))
+
+
+def plugin_info(name: str, rules: Rules | Exception, language: str = "en") -> PluginInfo:
+    if isinstance(rules, Exception):
+        return PluginInfo(name, error=describe(rules))
+    try:
+        voice, plugin = Voice(rules, language), rules.plugins[rules.names.index(name)]
+    except FormatError as error:  # in one of its catalogues
+        return PluginInfo(name, error=describe(error))
+    own = [entry.definition for entry in rules.registry[Option].values() if entry.plugin == name]
+    options = tuple(_option_info(voice, option) for option in own)
+    description = for_players(voice, plugin.about.description or _summary(plugin))
+    return PluginInfo(name, plugin.version, description, tuple(plugin.about.requires), options)
+
+
+def _summary(plugin: Plugin) -> str:
+    """The first paragraph of its docstring."""
+    return " ".join(inspect.cleandoc(plugin.thing.__doc__ or "").partition("\n\n")[0].split())
+
+
+def _option_info(voice: Voice, option: Option) -> OptionInfo:
+    kind: Any = {bool: "boolean", int: "integer", str: "string"}[type(option.default)]
+    bounds = option.minimum, option.maximum
+    presets, description = dict(option.presets or {}), for_players(voice, option.text)
+    return OptionInfo(option.name, kind, option.default, tuple(option.choices), *bounds, presets, description)
