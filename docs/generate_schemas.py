@@ -16,7 +16,7 @@ from sapiens_rules._model.events import Event
 from sapiens_rules._model.words import Phase
 
 Schema = dict[str, Any]
-NAMES = ("action", "event", "position", "record", "save", "view")
+NAMES = ("action", "description", "event", "position", "record", "save", "view")
 
 _NAME = "[a-z][a-z0-9_-]*"
 _CELL = "[a-z][0-9]{1,2}"
@@ -163,6 +163,75 @@ def _record() -> dict[str, Schema]:
     }
 
 
+def _description() -> dict[str, Schema]:
+    texts, colour = _list(_TEXT), _pattern("#[0-9a-fA-F]{6}")
+    named = {"element": _TEXT, "label": _TEXT}
+    face = {"name": _TEXT, "label": _TEXT, "symbol": _TEXT, "colour": colour, "ink": colour}
+    cell = {
+        **named,
+        "cell": _ref("Cell"),
+        "column": _COUNT,
+        "row": _COUNT,
+        "terrain": _ref("Face"),
+        "value": _TEXT,
+        "half": _or_null(_ref("PlacedHalf")),
+        "token": _or_null(_ref("Token")),
+        "piece": _or_null(_ref("Face")),
+    }
+    player = {
+        "element": _TEXT,
+        "name": _TEXT,
+        "colour": colour,
+        "score": _INTEGER,
+        "food": _COUNT,
+        "shelter": _COUNT,
+        "facts": texts,
+        "score_parts": _list(_table({"label": _TEXT, "value": _INTEGER})),
+        "points": _list(_table({"label": _TEXT, "food": _INTEGER, "shelter": _INTEGER})),
+        "board": _table({"width": _COUNT, "height": _COUNT, "cells": _list(_ref("BoardCell"))}),
+        "hand": _list(_ref("OpenTile")),
+        "held": _list(_ref("Token")),
+        "used": _list(_ref("Token")),
+    }
+    choice = {
+        "action": _ref("Action"),
+        "label": _TEXT,
+        "picks": _list(_ref("Pick")),
+        "preview": texts,
+        "reveals": _FLAG,
+        "topic": {"type": ["integer", "null"], "minimum": 0},
+    }
+    whole = {
+        "format": {"const": "sapiens-description"},
+        "version": {"enum": [1]},
+        "language": _TEXT,
+        "seat": _SEAT_OR_NULL,
+        "current_player": _SEAT_OR_NULL,
+        "round": _COUNT,
+        "result": _or_null(_ref("Result")),
+        "prompt": _TEXT,
+        "pool": _table({**named, "stack_size": _COUNT, "facts": texts, "tiles": _list(_ref("OpenTile"))}),
+        "players": _list(_ref("DescribedPlayer")),
+        "choices": _list(_ref("Choice")),
+        "help": _list(_ref("Topic")),
+        "log": texts,
+    }
+    marker = _or_null(_table({"seat": _COUNT, "label": _TEXT}))
+    kinds = ["tile", "cell", "token", "seat", "pool", "word", "number", "action"]
+    return {
+        "Face": _table(face),
+        "PlacedHalf": _table({**face, "partner": _ref("Cell"), "is_abandoned": _FLAG}),
+        "Token": _table({**named, "face": _ref("Face")}),
+        "OpenTile": _table({**named, "halves": _list(_ref("Face")), "marker": marker}),
+        "BoardCell": _table(cell),
+        "DescribedPlayer": _table(player),
+        "Pick": _table({**named, "kind": {"enum": kinds}, "prompt": _TEXT}),
+        "Choice": _table(choice),
+        "Topic": _table({"section": _TEXT, "title": _TEXT, "text": _TEXT}),
+        "Description": _table(whole),
+    }
+
+
 def _types(name: str) -> dict[str, Schema]:
     """Every type that a schema might use, its own among them."""
     rules = {
@@ -209,6 +278,7 @@ def _types(name: str) -> dict[str, Schema]:
         "Save": _envelope("save", {}),
         "View": _envelope("view", view, {"result": _ref("Result")}),
         **_record(),
+        **_description(),
     }
 
 

@@ -19,4 +19,7 @@ def sapiens_turn() -> Definitions:
 
 @hookimpl
 def sapiens_setup() -> Definitions:
-    yield Replace(Setting("discard_with", None))  # only discards empty the pool now, so every game needs them
+    # Only discards empty the pool now, so every game needs them.
+    yield Replace(
+        Setting("discard_with", None, text="Every game has the discard, with any number of players.")
+    )

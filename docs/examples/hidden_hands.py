@@ -24,7 +24,7 @@ def marks(game: Game) -> list[tuple[Holder, Tile]]:
 
 @hookimpl
 def sapiens_setup() -> Definitions:
-    yield Replace(Setting("hidden_hands", True))
+    yield Replace(Setting("hidden_hands", True, text="Only its owner sees a hand."))
 
 
 @hookimpl

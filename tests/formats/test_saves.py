@@ -182,6 +182,9 @@ def test_real_output_fits_the_published_schema(name):
         "action": (action.to_json() for action in GAME.actions),
         "event": (event.to_json() for state, action in steps for event in state.step(action)[1]),
         "position": (json.dumps(state.to_position()) for state in GAME.states[::9]),
+        "description": (
+            json.dumps(state.view(0).describe(events=GAME.events)) for state in GAME.states[::-40]
+        ),
         "record": (GAME.undo(moves).to_json() for moves in (0, 50)),
         "save": (state.to_json() for state in GAME.states[::9]),
         "view": (state.view(state.current_player).to_json() for state in GAME.states[::-13]),

@@ -234,6 +234,7 @@ def test_a_spoilt_record_works_or_gives_a_format_error(seed):
     spoil(data, Random(seed))
     try:
         record = Record.from_dict(data)
+        assert record.view(0).describe(events=record.events)
         assert Record.from_json(record.to_json()) == record
         assert isinstance(record.undo(record.undoable).state, State)
         assert record.to_html()

@@ -36,7 +36,7 @@ def sapiens_plugin() -> About:
 @hookimpl
 def sapiens_tile_types(scenes: tuple[str, ...]) -> Definitions:
     """D1, D3. D2 needs no code: a half connects only to other tiles (P6), and each earns for itself (V4)."""
-    return [Tiles("doubles", {f"{scene}/{scene}": 1 for scene in scenes})]
+    return [Tiles("doubles", {f"{scene}/{scene}": 1 for scene in scenes}, stated_in=("D1", "D2"))]
 
 
 def _one_of_each(games: Sequence[Game], changes: Changes) -> Iterator[str]:

@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Sequence
 
 from .._core.rules import Rules
+from .._core.validation import is_colour
 from .._model.errors import SetupError, WrongTypeError, quote
 from .._model.values import Immutable
 
@@ -33,3 +34,9 @@ def checked_names(names: Sequence[str], players: int) -> tuple[str, ...]:
         return tuple(names)
     kind = SetupError if is_ordered else WrongTypeError
     raise kind(f"names must be {players} strings, one for each seat, not {quote(names)}")
+
+
+def checked_colours(colours: Sequence[str]) -> tuple[str, ...]:
+    if isinstance(colours, str) or not isinstance(colours, Sequence) or not all(map(is_colour, colours)):
+        raise SetupError(f'colours must be a list of strings such as "#aa33cc", not {quote(colours)}')
+    return tuple(colours)

@@ -16,7 +16,7 @@ from .._render.in_force import Rule
 from .._render.plain_text import for_players
 from .._render.sentences import event_phrase
 from .._render.voice import Voice
-from .arguments import RulesetBase, checked_names, tables
+from .arguments import RulesetBase, checked_colours, checked_names, tables
 
 
 @final
@@ -32,14 +32,18 @@ class Narrator:
         rules: The ruleset, whose plugins may bring catalogues of their own.
         language: Such as `"ja"`. A sentence that has no translation is said in English.
         names: The players' names by seat. Without them, a seat is `p0` and so on.
+        colours: The players' colours by seat, for pictures and descriptions, each written like `"#aa33cc"`.
+            By default they are red, blue, green and purple.
     """
 
-    def __init__(self, rules: RulesetBase, language: str = "en", names: Sequence[str] = ()) -> None:
+    def __init__(
+        self, rules: RulesetBase, language: str = "en", names: Sequence[str] = (), colours: Sequence[str] = ()
+    ) -> None:
         if not isinstance(language, str):
             raise WrongTypeError(f'a language is a tag such as "ja", not {quote(language)}')
         count = len(names) if isinstance(names, Sequence) and not isinstance(names, str) else 2
         self._rules = rules
-        self._voice = Voice(tables(rules), language, checked_names(names, count))
+        self._voice = Voice(tables(rules), language, checked_names(names, count), checked_colours(colours))
 
     @property
     def language(self) -> str:
@@ -85,7 +89,7 @@ class Narrator:
         return f"<Narrator in {self.language}>"
 
     def __reduce__(self) -> tuple[object, ...]:
-        return Narrator, (self._rules, self.language, self.names)
+        return Narrator, (self._rules, self.language, self.names, self._voice.colours)
 
 
 def voice_of(narrator: Narrator) -> Voice:

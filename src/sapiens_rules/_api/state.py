@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterable, Mapping, Sequence
+from itertools import chain
 from os import PathLike
 from types import MappingProxyType
 from typing import Any, ClassVar, final
@@ -36,13 +37,15 @@ from .._model.nodes import Node
 from .._model.phrases import Phrase
 from .._model.source import MOST_LARGE_BYTES
 from .._model.tiles import Seat, Tile
-from .._render.choices import Choice, Pick, choices_in
+from .._render.choices import Choice, Pick, buttons_of, choices_in
+from .._render.description import Describer
 from .._render.in_force import Rule, rule_in_force
 from .._render.installed import PluginInfo, each_installed, plugin_info
 from .._render.looks import Look, look, terrain_colour
 from . import pickling
 from .arguments import RulesetBase, optional_tables
-from .common import StateOrView
+from .common import StateOrView, voice_for
+from .narrator import Narrator
 
 
 @final
@@ -405,9 +408,30 @@ class View(StateOrView):
             raise SetupError(f"only the view of p{self._game.seat}, who must act, can preview a move")
         return preview(self._game, resolve(self._game, action), self._game.seat)
 
+    def describe(
+        self, narrator: Narrator | None = None, *, events: Iterable[Iterable[Event]] = ()
+    ) -> dict[str, Any]:
+        """All that a client needs to draw the table, offer the choices and show help, as a dict for JSON.
+
+        Examples:
+            >>> described = Ruleset.load().new_game(seed=1).view(0).describe()
+            >>> described["prompt"]
+            'Player 1 must open a tribe on a cave whose token the tile matches'
+
+        Args:
+            narrator: Gives the language, the names and the colours.
+            events: Each move's events, as `Record.events` gives them, for the log and for where the points
+                came from. What this seat may not know is left out.
+        """
+        moves = list(events) if isinstance(events, Iterable) else [events]
+        if not all(isinstance(move, Iterable) for move in moves):
+            raise WrongTypeError(f"expected a list of events for each move, not {quote(events)}")
+        seen = self.seen(chain.from_iterable(moves))
+        describer = Describer(self._game, voice_for(self._game, narrator, ()))
+        return describer.description(self.seat, self._result, self.choices(), seen)
+
     def _buttons(self) -> Sequence[Pick]:
-        picks = {pick.element: pick for choice in self.choices() for pick in choice.picks}
-        return [pick for pick in picks.values() if pick.kind in ("action", "word", "number")]
+        return buttons_of(self.choices())
 
     def to_dict(self) -> dict[str, Any]:
         """All that the seat may know, with its legal actions, for a client that cannot run the rules."""

@@ -8,7 +8,6 @@ from random import Random
 from typing import Literal
 
 from .._api.state import State
-from .._core import definitions as d
 from .._formats.notation import read_tile, split
 from .._model.actions import Action
 from .._model.errors import FormatError, IllegalActionError, NotationError, printable
@@ -16,6 +15,7 @@ from .._model.nodes import Node
 from .._model.phrases import Phrase
 from .._model.tiles import Tile
 from .._render.choices import Choice
+from .._render.help import GOAL, help_topics
 from .._render.text import LEGEND
 from .._render.voice import Voice
 from ..bots import greedy_bot
@@ -94,13 +94,7 @@ class Prompt:
         print(*menu_lines([whole for *_, whole in texts]), sep="\n")
 
     def _goal(self) -> str:
-        registry = self.voice.rules.registry
-        kinds: tuple[type[d.Definition], ...] = d.Score, d.Winners, d.Ending
-        entries = [entry for kind in kinds for entry in registry[kind].values()]
-        texts = (
-            self.voice.say(self.state.rules.rule(clause).text)
-            for clause in dict.fromkeys(e.clause for e in entries)
-        )
+        texts = (topic.text for topic in help_topics(self.voice) if topic.section == self.voice.say(GOAL))
         return paragraph(self.voice.say(Phrase("goal", "The goal: {rules}", rules=" ".join(texts))))
 
     def _hint(self) -> str:

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Callable, Iterable
 from importlib.resources.abc import Traversable
 from os import PathLike
@@ -62,6 +63,10 @@ _SETTINGS: dict[str, tuple[Callable[[object], bool], str]] = {
 }
 
 
+def is_colour(value: object) -> bool:
+    return isinstance(value, str) and bool(re.fullmatch("#[0-9a-fA-F]{6}", value))
+
+
 def check_definitions(registry: Registry) -> None:
     for entry in registry:
         _check_fields(entry.definition, entry.author)
@@ -89,7 +94,7 @@ def _check_fields(definition: d.Definition, author: Author) -> None:
     if callable(getattr(definition, "prompt", "")) and not isinstance(definition, d.Decision):
         author.fail("prompt must be a sentence; only a Decision's may be a function")
     colour = getattr(definition, "colour", "")
-    if colour and (len(colour) != 7 or colour.lower().rstrip("0123456789abcdef") != "#"):
+    if colour and not is_colour(colour):
         author.fail(f'its colour must be written like "#aa33cc", not {quote(colour)}')
     symbol = getattr(definition, "symbol", "")
     if len(symbol) > 2 or not symbol.isprintable():

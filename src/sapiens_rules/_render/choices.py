@@ -3,21 +3,29 @@
 from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
-from typing import Literal
+from typing import Literal, cast
 
-from attrs import frozen
+from attrs import evolve, frozen
 
 from .._core.game import Game, legal_actions, rules_of
 from .._core.moves import move_of
 from .._core.placement import first_way
+from .._core.previews import preview
 from .._model import actions
 from .._model.actions import Action
 from .._model.cells import Cell
-from .._model.events import pile_phrase
-from .._model.phrases import Phrase
-from .._model.tiles import POOL, Holder, Seat, Tile
+from .._model.events import Counted, Gained, pile_phrase
+from .._model.phrases import Noun, Phrase, phrased
+from .._model.tiles import POOL, Holder, Tile
 from .._model.words import Slot, Word
+from .labels import cell_phrase, tile_phrase, token_phrase
 from .sentences import action_phrase
+
+_MOST_EXPLAINED = 100  # each takes a preview
+_EFFECTS = Phrase("effects", "{effects}")
+_NUMBER_AND_EFFECTS = Phrase("number-effects", "{number} ({effects})")
+_GAIN, _LOSE = Phrase("gain", "gain {amount} {what}"), Phrase("lose", "lose {amount} {what}")
+_GET, _SPEND = Phrase("get", "get {amount} {what}"), Phrase("spend", "spend {amount} {what}")
 
 
 @frozen
@@ -76,7 +84,60 @@ def choices_in(game: Game) -> tuple[Choice, ...]:
                 picks = [_button("action", verb, action_phrase(action))]
         clause = way.clause if way and verb == "place" else move.clause
         found.append(Choice(action, tuple(picks), clause, action_phrase(action)))
+    return _with_numbers_explained(game, found)
+
+
+def _with_numbers_explained(game: Game, choices: list[Choice]) -> tuple[Choice, ...]:
+    """A bare number says little, so a last pick that is one is labelled with what it gives and costs."""
+    groups: dict[tuple[Pick, ...], list[int]] = {}
+    for at, choice in enumerate(choices):
+        if choice.picks and choice.picks[-1].kind == "number":
+            groups.setdefault(choice.picks[:-1], []).append(at)
+    if sum(map(len, groups.values())) > _MOST_EXPLAINED:
+        return tuple(choices)
+    for group in groups.values():
+        effects = [_effects(game, choices[at].action) for at in group]
+        need_no_number = all(effects) and len(set(effects)) == len(effects)
+        for at, own in zip(group, effects, strict=True):
+            if own:
+                choices[at] = _relabelled(
+                    choices[at], _EFFECTS if need_no_number else _NUMBER_AND_EFFECTS, own
+                )
+    return tuple(choices)
+
+
+def _relabelled(choice: Choice, text: Phrase, effects: tuple[Phrase, ...]) -> Choice:
+    *earlier, last = choice.picks
+    label = phrased(text, "", number=last.value, effects=effects)
+    words = *cast(tuple[object, ...], choice.label.values["choice"])[:-1], label
+    whole = Phrase(choice.label.code, choice.label.template, **{**choice.label.values, "choice": words})
+    return evolve(choice, picks=(*earlier, evolve(last, label=label)), label=whole)
+
+
+def _effects(game: Game, action: Action) -> tuple[Phrase, ...]:
+    """What a move changes in its player's own points and counters."""
+    found: list[Phrase] = []
+    for event in preview(game, action, game.seat).events:
+        match event:
+            case Gained(game.seat, food, shelter):
+                changes = {"food": food, "shelter": shelter}.items()
+                found += (_change(_GAIN, _LOSE, amount, name) for name, amount in changes if amount)
+            case Counted(game.seat, counter, amount):
+                found.append(_change(_GET, _SPEND, amount, Noun(counter, abs(amount))))
     return tuple(found)
+
+
+def _change(more: Phrase, less: Phrase, amount: int, what: object) -> Phrase:
+    return phrased(more if amount > 0 else less, "", amount=abs(amount), what=what)
+
+
+def buttons_of(choices: Sequence[Choice]) -> list[Pick]:
+    """The picks that are nothing on the table. A number that does different things in two choices is bare."""
+    found: dict[str, Pick] = {}
+    for pick in (pick for choice in choices for pick in choice.picks):
+        if pick.kind in ("action", "word", "number") and found.setdefault(pick.element, pick) != pick:
+            found[pick.element] = evolve(pick, label=_named(pick.value))
+    return list(found.values())
 
 
 def _button(kind: Literal["word", "number", "action"], value: int | str | Cell | Tile, label: Phrase) -> Pick:
@@ -91,8 +152,7 @@ def _named(value: object) -> Phrase:
 def _tile(game: Game, tile: Tile, holders: Sequence[Holder]) -> Pick:
     for holder in holders:
         if tile in game.tiles(holder):
-            label = Phrase("tile-in", "{tile} in {holder}", tile=tile, holder=pile_phrase(holder))
-            return Pick("tile", tile, holder, tile_element(game, holder, tile), label)
+            return Pick("tile", tile, holder, tile_element(game, holder, tile), tile_phrase(tile, holder))
     return _button("word", tile, _named(tile))  # one that is not in sight, such as a discard
 
 
@@ -118,16 +178,9 @@ def _picks(game: Game, slots: Sequence[Slot], values: actions.Choice) -> Iterato
         elif isinstance(value, Cell) and _is_with(
             game, seat := holder if isinstance(holder, int) else game.seat, value
         ):
-            yield Pick(
-                "cell",
-                value,
-                seat,
-                f"p{seat}-{value}",
-                Phrase("cell-of", "{seat}'s {cell}", seat=Seat(seat), cell=value),
-            )
+            yield Pick("cell", value, seat, f"p{seat}-{value}", cell_phrase(seat, value))
         elif slot is Word.SCENE and value in (*me.held, *me.used, *me.unclaimed.values()):
-            label = Phrase("a-token", "the {scene} token", scene=value)
-            yield Pick("token", value, game.seat, f"p{game.seat}-token-{value}", label)
+            yield Pick("token", value, game.seat, f"p{game.seat}-token-{value}", token_phrase(str(value)))
         else:
             yield _button("number" if type(value) is int else "word", value, _named(value))
 

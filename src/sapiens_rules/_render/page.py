@@ -13,6 +13,7 @@ from .._core.turn import advance_logged
 from .._core.views import is_shown
 from .._model.actions import Action
 from .._model.errors import printable
+from .._model.events import Event
 from .._model.phrases import Phrase
 from .._model.tiles import Seat
 from .sentences import event_phrase
@@ -23,6 +24,7 @@ _WORDS = {
     "back": Phrase("back", "Back"),
     "next": Phrase("next", "Next"),
     "slider": Phrase("move-slider", "Move"),
+    "noscript": Phrase("page-needs-script", "This page needs JavaScript to show the game."),
     "keys": Phrase(
         "page-keys", "Keys: left, right, Home and End. Drawn by sapiens-rules, an unofficial library."
     ),
@@ -47,11 +49,8 @@ def game_page(
                 seat=Seat(before.seat),
                 action=action,
             )
-            told = [
-                f"{voice.say(event_phrase(voice.rules, e))} ({e.cause})"
-                for e in advance_logged(before, action)[1]
-                if is_shown(voice.rules, e)
-            ]
+            events = advance_logged(before, action)[1]
+            told = [_event_line(voice, event) for event in events if is_shown(voice.rules, event)]
             lit = spots(before, [action], before.seat)
         pictures = {
             name: [fragments.setdefault(part, len(fragments)) for part in painter.fragments(game, None, lit)]
@@ -60,18 +59,24 @@ def game_page(
         frames.append(
             {
                 "caption": printable(voice.say(caption)),
-                "events": [*map(printable, [*told, *notes[number]])],
+                "events": [*told, *([printable(note), ""] for note in notes[number])],
                 **pictures,
             }
         )
     data = json.dumps({"fragments": list(fragments), "frames": frames}, separators=(",", ":"))
-    title = " vs ".join(voice.seat_heading(seat) for seat in range(len(start.players)))
+    title = Phrase("page-title", "Sapiens: {players}", players=tuple(map(Seat, range(len(start.players)))))
     return Template(files(__package__).joinpath("page.html").read_text(encoding="utf-8")).substitute(
         {name: escape(voice.say(phrase)) for name, phrase in _WORDS.items()},
-        title=escape(f"Sapiens: {title}"),
+        title=escape(voice.say(title)),
         language=escape(voice.language),
         last=len(moves),
         data=data.replace(
             "<", "\\u003c"
         ),  # with no "<" in it, nothing in the data can end its script element
     )
+
+
+def _event_line(voice: Voice, event: Event) -> list[str]:
+    """The event's sentence, and a tooltip that names its clause."""
+    title = voice.say(Phrase(event.cause, voice.rules.registry.titles.get(event.cause, "")))
+    return [printable(voice.say(event_phrase(voice.rules, event))), printable(f"{event.cause} {title}")]

@@ -27,4 +27,4 @@ def for_players(voice: Voice, text: object) -> str:
         return voice.say(Phrase("rule-title", '"{title}"', title=Phrase(found[0], registry.titles[found[0]])))
 
     said = re.sub(clause, title, _BRACKETS.sub(without_references, voice.say(text)))
-    return re.sub(_CODE, lambda code: code[0][1:-1].replace("_", " "), said)
+    return re.sub("(?<=[a-z])_(?=[a-z])", " ", said.replace("`", ""))

@@ -7,17 +7,18 @@ from html import escape
 from .._model.board import Square, Terrain
 from .._model.errors import printable
 from .._model.phrases import Phrase
-from .._model.tiles import PLAIN, Tile
-from .looks import look, terrain_colour, width_of
+from .._model.tiles import PLAIN, Seat, Tile
+from .labels import printed_value
+from .looks import Look, look, terrain_colour, width_of
 from .voice import Voice
 
 CELL = 44
 INK, PAPER = "#26221e", "#faf6ee"
-SEAT_COLOURS = ("#1f5fbf", "#b3261e", "#1b7f4b", "#7b3fb0", "#b85c00", "#007a87", "#b0307a", "#5d5d1a")
 
 
-def seat_colour(seat: int) -> str:
-    return SEAT_COLOURS[seat % len(SEAT_COLOURS)]
+def ink_on(colour: str) -> str:
+    """The colour of text that can be read on a background."""
+    return "#ffffff" if Look(colour, "").is_dark else INK
 
 
 def label(
@@ -39,7 +40,7 @@ def circle(x: float, y: float, radius: float, fill: str, stroke: str = INK) -> s
 def ground(voice: Voice, x: float, y: float, square: Square) -> str:
     parts = rect(x, y, CELL, CELL, terrain_colour(voice.rules, square.terrain), f' stroke="{PAPER}"')
     if square.terrain is Terrain.CAVE:
-        return parts + label(x + CELL / 2, y + 12, f"{square.upper}/{square.lower}", 11, "#fff")
+        return parts + label(x + CELL / 2, y + 12, printed_value(square), 11, "#fff")
     if square.terrain is Terrain.WATERFALL:
         waves = "".join(f"M{x + 7:g} {y + dy:g}" + "q5 -5 10 0" * 3 for dy in (8, 14))
         return parts + f'<path d="{waves}" fill="none" stroke="#4a90b8"/>'
@@ -50,7 +51,7 @@ def ground(voice: Voice, x: float, y: float, square: Square) -> str:
     return (
         parts
         if square.terrain is Terrain.ROCK
-        else parts + label(x + CELL / 2, y + 28, str(square.food), 15, "#5a5138")
+        else parts + label(x + CELL / 2, y + 28, printed_value(square), 15, "#5a5138")
     )
 
 
@@ -63,7 +64,7 @@ def domino(voice: Voice, tile: Tile, first: tuple[float, float], second: tuple[f
     parts = []
     for name, (x, y), (other_x, other_y) in (tile.first, first, second), (tile.second, second, first):
         style = look(voice.rules, name)
-        ink = "#fff" if style.is_dark else INK
+        ink = ink_on(style.colour)
         # A rounded square, and a plain one that reaches the middle of the tile to square off that side.
         parts.append(rect(x + 3, y + 3, CELL - 6, CELL - 6, style.colour, ' rx="6"'))
         dx, dy = (other_x - x) / CELL, (other_y - y) / CELL
@@ -82,10 +83,11 @@ def domino(voice: Voice, tile: Tile, first: tuple[float, float], second: tuple[f
     parts.append(outline(first, second, 3, INK, 2))
     if tile.marker:
         owner, kind = tile.marker
-        parts.append(circle(left + CELL, top + 4, 9, seat_colour(owner), "#fff"))
-        parts.append(label(left + CELL, top + 7, f"p{owner}", 9, "#fff"))
+        colour, initial = voice.colour(owner), voice.say(Seat(owner))[:2]
+        parts.append(circle(left + CELL, top + 4, 9, colour, "#fff"))
+        parts.append(_fitted(left + CELL, top + 7, initial, 14, 9, ink_on(colour)))
         if kind != PLAIN:
-            parts.append(label(left + CELL + 11, top + 1, kind, 8, seat_colour(owner), centred=False))
+            parts.append(label(left + CELL + 11, top + 1, voice.word(kind), 8, colour, centred=False))
     return "".join(parts)
 
 
@@ -100,7 +102,7 @@ def outline(
 def disc(voice: Voice, name: str, x: float, y: float, piece: bool = False) -> str:
     """A token or a piece, centred on a point."""
     style, said = look(voice.rules, name, piece), voice.word(name)
-    ink = "#fff" if style.is_dark else INK
+    ink = ink_on(style.colour)
     if not piece:
         face = circle(x, y, 12, style.colour) + label(x, y + 5, style.symbol or name[0].upper(), 14, ink)
     elif style.symbol:

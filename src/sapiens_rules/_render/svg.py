@@ -14,9 +14,10 @@ from .._model.errors import SetupError, printable, quote
 from .._model.phrases import Phrase
 from .._model.tiles import POOL, Holder, Seat, Tile
 from .choices import Pick, tile_element
+from .labels import cell_with_contents, placed_phrase, tile_phrase, token_phrase
 from .looks import facts_of, width_of, wrapped
 from .sentences import status_phrase
-from .shapes import CELL, INK, PAPER, disc, domino, ground, label, outline, rect, seat_colour
+from .shapes import CELL, INK, PAPER, disc, domino, ground, label, outline, rect
 from .voice import Voice
 
 _GAP, _EDGE, _LINE = 14, 18, 18
@@ -58,7 +59,7 @@ def spots(game: Game, highlight: Iterable[object], actor: int) -> set[Spot]:
 class Painter:
     """Draws games of one ruleset. It remembers its shapes, since the frames of a replay share nearly all.
 
-    Whatever can be picked has a `data-pick`, and the same as its id after the `prefix`.
+    Whatever can be picked has a `data-pick`, the same as its id after the `prefix`, and an accessible name.
     """
 
     def __init__(
@@ -86,19 +87,9 @@ class Painter:
         if seat is None:
             y += _lines(parts, status, _GAP, y, width - 2 * _GAP, 15, INK, _BOLD) + 4
             pool = say(Phrase("pool-line", "pool, with {size} in the stack", size=len(game.stack)))
-            parts.append(f"<g{self._named(POOL)}>")
-            y += (
-                _lines(
-                    parts,
-                    ", ".join([pool, *facts_of(game, self.voice, None)]),
-                    _GAP,
-                    y,
-                    width - 2 * _GAP,
-                    13,
-                    INK,
-                )
-                + 10
-            )
+            facts = ", ".join([pool, *facts_of(game, self.voice, None)])
+            parts.append(f"<g{self._named(POOL, facts)}>")
+            y += _lines(parts, facts, _GAP, y, width - 2 * _GAP, 13, INK) + 10
             parts.append("</g>")
             y += self._tile_row(parts, game, POOL, _GAP + _EDGE, y, width - 2 * _GAP - _EDGE, lit) + 6
         y += self._buttons(parts, buttons, _GAP + _EDGE, y, width - _GAP)
@@ -110,13 +101,25 @@ class Painter:
             )
         head = (
             f'<svg xmlns="http://www.w3.org/2000/svg" viewBox="0 0 {width:g} {y:g}" width="{width:g}" '
-            f'height="{y:g}" font-family="DejaVu Sans, Verdana, sans-serif" role="img" '
-            f'aria-label="{escape(printable(status))}">{rect(0, 0, width, y, PAPER)}'
+            f'height="{y:g}" font-family="DejaVu Sans, Verdana, sans-serif" role="group" '
+            f'aria-label="{escape(printable(status))}">'
         )
-        return [head, *parts, "</svg>"]
+        summary = escape(printable(" ".join(self._summary(game, seat) for seat in seats)))
+        return [head, f"<desc>{summary}</desc>", rect(0, 0, width, y, PAPER), *parts, "</svg>"]
 
-    def _named(self, name: str, pick: str = "") -> str:
-        return f' id="{self.prefix}{name}" data-pick="{pick or name}"'
+    def _summary(self, game: Game, seat: int) -> str:
+        """One seat's part of the picture's text alternative."""
+        player, facts = game.players[seat], tuple(facts_of(game, self.voice, seat))
+        text = "{seat}: {facts}. Living tiles: {count}. Hand: {hand}."
+        values = {"seat": Seat(seat), "facts": facts, "count": len(player.tiles), "hand": player.hand}
+        return self.voice.say(Phrase("seat-summary", text, **values))
+
+    def _named(self, element: str, name: object, pick: str = "") -> str:
+        return f' id="{self.prefix}{element}" data-pick="{pick or element}"{self._accessible(name)}'
+
+    def _accessible(self, name: object) -> str:
+        """A role of `img` hides the shapes and the labels inside from a screen reader."""
+        return f' role="img" aria-label="{escape(printable(self.voice.say(name)))}"'
 
     def _buttons(self, parts: list[str], picks: Sequence[Pick], x: float, y: float, right: float) -> float:
         """The picks that are nothing on the table, and the height that they take."""
@@ -129,7 +132,7 @@ class Painter:
             shape = rect(left, top, width, 34, "#fff", f' rx="8" stroke="{INK}"') + label(
                 left + width / 2, top + 22, text, 14
             )
-            parts.append(f'<g{self._named(pick.element)} class="button">{shape}</g>')
+            parts.append(f'<g{self._named(pick.element, pick.label)} class="button">{shape}</g>')
             left += width + 8
         return top - y + 46 if picks else 0
 
@@ -144,9 +147,8 @@ class Painter:
             left, top = x + index % across * _SLOT, y + index // across * (CELL + 8)
             corners = (left, top), (left + CELL, top)
             glow = outline(*corners, 0, _GLOW, 3) if (holder, tile) in lit else ""
-            names = (
-                f'{self._named(f"{name}-{index}", picks[tile])} class="tile" data-tile="{escape(str(tile))}"'
-            )
+            names = self._named(f"{name}-{index}", tile_phrase(tile, holder), picks[tile])
+            names += f' class="tile" data-tile="{escape(str(tile))}"'
             parts.append(f"<g{names}>{self._domino(tile, *corners)}{glow}</g>")
         return max(1, -(-len(tiles) // across)) * (CELL + 8)
 
@@ -160,7 +162,8 @@ class Painter:
     def _clear_cells(self, board: Board, seat: int, x: float, y: float) -> str:
         parts = []
         for cell in board.cells:
-            names = f'{self._named(f"p{seat}-{cell}")} class="cell" data-seat="{seat}" data-cell="{cell}"'
+            names = self._named(f"p{seat}-{cell}", cell_with_contents(seat, cell, board[cell]))
+            names += f' class="cell" data-seat="{seat}" data-cell="{cell}"'
             parts.append(
                 rect(
                     x + cell.column * CELL,
@@ -180,19 +183,23 @@ class Painter:
             return x + cell.column * CELL, y + cell.row * CELL
 
         parts.append(self._ground(player.board, x, y))
-        for tile, first, second in player.abandoned:
-            corners = corner(first), corner(second)
-            parts.append(f'<g class="abandoned">{self._domino(tile, *corners)}{_veil(*sorted(corners))}</g>')
-        for tile, first, second in player.tiles:
-            parts.append(f'<g class="living">{self._domino(tile, corner(first), corner(second))}</g>')
-        for cell, name in player.pieces.items():
-            parts.append(self._disc(name, corner(cell)[0] + CELL / 2, corner(cell)[1] + CELL / 2, True))
+        for kind, tiles in ("abandoned", player.abandoned), ("living", player.tiles):
+            for placed in tiles:
+                corners, is_abandoned = (corner(placed.first), corner(placed.second)), kind == "abandoned"
+                shape = self._domino(placed.tile, *corners) + (
+                    _veil(*sorted(corners)) if is_abandoned else ""
+                )
+                name = self._accessible(placed_phrase(placed, is_abandoned))
+                parts.append(f'<g class="{kind}"{name}>{shape}</g>')
+        for cell, piece in player.pieces.items():
+            parts.append(self._disc(piece, corner(cell)[0] + CELL / 2, corner(cell)[1] + CELL / 2, True))
         for cell in sorted(spot for owner, spot in lit if owner == seat and isinstance(spot, Cell)):
             if cell in player.board.cells:
                 parts.append(f'<g class="highlight">{outline(corner(cell), corner(cell), 1.5, _GLOW, 3)}</g>')
         for cell, scene in player.unclaimed.items():
             token = self._disc(scene, corner(cell)[0] + CELL / 2, corner(cell)[1] + 29)
-            parts.append(f'<g{self._named(f"p{seat}-token-{scene}")} class="unclaimed">{token}</g>')
+            names = self._named(f"p{seat}-token-{scene}", token_phrase(scene))
+            parts.append(f'<g{names} class="unclaimed">{token}</g>')
         # The cells come last and are clear, so that a click reaches one whatever lies on it.
         parts.append(self._cells(player.board, seat, x, y))
 
@@ -201,8 +208,8 @@ class Painter:
     ) -> float:
         """One seat's name, points, board, hand and tokens, and the height that they take."""
         player, top = game.players[seat], y
-        parts.append(f'<g{self._named(f"p{seat}")} class="seat">')
-        y += _lines(parts, self.voice.seat_heading(seat)[:80], x, y, width, 15, seat_colour(seat), _BOLD)
+        parts.append(f'<g{self._named(f"p{seat}", Seat(seat))} class="seat">')
+        y += _lines(parts, self.voice.say(Seat(seat))[:80], x, y, width, 15, self.voice.colour(seat), _BOLD)
         parts.append("</g>")
         y += _lines(parts, ", ".join(facts_of(game, self.voice, seat)), x, y, width, 13, INK) + _EDGE
         self._board(parts, game, seat, x + _EDGE, y, lit)
@@ -215,7 +222,8 @@ class Painter:
             for scene in tokens:
                 if left + 26 > x + width:
                     left, y = x + _EDGE, y + 28
-                names = f'{self._named(f"p{seat}-token-{scene}")} class="{kind.code}" opacity="{opacity}"'
+                names = self._named(f"p{seat}-token-{scene}", token_phrase(scene, kind is _USED))
+                names += f' class="{kind.code}" opacity="{opacity}"'
                 parts.append(f"<g{names}>{self._disc(scene, left + 13, y + 13)}</g>")
                 left += 28
             left += 16

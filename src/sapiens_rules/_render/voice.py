@@ -9,7 +9,7 @@ from .._core.rules import Rules
 from .._model.actions import Action
 from .._model.errors import printable
 from .._model.phrases import Noun, Phrase, english_plural, filled, placeholders
-from .._model.tiles import PLAIN, Placement, Seat, Tile
+from .._model.tiles import PLAIN, Marker, Placement, Seat, Tile
 from .catalogues import catalogue_for, language_tag
 from .sentences import action_phrase
 
@@ -19,12 +19,18 @@ _JOINERS = {
     "or": Phrase("list-or", "{these} or {that}"),
 }
 _LONGEST_LIST = 14
+_SEAT_COLOURS = ("#b3261e", "#1f5fbf", "#1b7f4b", "#7b3fb0", "#b85c00", "#007a87", "#b0307a", "#5d5d1a")
 
 
 class Voice:
-    def __init__(self, rules: Rules, language: str = "en", names: Sequence[str] = ()) -> None:
+    def __init__(
+        self, rules: Rules, language: str = "en", names: Sequence[str] = (), colours: Sequence[str] = ()
+    ) -> None:
         self.rules, self.language, self.names = rules, language_tag(language), tuple(names)
-        self.catalogue = catalogue_for(rules, language)
+        self.colours, self.catalogue = tuple(colours), catalogue_for(rules, language)
+
+    def colour(self, seat: int) -> str:
+        return self.colours[seat] if seat < len(self.colours) else _SEAT_COLOURS[seat % len(_SEAT_COLOURS)]
 
     def naming(self, names: Sequence[str]) -> Voice:
         other = copy.copy(self)
@@ -48,8 +54,18 @@ class Voice:
                 face = f"{self.word(first)}/{self.word(second)}"
                 if marker is None:
                     return face
+                if self.names:
+                    return self.say(
+                        Phrase("marked-tile", "{tile} ({marker})", tile=value.unmarked, marker=marker)
+                    )
                 kind = "" if marker.kind == PLAIN else f"{self.word(marker.kind)}:"
                 return f"{face}!{kind}{self.say(Seat(marker.owner))}"
+            case Marker(owner, kind):
+                if kind == PLAIN:
+                    return self.say(Phrase("marker-of", "{seat}'s marker", seat=Seat(owner)))
+                return self.say(
+                    Phrase("kind-of-marker", "{seat}'s {kind} marker", seat=Seat(owner), kind=kind)
+                )
             case Placement():
                 return " ".join(map(self.say, value))
             case tuple():
