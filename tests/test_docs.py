@@ -56,6 +56,7 @@ def run_console(text, environment):
 @each_page
 def test_the_examples_run(page, tmp_path, tmp_path_factory, monkeypatch):
     monkeypatch.chdir(tmp_path)
+    monkeypatch.syspath_prepend(tmp_path)
     monkeypatch.setitem(sys.modules, "page", module := types.ModuleType("page"))
     names, environment = vars(module), shell_environment(tmp_path_factory.mktemp("environment"))
     for language, title, text in BLOCK.findall(page.read_text("utf-8")):
@@ -107,7 +108,7 @@ def test_the_pages_on_plugins_name_all_that_one_can_define_replace_or_do():
     kinds = [name for name in plugin.__all__ if hasattr(getattr(plugin, name), "but")]
     changes = load(*PROMOS)._rules.registry.changes
     defined = [c.name for c in changes if c.kind not in ("Option", "Invariant", "SetupInvariant")]
-    assert undocumented("docs/hooks.md", [*kinds, *defined]) == []
+    assert undocumented("docs/hooks.md", {*kinds, *defined} - {"Definition"}) == []  # only their base
     methods = inspect.getmembers(plugin.Game, inspect.isfunction)
     verbs = [n for n, f in methods if n[0] != "_" and re.search("Self|Game", f.__annotations__["return"])]
     assert (len(verbs) > 20, undocumented("docs/effects.md", verbs)) == (True, [])

@@ -98,3 +98,10 @@ def test_the_union_of_actions_and_the_version():
     assert set(get_args(actions.AnyAction)) == kinds
     assert sapiens_rules.__version__ == metadata.version("sapiens-rules")
     assert isinstance(State.from_dict(RECORD.state.to_dict(), RECORD.state.rules), State)
+
+
+def test_a_view_field_does_not_send_a_record():
+    update = Update(view=THINGS[1], action=THINGS[2], events=[])
+    update.view = RECORD
+    with pytest.raises(Exception, match="this field is for View, and it holds a Record"):
+        update.model_dump_json()

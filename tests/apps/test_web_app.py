@@ -1,125 +1,286 @@
-"""The example app, played by mouse in Chromium."""
+"""The example app, played in Chromium."""
 
 import re
 import socket
-from contextlib import contextmanager
 from random import Random
 from threading import Thread
 
 import pytest
+import uvicorn
 
-from sapiens_rules import Record
-from support import EXAMPLES, PROMOS, load
+import hidden_hands
+import redraw
+import service
+import trade_scene
+from sapiens_rules import Ruleset
+from sapiens_rules.bots import random_bot
+from support import EXAMPLES, PROMOS, earning, load
 
-RULES = {
-    "promos": (PROMOS, "en"),
-    "japanese": (PROMOS, "ja"),
-    **{name: ((EXAMPLES / f"{name}.py",), "en") for name in ("trade_scene", "redraw", "hidden_hands")},
-}
+NEXT = ".next, #buttons button"
+PHONE = {"width": 390, "height": 800}
 
 
-@contextmanager
-def serving(app):
-    import uvicorn
+class Server:
+    """The app on a port that stays the same when it restarts."""
 
-    server = uvicorn.Server(uvicorn.Config(app, log_level="error"))
-    with socket.create_server(("127.0.0.1", 0)) as listener:
-        thread = Thread(target=server.run, args=([listener],))
-        thread.start()
-        try:
-            yield f"http://127.0.0.1:{listener.getsockname()[1]}/"
-        finally:
-            server.should_exit = True
-            thread.join()
+    def __init__(self, path):
+        self.path, self.port, self.server = path, 0, None
+
+    def start(self, rules, language="en", bot=random_bot):
+        self.games = service.Games(self.path, rules, bot, seed=3)
+        listener = socket.create_server(("127.0.0.1", self.port))
+        self.port = listener.getsockname()[1]
+        app = service.make_app(self.games, language)
+        self.server = uvicorn.Server(uvicorn.Config(app, log_level="error", timeout_graceful_shutdown=1))
+        self.thread = Thread(target=self.server.run, args=([listener],))
+        self.thread.start()
+        return f"http://127.0.0.1:{self.port}/"
+
+    def stop(self):
+        self.server.should_exit = True
+        self.thread.join()
+
+    def record(self, page):
+        return self.games.visit(page.url.partition("game=")[2]).record
+
+
+@pytest.fixture
+def server(tmp_path):
+    yield (server := Server(tmp_path / "games.db"))
+    server.stop()
+
+
+@pytest.fixture
+def app(server, page):
+    """The page of a new game of the base game, which must end with no error in its script."""
+    errors = []
+    page.on("pageerror", errors.append)
+    visit(page, server.start(load()))
+    yield page
+    assert errors == []
+
+
+def visit(page, address):
+    page.goto(address)
+    page.wait_for_selector(".board")
+
+
+def settle(page):
+    page.wait_for_selector("body[aria-busy=false]", state="attached")
 
 
 def click(page, selector, rng=None):
     targets = page.locator(selector)
     targets.nth(rng.randrange(targets.count()) if rng else 0).click()
-    page.wait_for_selector("body[aria-busy=false]")
+    settle(page)
 
 
-def choose(page, rng):
+def choose(page, rng=None):
     while page.is_disabled("#play"):
-        click(page, ".open", rng)
+        click(page, NEXT, rng)
+
+
+def move(page, rng=None):
+    choose(page, rng)
+    click(page, "#play")
+
+
+def is_over(page):
+    return page.is_visible("#replay")
+
+
+def log(page):
+    return page.inner_text("#log")
 
 
 def test_the_app_names_no_scene_bonus_or_clause():
     rules = load(*PROMOS)
-    text = "".join(file.read_text("utf-8") for file in EXAMPLES.glob("web_app.*"))
-    assert set(re.findall(r"\w+", text)) & {*rules.scenes, *rules.clauses, "bonus", "bear", "steak"} == set()
+    files = *EXAMPLES.glob("web_app.*"), EXAMPLES / "service.py"
+    words = set(re.findall(r"\w+", "".join(file.read_text("utf-8") for file in files)))
+    assert words & {*rules.scenes, *rules.clauses, "bonus", "bear", "steak"} == set()
 
 
 @pytest.mark.browser
-@pytest.mark.parametrize("name", RULES)
-def test_a_whole_game_by_mouse(name, page, monkeypatch):
-    import web_app
-
-    (plugins, language), rng, records, errors = RULES[name], Random(1), [], []
-    screen = web_app.screen
-    monkeypatch.setattr(
-        web_app, "screen", lambda record, *rest: records.append(record) or screen(record, *rest)
-    )
-    page.on("pageerror", errors.append)
-    page.set_viewport_size({"width": 390 if name == "japanese" else 1280, "height": 800})
-    with serving(web_app.make_app(load(*plugins), language, seed=3)) as address:
-        page.goto(address)
-        page.wait_for_selector("body[aria-busy=false]")
-        undone = previewed = 0
-        while not page.locator("#breakdown h2").count():
-            before = page.inner_html("#log")
-            choose(page, rng)
-            previewed += bool(page.inner_text("#preview"))
-            click(page, "#play")
-            if undone < 3 and page.is_enabled("#undo"):
-                click(page, "#undo")
-                assert page.inner_html("#log") == before
-                undone += 1
-        final = records[-1].state
-        assert (final.is_over, undone, previewed > 20, errors) == (True, 3, True, [])
-        assert [int(h.split()[-1]) for h in page.locator("#breakdown h2").all_inner_texts()] == [
-            *final.scores
-        ]
-        assert page.evaluate("document.documentElement.scrollWidth <= innerWidth")
-        if language == "ja":
-            assert re.findall(r"[a-z]{3,}", page.inner_text("body")) == []
+def test_a_whole_game_by_mouse_under_house_rules(server, page):
+    rng, undone = Random(1), 0
+    visit(page, server.start(load(trade_scene, hidden_hands, redraw, preset="tabletop")))
+    while not is_over(page):
+        before = log(page)
+        move(page, rng)
+        if not undone and page.is_enabled("#undo"):
+            click(page, "#undo")
+            assert log(page) == before
+            undone += 1
+    scores = [int(heading.split()[-1]) for heading in page.locator("#result h3").all_inner_texts()]
+    assert scores == list(server.record(page).state.scores)
+    assert undone == 1
 
 
 @pytest.mark.browser
-@pytest.mark.parametrize("name", ["promos", "hidden_hands"])
-def test_no_response_depends_on_a_secret(name, monkeypatch):
-    """At each move, every response is the same when all that the person may not know is drawn afresh."""
-    from fastapi.testclient import TestClient
+def test_a_whole_game_by_keyboard(app, server):
+    for _ in range(20):
+        app.keyboard.press("Tab")
+        if app.locator(".next:focus").count():
+            break
+    while not is_over(app):
+        assert app.locator(".next:focus, #buttons button:focus, #play:focus").count() == 1
+        app.keyboard.press("Enter")
+        settle(app)
+    assert server.record(app).is_over
 
-    import web_app
 
-    rules, rng = load(*RULES[name][0]), Random(0)
-    app, record = web_app.make_app(rules), Record.start(rules.new_game(2, 0))
-
-    def responses(state):
-        with monkeypatch.context() as patch:
-            patch.setattr(type(rules), "new_game", lambda *_: state)
-            game = f"/games/{client.post('/games').json()['key']}"
-        shown = client.get(game).json()
-        moves = [{"action": choice["action"]} for choice in shown["choices"][::7]]
-        return shown, [client.post(f"{game}/preview", json=move).json() for move in moves]
-
-    with TestClient(app) as client:
-        while not (state := record.state).is_over:
-            if state.current_player == web_app.PERSON:
-                assert responses(state) == responses(state.view(0).sample(1))
-            record = record.then(rng.choice(state.legal_actions()))
+SMALL_OR_HIDDEN = """() => {
+    const all = (selector) => [...document.querySelectorAll(selector)];
+    const boxes = (selector) => all(selector).map((element) => element.getBoundingClientRect());
+    const [next, [bar]] = [boxes(".next"), boxes("#controls")];
+    return {
+        small: boxes("main button, header button").some((box) => Math.min(box.width, box.height) < 44),
+        tiny: all(".face").some((element) => parseFloat(getComputedStyle(element).fontSize) < 11),
+        next_is_hidden: next.length && !next.some((box) => box.top >= 0 && box.bottom <= bar.top),
+        too_wide: document.documentElement.scrollWidth > innerWidth,
+    };
+}"""
 
 
 @pytest.mark.browser
-def test_the_log_does_not_name_a_tile_that_went_to_a_hidden_hand():
-    import web_app
-    from sapiens_rules import Narrator
+def test_a_whole_game_on_a_phone_in_japanese(server, page):
+    rng = Random(2)
+    page.set_viewport_size(PHONE)
+    visit(page, server.start(load(*PROMOS), "ja"))
+    while not is_over(page):
+        click(page, NEXT if page.is_disabled("#play") else "#play", rng)
+        assert {fault for fault, is_so in page.evaluate(SMALL_OR_HIDDEN).items() if is_so} == set()
+        assert re.findall(r"[A-Za-z]{2,}|\bp\d", page.inner_text("body")) == []
+    page.click("#showHelp")
+    assert re.findall(r"[A-Za-z]{2,}", page.inner_text("#help")) == []
 
-    rules, rng = load(EXAMPLES / "blind_refill.py", EXAMPLES / "hidden_hands.py"), Random(0)
-    record = Record.start(rules.new_game(2, 0))
-    while record.state.round < 2:
-        record = record.then(rng.choice(record.state.legal_actions()))
-    log = web_app.screen(record, narrator := Narrator(rules), 2)["log"]
-    draws = [event for told in record.events for event in told if getattr(event, "target", "") in (0, 1)]
-    assert [(event.target, narrator.say(event) in log) for event in draws] == [(0, True), (1, False)]
+
+@pytest.mark.browser
+def test_narrowing_the_window_keeps_the_picks_and_their_size(app):
+    click(app, ".next")
+    app.set_viewport_size(PHONE)
+    app.wait_for_function(f"Object.values(({SMALL_OR_HIDDEN})()).every((isSo) => !isSo)")
+    assert app.locator(".picked").count() == 1
+
+
+@pytest.mark.browser
+def test_reload_back_and_a_restart_find_the_same_game(app, server):
+    move(app)
+    played, address = log(app), app.url
+    app.reload()
+    app.wait_for_selector(".board")
+    assert log(app) == played
+
+    app.click("#newGame")
+    app.wait_for_url(lambda url: url != address)
+    app.wait_for_selector(".board")
+    assert log(app) == ""
+    app.go_back()
+    app.wait_for_selector("#log li")
+    assert log(app) == played
+
+    server.stop()
+    app.wait_for_selector("#message:has-text('does not answer')")
+    home = server.start(load())
+    app.wait_for_selector("#message:empty", state="attached")
+    move(app)
+    visit(app, home)
+    assert app.url == address
+    assert len(server.record(app).actions) == 2
+
+
+@pytest.mark.browser
+def test_an_unknown_game_offers_a_new_one(app):
+    app.goto(app.url + "x")
+    app.wait_for_selector("#message:has-text('cannot be opened')")
+    app.click("#newGame")
+    app.wait_for_selector(".next")
+
+
+FAILURES = {
+    "never arrives": (lambda route: route.abort(), 0),
+    "gets an error page": (lambda route: route.fulfill(status=502, body="<html>"), 0),
+    "stalls": (lambda route: None, 0),
+    "arrives, and its answer is lost": (lambda route: (route.fetch(), route.abort()), 1),
+}
+
+
+@pytest.mark.browser
+@pytest.mark.parametrize("way", FAILURES)
+def test_after_a_failed_move_the_page_says_so_and_shows_the_real_game(app, server, way):
+    handler, moves = FAILURES[way]
+    app.route("**/play?*", handler, times=1)
+    move(app)
+    assert "failed" in app.inner_text("#message")
+    app.wait_for_selector("#log li" if moves else "#log:empty", state="attached")
+    move(app)
+    assert len(server.record(app).actions) == moves + 1
+    assert app.inner_text("#message") == ""
+
+
+@pytest.mark.browser
+def test_the_page_recovers_when_its_first_requests_fail(server, page):
+    page.route("**/games**", lambda route: route.abort(), times=2)
+    page.goto(server.start(load(), "ja"))
+    page.wait_for_selector("#message:has-text('サーバー')")
+    page.wait_for_selector(".next")
+    page.wait_for_selector("#message:empty", state="attached")
+
+
+@pytest.mark.browser
+def test_the_goal_and_the_help_can_be_read_before_choosing(app):
+    assert "whichever is lower" in app.inner_text("#goal")
+    app.click("#showHelp")
+    assert "5/2" in app.inner_text("#help")
+    assert "Camp gives 3 shelter" in app.inner_text("#help")
+
+
+@pytest.mark.browser
+def test_the_page_says_what_to_pick_next_and_a_player_can_change_their_mind(app):
+    first, *_, other = (tile.get_attribute("data-pick") for tile in app.locator(".next").all())
+    click(app, f"[data-pick={first}]")
+    after_the_tile = app.inner_text("#prompt")
+    click(app, ".next")
+    assert after_the_tile.startswith("Pick a cell for ")
+    assert app.inner_text("#prompt") != after_the_tile
+    click(app, f"[data-pick={other}]")
+    assert [tile.get_attribute("data-pick") for tile in app.locator(".picked").all()] == [other]
+
+
+@pytest.mark.browser
+def test_a_hunt_has_only_live_buttons_that_say_what_they_do(server, page, monkeypatch):
+    start = earning("hunt", counters={"steak": 1})
+    monkeypatch.setattr(Ruleset, "new_game", lambda *_: start)
+    visit(page, server.start(load()))
+    assert page.locator("#buttons button").all_inner_texts() == ["use the hunt bonus", "skip"]
+    click(page, "#buttons button")
+    assert page.locator("#buttons button").all_inner_texts()[-1] == "get 1 steak, spend 2 steaks, gain 3 food"
+
+
+@pytest.mark.browser
+@pytest.mark.parametrize("pause", [0, 80, 250])
+def test_a_double_click_undoes_one_move(app, server, pause):
+    move(app)
+    move(app)
+    assert server.record(app).undoable == 2
+    app.hover("#undo")
+    for _ in range(2):
+        app.mouse.down()
+        app.mouse.up()
+        app.wait_for_timeout(pause)
+    settle(app)
+    assert len(server.record(app).actions) == 1
+
+
+@pytest.mark.browser
+def test_another_player_sees_a_move_and_then_a_resignation(server, page):
+    visit(page, server.start(None, bot=None))
+    guest = page.context.browser.new_page()
+    visit(guest, page.locator("#invitations a").evaluate("link => link.href"))
+    assert guest.locator(NEXT).count() == 0
+    move(page)
+    guest.wait_for_selector("#log li")
+    guest.on("dialog", lambda dialog: dialog.accept())
+    guest.click("#resign")
+    page.wait_for_selector("#prompt:has-text('Blue resigns, and Red wins')")
+    assert page.locator(NEXT).count() == 0

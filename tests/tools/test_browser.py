@@ -56,3 +56,14 @@ def test_the_page_fits_a_phone(page):
     boxes = [page.locator(f"#p{seat}-j7").bounding_box() for seat in range(4)]
     assert all(box["width"] > 25 and box["x"] + box["width"] <= 360 for box in boxes)
     assert page.evaluate("document.documentElement.scrollWidth") <= 360
+
+
+def test_on_a_phone_no_event_line_is_cut_off(page):
+    page.set_viewport_size({"width": 390, "height": 740})
+    page.set_content(random_record(load(*PROMOS)).to_html())
+    cut_off = """() => frames.map((_, number) => {
+        show(number);
+        const aside = document.querySelector("aside");
+        return aside.scrollHeight > aside.clientHeight || aside.scrollWidth > aside.clientWidth;
+    })"""
+    assert set(page.evaluate(cut_off)) == {False}
