@@ -211,8 +211,8 @@ def test_after_a_failed_move_the_page_says_so_and_shows_the_real_game(app, serve
     handler, moves = FAILURES[way]
     app.route("**/play?*", handler, times=1)
     move(app)
-    assert "failed" in app.inner_text("#message")
-    app.wait_for_selector("#log li" if moves else "#log:empty", state="attached")
+    assert "went wrong" in app.inner_text("#message")
+    assert bool(log(app)) == bool(moves)
     move(app)
     assert len(server.record(app).actions) == moves + 1
     assert app.inner_text("#message") == ""
@@ -245,6 +245,12 @@ def test_the_page_says_what_to_pick_next_and_a_player_can_change_their_mind(app)
     assert app.inner_text("#prompt") != after_the_tile
     click(app, f"[data-pick={other}]")
     assert [tile.get_attribute("data-pick") for tile in app.locator(".picked").all()] == [other]
+
+
+@pytest.mark.browser
+def test_a_double_click_picks_once(app):
+    app.locator(".next").first.dblclick()
+    assert app.locator(".picked").count() == 1
 
 
 @pytest.mark.browser
