@@ -10,7 +10,7 @@ def hunt(game: Game) -> Game:
 
 @hookimpl
 def sapiens_options() -> Definitions:
-    yield Option("hunt_die", 4, minimum=1, maximum=20, text="The number of sides of the hunting die.")
+    yield Option("hunt_die", 4, minimum=1, text="The number of sides of the hunting die.")
 
 
 @hookimpl
