@@ -15,7 +15,7 @@ import hidden_hands
 from sapiens_rules import FormatError, Record, Ruleset, State, WrongResultError
 from sapiens_rules.actions import UseBonus
 from sapiens_rules.events import Placed
-from sapiens_rules.plugin import About, Bonus, ExtraAction, Memory, Reaction, Replace, Score, Veto
+from sapiens_rules.plugin import About, Bonus, ExtraAction, Memory, Option, Reaction, Replace, Score, Veto
 from sapiens_rules.testing import position
 from spoiling import spoil
 from support import PROMOS, SAMPLES, SAVED_AS, earning, examples, failure, load, plugin, random_record, schema
@@ -126,6 +126,12 @@ def test_a_move_that_an_upgrade_forbids_is_an_error_only_when_it_is_rebuilt():
     later = stored(camping(house("1")), house("2", actions=[Veto("no", UseBonus, lambda *_: "no camps")]))
     assert str(later.actions[0]) == "bonus camp"
     assert "these rules refuse it: " in failure(WrongResultError, lambda: later.states)
+
+
+def test_an_upgrade_may_take_an_option_away():
+    record = camping(house("1", options=[Option("cold", 1)]))
+    assert stored(record, house("2")).states[-1].players == record.state.players
+    assert 'no option named "cold"' in failure(FormatError, stored, record, house("1"))
 
 
 @pytest.mark.parametrize("resigns", [False, True])

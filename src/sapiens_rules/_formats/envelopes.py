@@ -77,7 +77,7 @@ def stored_rules(node: Node, given: Rules | None, loose: Sequence[object] = ()) 
     are plugins that the caller chose to run, which stand in for names that are not installed.
     """
     table = node.table((), RULES_DEFAULTS)
-    names = (BASE, *(name for item in table["plugins"].items(100) if (name := item.word()) != BASE))
+    names = _names(table)
     options = {name: _option(item) for name, item in table["options"].entries().items()}
     preset = table["preset"].text()
     versions = _versions(table)
@@ -96,6 +96,23 @@ def stored_rules(node: Node, given: Rules | None, loose: Sequence[object] = ()) 
             if value != (own := rules.options[name]):
                 node.fail(f"its option {name} is {quote(value)}, and the given rules have {quote(own)}")
         yield rules
+
+
+def without_removed_options(node: Node, given: Rules | None, loose: Sequence[object]) -> Node:
+    """The rules that a file names, less any options that an upgrade of its plugins has taken away."""
+    table = node.table((), RULES_DEFAULTS)
+    try:
+        usual = given or _load(_sources(_names(table), loose), bool(loose), STANDARD, {})
+    except SapiensError:
+        return node  # `stored_rules` reports it, with its place
+    if not upgrades(_versions(table), usual.plugins):
+        return node
+    options = {name: item.value for name, item in table["options"].entries().items() if name in usual.options}
+    return Node({key: item.value for key, item in table.items()} | {"options": options}, node.place)
+
+
+def _names(table: dict[str, Node]) -> tuple[str, ...]:
+    return BASE, *(name for item in table["plugins"].items(100) if (name := item.word()) != BASE)
 
 
 def upgrades_in(node: Node, rules: Rules) -> str:

@@ -13,7 +13,7 @@ from .._core.turn import settle
 from .._model.errors import quote
 from .._model.nodes import Node
 from .._model.plain import HUGE, is_storable
-from .envelopes import envelope, open_envelope, stored_rules, upgrades_in
+from .envelopes import envelope, open_envelope, stored_rules, upgrades_in, without_removed_options
 from .history import Moment, Source, history_table, read_history
 from .moves import Claim, Comment
 from .records import Fact, Margins, read_names
@@ -63,7 +63,7 @@ def read_stored_record(
     """It reads the latest position, and leaves the other positions and the moves for later."""
     required = ["rules", "names", "at_table", "notes", "start", "moves", "undo", "position", "result"]
     table = open_envelope(node, STORED, required)
-    with stored_rules(table["rules"], rules, loose) as rules:
+    with stored_rules(without_removed_options(table["rules"], rules, loose), rules, loose) as rules:
         game = read_moment(rules, table["position"], settle)
         result = read_result(table["result"], game) or result_of(game, None)
     players, at_table = len(game.players), table["at_table"].flag()
