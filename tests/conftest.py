@@ -8,6 +8,7 @@ from hypothesis import HealthCheck, settings
 
 from sapiens_rules import Ruleset
 from sapiens_rules._cli import main
+from sapiens_rules._core.loader import ASSEMBLED
 from support import PROMOS, examples, load, random_record
 
 settings.register_profile(
@@ -27,6 +28,7 @@ def fresh_rulesets_for_mutants():
     """A ruleset from the cache would hide a mutant in the code that loads one."""
     if "MUTANT_UNDER_TEST" in os.environ:
         load.cache_clear()
+        ASSEMBLED.clear()
 
 
 def pytest_sessionstart():

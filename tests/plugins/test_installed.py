@@ -2,13 +2,14 @@
 
 import dataclasses
 import importlib
+import os
 import sys
 import zipfile
 
 import attrs
 import pytest
 
-from sapiens_rules import Ruleset, State
+from sapiens_rules import PluginError, Ruleset, SetupError, State
 from sapiens_rules.plugin import About, Counter, hookimpl
 from sapiens_rules.testing import play, position
 from support import failure, load, plugin, points
@@ -124,3 +125,30 @@ def test_a_rulebook_may_begin_with_a_clause(start, tmp_path):
 
 def test_a_misspelt_option_is_a_key_error_with_the_cure():
     assert 'did you mean "cash_from"' in failure(KeyError, load().options.__getitem__, "cash_form")
+
+
+def test_loading_shipped_plugins_again_reuses_the_rules():
+    assert Ruleset.load("double-tiles")._rules is Ruleset.load("double-tiles")._rules
+    assert Ruleset.load(options={"cash_from": 1}).options["cash_from"] == 1
+    assert "expected a whole number" in failure(SetupError, Ruleset.load, options={"cash_from": True})
+
+
+def test_another_plugins_hooks_run_at_every_load(install, tmp_path, monkeypatch):
+    install()
+    (tmp_path / "odd_rule.py").write_text(
+        CAMP.replace("game: game.gain(shelter={shelter})", "game, n=AMOUNT: game.gain(shelter=n)")
+        + "AMOUNT = 5"
+    )
+    assert camp_pays(holding_camp(Ruleset.load("odd"))) == 5
+    monkeypatch.setattr("odd_rule.AMOUNT", 7)
+    assert camp_pays(holding_camp(Ruleset.load("odd"))) == 7
+
+
+def test_a_plugin_that_is_installed_after_a_load_is_found(install, tmp_path, monkeypatch):
+    monkeypatch.syspath_prepend(tmp_path)
+    os.utime(tmp_path, (0, 0))
+    assert "no plugin named" in failure(PluginError, Ruleset.load, "odd")
+    with monkeypatch.context() as patch:
+        patch.setattr(monkeypatch, "syspath_prepend", lambda _: importlib.invalidate_caches())
+        install()
+    assert "odd" in Ruleset.load("odd").plugins

@@ -12,9 +12,9 @@ from attrs import frozen
 
 from .._core import views
 from .._core.game import Game, legal_actions, rules_of, value_of
-from .._core.loader import assemble
+from .._core.loader import assemble, assemble_once
 from .._core.options import STANDARD
-from .._core.plugins import BASE
+from .._core.plugins import BASE, are_shipped
 from .._core.previews import Preview, preview
 from .._core.rules import Rules
 from .._core.setup import seeded
@@ -79,7 +79,10 @@ class Ruleset(RulesetBase):
             options: Values by name, which override the preset.
             components: Your own boards and tile mix: a components file, or its contents as a mapping.
         """
-        rules = assemble(plugins, preset, {} if options is None else options)
+        options = {} if options is None else options
+        # Another plugin's hooks may read anything, and so are called at every load.
+        can_reuse = are_shipped((BASE, *plugins)) and isinstance(preset, str) and isinstance(options, Mapping)
+        rules = (assemble_once if can_reuse else assemble)(plugins, preset, options)
         return cls(rules if components is None else rules.with_box(read_components(rules, components)))
 
     @classmethod

@@ -2,9 +2,11 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterable
+import sys
+from collections.abc import Callable, Iterable, Mapping
 from warnings import warn
 
+from .._model.cache import Cache
 from .._model.errors import PluginError
 from .conflicts import conflicts
 from .definitions import Option, Scene
@@ -13,9 +15,10 @@ from .hooks import GIVES
 from .options import preset_named, read_only, resolve_options
 from .plugins import Plugin, load_plugins
 from .registry import Registry
-from .rules import Rules
+from .rules import RULES_BYTES, Rules
 from .validation import check_definitions
 
+ASSEMBLED: Cache[tuple[object, ...], tuple[Rules, object]] = Cache(16, 16 * RULES_BYTES)
 Sift = Callable[[str, list[object]], list[object]]
 """Given a plugin's name and what one of its hooks gave, the items to apply."""
 
@@ -28,6 +31,21 @@ def assemble(sources: Iterable[object], preset: str, given: object) -> Rules:
     for conflict in conflicts(rules):
         warn(conflict, stacklevel=3)
     return rules
+
+
+def assemble_once(names: tuple[object, ...], preset: str, options: Mapping[str, object]) -> Rules:
+    """Rules from installed plugins, which are reused for as long as those plugins' modules stay the same."""
+    key = names, preset, repr(dict(options))  # the repr tells `True` from `1`
+    if (known := ASSEMBLED.get(key)) and known[0].is_current() and known[1] == _shipped_code(known[0]):
+        return known[0]
+    rules = assemble(names, preset, options)
+    return ASSEMBLED.put(key, (rules, _shipped_code(rules)), RULES_BYTES + 8 * len(key[2]))[0]
+
+
+def _shipped_code(rules: Rules) -> list[dict[str, object]]:
+    """What the modules of the library's own plugins hold, which a user's test may patch."""
+    packages = {plugin.package for plugin in rules.plugins if plugin.is_shipped}
+    return [vars(sys.modules[name]).copy() for name in rules.specs if name.partition(".")[0] in packages]
 
 
 def collected(plugins: list[Plugin], preset: str, given: object, sift: Sift) -> Rules:

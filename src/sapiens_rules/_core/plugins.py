@@ -5,8 +5,9 @@ from __future__ import annotations
 import inspect
 import os
 import sys
-from collections.abc import Callable, Iterable, Iterator, Mapping
-from functools import cached_property, wraps
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from contextlib import suppress
+from functools import cached_property, lru_cache, wraps
 from hashlib import sha256
 from importlib import import_module
 from importlib.metadata import EntryPoint, entry_points
@@ -55,6 +56,7 @@ class Plugin(NamedTuple):
     recipe: object = None  # what another process needs in order to load it
     thing: object = None  # the module or the object that has the hooks
     hooks: Mapping[str, list[pluggy.HookImpl]] = {}
+    is_shipped: bool = False  # whether it comes with the library
 
     def call(self, hook: str, **arguments: object) -> list[object]:
         """What this plugin gives from one hook. Several functions for it go in the order of their names."""
@@ -75,14 +77,31 @@ class Plugin(NamedTuple):
         return home.partition(".")[0]
 
 
-def installed() -> list[EntryPoint]:
+def installed() -> tuple[EntryPoint, ...]:
     """Every entry point of our group, by name. It imports none of them."""
-    return sorted(entry_points(group=PROJECT), key=lambda point: point.name)
+    return _entry_points(_path_stamp())[0]
 
 
-def shipped() -> list[EntryPoint]:
-    """Those of the plugins that come with the library."""
-    return [point for point in installed() if point.dist and point.dist.name == "sapiens-rules"]
+def shipped() -> tuple[EntryPoint, ...]:
+    """Those of the plugins that come with the library, unless another package uses the same name."""
+    return _entry_points(_path_stamp())[1]
+
+
+def _path_stamp() -> tuple[object, ...]:
+    """This changes when a package is installed or removed, since that changes a folder on the path."""
+    stamps: list[object] = [*sys.meta_path]
+    for folder in sys.path:
+        with suppress(OSError):
+            stamps.append((os.path.abspath(folder), os.stat(folder or ".").st_mtime_ns))
+    return tuple(stamps)
+
+
+@lru_cache(maxsize=1)
+def _entry_points(stamp: tuple[object, ...]) -> tuple[tuple[EntryPoint, ...], tuple[EntryPoint, ...]]:
+    """Finding these reads a file of every installed package."""
+    points = tuple(sorted(entry_points(group=PROJECT), key=lambda point: point.name))
+    others = {point.name for point in points if not point.dist or point.dist.name != "sapiens-rules"}
+    return points, tuple(point for point in points if point.name not in others)
 
 
 def load_plugins(sources: Iterable[object]) -> list[Plugin]:
@@ -109,13 +128,23 @@ def load_plugins(sources: Iterable[object]) -> list[Plugin]:
             )
         if name in plugins:
             raise PluginError(f'two plugins are named "{name}"; rename one with About(name=...)')
-        own = point.dist.version if point and point.dist else getattr(thing, "__version__", "0")
-        version = str(about.version or own)
-        plugins[name] = Plugin(name, version, about, source, _recipe(source, name), thing, hooks)
+        version = str(about.version or _own_version(point, thing))
+        recipe = _recipe(source, name)
+        plugins[name] = Plugin(name, version, about, source, recipe, thing, hooks, are_shipped([source]))
     return list(plugins.values())
 
 
-def _find(name: str, points: list[EntryPoint]) -> EntryPoint:
+def _own_version(point: EntryPoint | None, thing: object) -> object:
+    return point.dist.version if point and point.dist else getattr(thing, "__version__", "0")
+
+
+def are_shipped(sources: Iterable[object]) -> bool:
+    """Whether each is the name of one of the library's own plugins."""
+    names = [point.name for point in shipped()]
+    return all(isinstance(source, str) and source in names for source in sources)
+
+
+def _find(name: str, points: Sequence[EntryPoint]) -> EntryPoint:
     matches = [point for point in points if point.name == name]
     if not matches:
         problem = unknown("plugin", name, sorted({point.name for point in points}), "installed")

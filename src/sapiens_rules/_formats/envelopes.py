@@ -7,11 +7,10 @@ from contextlib import contextmanager, suppress
 from typing import Any
 
 from .._core.definitions import Option
-from .._core.loader import assemble
+from .._core.loader import assemble, assemble_once
 from .._core.options import STANDARD, Value, resolve_options
 from .._core.plugins import BASE, load_plugins
-from .._core.rules import RULES_BYTES, Rules
-from .._model.cache import Cache
+from .._core.rules import Rules
 from .._model.errors import (
     MissingPluginError,
     PluginError,
@@ -28,7 +27,6 @@ from .versions import errors_naming, is_newer, upgrades, warn_of
 # The latest version of each format. A file is written in the first that can hold it.
 LATEST = {"save": 1, "view": 3, "record": 2, "stored-record": 1}
 RULES_DEFAULTS: dict[str, object] = {"plugins": [], "versions": {}, "preset": STANDARD, "options": {}}
-_loaded: Cache[tuple[object, ...], Rules] = Cache(16, 16 * RULES_BYTES)
 
 
 def envelope(kind: str, rules: Rules, version: int = 1) -> dict[str, Any]:
@@ -168,10 +166,4 @@ def _sources(names: tuple[str, ...], loose: Sequence[object]) -> tuple[object, .
 
 
 def _load(sources: tuple[object, ...], are_loose: bool, preset: str, options: dict[str, Value]) -> Rules:
-    """Rules from installed plugins are remembered for as long as those plugins' code stays the same."""
-    if are_loose:
-        return assemble(sources, preset, options)
-    key = sources, preset, repr(options)  # the repr tells `True` from `1`
-    if (rules := _loaded.get(key)) is None or not rules.is_current():
-        rules = _loaded.put(key, assemble(sources, preset, options), RULES_BYTES + 8 * len(key[2]))
-    return rules
+    return (assemble if are_loose else assemble_once)(sources, preset, options)

@@ -5,10 +5,11 @@ from __future__ import annotations
 import os
 import re
 from collections.abc import Iterator, Mapping
+from functools import lru_cache
 from importlib.resources import files
 from importlib.resources.abc import Traversable
 from pathlib import Path
-from typing import TypeAlias
+from typing import TypeAlias, cast
 from warnings import warn
 
 from .._core.rules import Rules
@@ -19,30 +20,46 @@ Catalogue: TypeAlias = Mapping[tuple[str | None, str], Translation]
 """Translations by their context, if they have one, and their English."""
 
 
+_OWN = files("sapiens_rules") / "locale"
+_Folder: TypeAlias = "str | os.PathLike[str] | Traversable"
+
+
 def catalogue_for(rules: Rules, language: str) -> Catalogue:
-    """English, and over it each tag that leads to a language, as `zh` and `zh-hant` do to `zh-hant-tw`."""
-    found, tags = list(_catalogue_files(rules)), _lookup_tags(language_tag(language))
-    catalogue: dict[tuple[str | None, str], Translation] = {}
-    for wanted in dict.fromkeys(["en", *tags]):
-        for file in (file for tag, file in found if tag == wanted):
-            translations, problems = read_po(file.read_bytes(), printable(str(file)))
-            catalogue |= translations
-            for problem in problems:
-                warn(problem, stacklevel=4)
-    known = dict.fromkeys(["en", *(tag for tag, _ in found)])
-    if not known.keys() & tags:
-        problem = f"there is no catalogue for {quote(language)}, so all is in English; known: {listed(known)}"
+    """Another plugin's files are read each time, so that its translator sees each edit."""
+    plugins = [plugin for plugin in rules.plugins if plugin.about.catalogues]
+    folders = tuple(cast(_Folder, plugin.about.catalogues) for plugin in plugins)
+    read = _read_once if all(plugin.is_shipped for plugin in plugins) else _read
+    catalogue, problems = read((_OWN, *folders), language)  # type: ignore[arg-type]
+    for problem in problems:
         warn(problem, stacklevel=4)
     return catalogue
 
 
-def _catalogue_files(rules: Rules) -> Iterator[tuple[str, Traversable]]:
-    """Each catalogue with its language, the core's first and then the plugins' in order."""
-    for source in files("sapiens_rules") / "locale", *(plugin.about.catalogues for plugin in rules.plugins):
+def _read(folders: tuple[_Folder, ...], language: str) -> tuple[Catalogue, list[str]]:
+    """English, and over it each tag that leads to a language, as `zh` and `zh-hant` do to `zh-hant-tw`."""
+    found, tags = list(_catalogue_files(folders)), _lookup_tags(language_tag(language))
+    catalogue, problems = dict[tuple[str | None, str], Translation](), list[str]()
+    for wanted in dict.fromkeys(["en", *tags]):
+        for file in (file for tag, file in found if tag == wanted):
+            translations, own_problems = read_po(file.read_bytes(), printable(str(file)))
+            catalogue |= translations
+            problems += own_problems
+    known = dict.fromkeys(["en", *(tag for tag, _ in found)])
+    if not known.keys() & tags:
+        problems.append(
+            f"there is no catalogue for {quote(language)}, so all is in English; known: {listed(known)}"
+        )
+    return catalogue, problems
+
+
+_read_once = lru_cache(maxsize=32)(_read)
+
+
+def _catalogue_files(folders: tuple[_Folder, ...]) -> Iterator[tuple[str, Traversable]]:
+    """Each catalogue with its language, in the order of the folders."""
+    for source in folders:
         folder = Path(source) if isinstance(source, str | os.PathLike) else source
-        for file in (
-            sorted(folder.iterdir(), key=lambda file: file.name) if folder and folder.is_dir() else ()
-        ):
+        for file in sorted(folder.iterdir(), key=lambda file: file.name) if folder.is_dir() else ():
             if file.name.endswith(".po"):
                 yield language_tag(file.name.removesuffix(".po")), file
 

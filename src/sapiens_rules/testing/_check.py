@@ -11,7 +11,6 @@ from typing import NamedTuple
 from attrs import Factory, frozen
 
 from .._api.state import Ruleset, State
-from .._core.plugins import shipped
 from .._core.trace import watching
 from .._core.turn import MOST_DECISIONS
 from .._formats.components import dealer_for
@@ -149,8 +148,7 @@ class _Check:
         self.book, self.search = Rulebook(rules), Search(seed)
         self.slips, self.reached, self.decisions = Slips(self.book.tables), Counter[str](), 0
         self.faults: dict[str, tuple[Referee, Breach]] = {}
-        own = {point.name for point in shipped()}
-        self.is_shipped = all(isinstance(p.source, str) and p.name in own for p in self.book.tables.plugins)
+        self.is_shipped = all(plugin.is_shipped for plugin in self.book.tables.plugins)
 
     def game(self, players: int, dealt: bool) -> None:
         origin = self.search.start(self.book.rules, players, dealt)
