@@ -13,6 +13,7 @@ from contextlib import ExitStack, contextmanager
 from .._formats.files import write_file
 from .._model.codec import dump_json
 from .._model.errors import SetupError
+from .._model.progress import with_progress
 from .rule_flags import add_comparison_flags, add_rule_flags, load_both, load_rules
 from .terminal import BAD_INPUT, FAULT, complain, print_lines
 
@@ -109,6 +110,8 @@ def write_vectors(given: Namespace) -> int:
     from ..testing._vectors import vectors
 
     cases = vectors(load_rules(given), Search(given.seed, given.count, given.from_deals), given.with_position)
+    if given.output is not None or not sys.stdout.isatty():
+        cases = iter(with_progress(cases, "cases", given.count))
     lines = (f"{dump_json(case)}\n" for case in cases)
     if given.output is None:
         for line in lines:

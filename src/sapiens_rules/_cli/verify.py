@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import json
+import sys
 from argparse import ArgumentParser, Namespace
 from typing import Any
 
@@ -20,6 +21,7 @@ from .._model.errors import (
     remarks_of,
 )
 from .._model.phrases import Phrase
+from .._model.progress import with_progress
 from .game_files import open_game
 from .rule_flags import add_rule_flags, load_rules
 from .terminal import BAD_INPUT, FAULT, add_language_flag, clause_text, complain, table_text, voice_in
@@ -51,7 +53,8 @@ def add_arguments(parser: ArgumentParser) -> None:
 def run(given: Namespace) -> int:
     """Replay records, and name the first illegal move of each."""
     verdicts = []
-    for path in given.files:
+    prints_each = sys.stdout.isatty() and not given.json
+    for path in given.files if prints_each else with_progress(given.files, "files"):
         verdict, details = _verdict(path, given)
         verdicts.append({"file": path, **verdict})
         if given.json:

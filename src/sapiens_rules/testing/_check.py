@@ -16,6 +16,7 @@ from .._core.turn import MOST_DECISIONS
 from .._formats.components import dealer_for
 from .._model.actions import Action
 from .._model.errors import FormatError, SetupError, quote
+from .._model.progress import with_progress
 from ._faults import RulesFault, fault_report, shrunk
 from ._generator import Position
 from ._invariants import CONSERVING, CORE, Move
@@ -111,7 +112,7 @@ def check_ruleset(
     if exhaustive and not positions:
         raise SetupError("the small cases are positions, so an exhaustive check cannot do without those")
     check, counts = _Check(rules, seed), seatings(rules)
-    for number in range(games):
+    for number in with_progress(range(games), "games"):
         check.game(counts[(number + seed) // 2 % len(counts)], dealt=not positions or number % 5 == 0)
     check.setup(seed)
     covered = [*check.small_cases(games / _USUAL_GAMES, exhaustive)] if positions else []
@@ -219,7 +220,8 @@ class _Check:
     def _some_cases(self, family: Family, share: float) -> int:
         count = min(len(family.keys), ceil(share * (family.usual or len(family.keys))))
         indices = sorted(self.search.rng.sample(range(len(family.keys)), count))
-        return sum(self._case(family, index, self.reached, every_action=False) for index in indices)
+        cases = with_progress(indices, "small cases")
+        return sum(self._case(family, index, self.reached, every_action=False) for index in cases)
 
     def _every_case(self, kinds: list[Family]) -> list[int]:
         def run(batch: tuple[int, range]) -> _Batch:

@@ -20,6 +20,7 @@ from .._core.rules import Rules
 from .._model.actions import Action, PluginAction, UseBonus
 from .._model.errors import describe, listed
 from .._model.events import ROUTINE, Event, Gained
+from .._model.progress import with_progress
 from ._comparison import Comparison, rules_pair, symptoms
 from ._muting import muted
 from ._search import Search, seatings, walk
@@ -78,7 +79,7 @@ def show_clauses(found: Differences, baseline: Ruleset, variant: Ruleset, search
     if not (rules or loose):
         return
     tour = _Tour(variant, search, rules, loose)
-    by_rule = {rule: tour.examples_of(rule) for rule in rules}
+    by_rule = {rule: tour.examples_of(rule) for rule in with_progress(rules, "clauses")}
     examples = [*chain(*by_rule.values(), *(tour.citing(clause, clause) for clause in loose))]
     acted = Counter(example.clauses[0] for example in examples)
     idle = [rule for rule in rules if not by_rule[rule]]
@@ -146,7 +147,9 @@ class _Tour:
         self.remarks: list[str] = []
         self._tried: set[_Answer] = set()
         self._errors: list[str] = []
-        for visit in islice(self._visits(), search.effort):
+        for visit in with_progress(
+            islice(self._visits(), search.effort), "states of the variant", search.effort
+        ):
             self._note(visit)
         if self._errors:
             self.remarks.append(

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections import Counter
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from itertools import islice
 from typing import NamedTuple
 
@@ -11,6 +11,7 @@ from .._api.state import Ruleset
 from .._core.turn import MOST_DECISIONS
 from .._model.errors import SapiensError
 from .._model.events import Gained
+from .._model.progress import with_progress
 from ._generator import Position
 from ._pairs import Pair, RulesPair, differing, odd_actions
 from ._program import ProgramError
@@ -78,16 +79,17 @@ class Comparison:
                 if symptom not in shortest or pair.ours.depth < shortest[symptom].ours.depth:
                     shortest[symptom] = pair
         ranked = sorted(shortest, key=lambda symptom: shortest[symptom].ours.depth)
+        chosen = [s for kind in _KINDS for s in [s for s in ranked if s.kind == kind][:_MOST_OF_A_KIND]]
         return [
-            (kind, self.smallest(shortest[symptom], symptom))
-            for kind in _KINDS
-            for symptom in [symptom for symptom in ranked if symptom.kind == kind][:_MOST_OF_A_KIND]
+            (symptom.kind, self.smallest(shortest[symptom], symptom))
+            for symptom in with_progress(chosen, "examples shrunk")
         ]
 
-    def pairs(self, counts: Sequence[int]) -> Iterator[Pair]:
+    def pairs(self, counts: Sequence[int]) -> Iterable[Pair]:
         """Both sides at each state of many games, until the search's effort is spent."""
         starts = islice(self.search.games(self.rulesets, counts), self.search.effort)
-        return islice((pair for start in starts for pair in self._game(*start)), self.search.effort)
+        pairs = islice((pair for start in starts for pair in self._game(*start)), self.search.effort)
+        return with_progress(pairs, "states compared", self.search.effort)
 
     def _game(self, position: Position, choose: Chooser) -> Iterator[Pair]:
         pair, is_counted = self.begin(position), False

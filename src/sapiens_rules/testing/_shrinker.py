@@ -11,6 +11,7 @@ from typing import Any
 
 from .._api.state import Ruleset
 from .._model.cells import Cell
+from .._model.progress import with_progress
 from .._model.tiles import without
 from ._visits import Example, Visit, replayed
 
@@ -43,7 +44,7 @@ def shrink(example: Example, test: Test, later: Callable[[Example], Iterable[Exa
         for smaller in passes:
             failed = 0  # after a success the pass starts again, past those that have failed already
             while tries < _MOST_TRIES:
-                for candidate in list(smaller(example))[failed:]:
+                for candidate in with_progress(list(smaller(example))[failed:], "shrinking"):
                     tries += 1
                     if (found := test(candidate)) and len(found.moves) <= len(example.moves):
                         example = found
