@@ -2,6 +2,7 @@
 
 import ast
 import inspect
+import pydoc
 import re
 import subprocess
 import sys
@@ -77,3 +78,9 @@ def test_a_definition_is_an_attrs_class_that_tools_can_read(kind):
 
 def test_a_definition_evolves():
     assert attrs.evolve(plugin.Bonus("camp", len), takes=(1,)) == plugin.Bonus("camp", len, takes=(1,))
+
+
+@pytest.mark.parametrize("kind", DEFINITIONS, ids=lambda kind: kind.__name__)
+def test_help_on_a_definition_describes_its_own_fields(kind):
+    shown = pydoc.render_doc(kind, renderer=pydoc.plaintext)
+    assert [f.name for f in attrs.fields(kind) if not f.inherited and f"    {f.name}: " not in shown] == []

@@ -18,6 +18,12 @@ MODULES = sorted(
 )
 
 
+def is_listed(name, member):
+    """Whether the class that defines a field describes it under Attributes, where `help()` shows it."""
+    owner = (member.final_target if member.is_alias else member).parent
+    return owner.docstring and f"\n    {name}: " in owner.docstring.value
+
+
 def undescribed(thing, context=""):
     text = thing.docstring.value if thing.docstring else ""
     if not text:
@@ -29,7 +35,7 @@ def undescribed(thing, context=""):
         )
     elif thing.is_class:
         for name, member in thing.all_members.items():
-            if not name.startswith("_"):
+            if not name.startswith("_") and not is_listed(name, member):
                 yield from undescribed(member, text)
 
 

@@ -75,18 +75,22 @@ def _mistake(kind: Any, count: int, named: dict[str, object]) -> str:
 
 @declared
 class Definition(Declared):
-    """The base of every definition."""
+    """The base of every definition.
+
+    Attributes:
+        name: Lower-case letters, digits and hyphens.
+        text: States the rule, which then gets the clause id `plugin.name`.
+        clause: Alone, an existing clause to cite. With `text`, the part of the new id after the dot.
+        title: A few words for players, in place of its name and as the title of its new clause.
+        stated_in: Other clauses that state something of it. If a later plugin changes it, their text in force
+            says so.
+    """
 
     name: str
-    """Lower-case letters, digits and hyphens."""
     text: str = attrs.field(default="", kw_only=True)
-    """States the rule, which then gets the clause id `plugin.name`."""
     clause: str = attrs.field(default="", kw_only=True)
-    """Alone, an existing clause to cite. With `text`, the part of the new id after the dot."""
     title: str = attrs.field(default="", kw_only=True)
-    """A few words for players, in place of its name and as the title of its new clause."""
     stated_in: tuple[str, ...] = attrs.field(default=(), kw_only=True)
-    """Other clauses that state something of it. If a later plugin changes it, their text in force says so."""
 
 
 # The plugin itself, and its changes to earlier definitions.
@@ -94,33 +98,46 @@ class Definition(Declared):
 
 @declared
 class About(Declared):
-    """What a plugin says of itself. Every field is optional."""
+    """A plugin's name, version and files. Every field is optional.
+
+    Attributes:
+        name: By default that of its entry point, file, module or class.
+        version: Stored games carry it. One from another version opens with a warning, and a newer one is
+            refused.
+        requires: The plugins that must be loaded before it.
+        rulebook: A Markdown file whose items, written `- **X1** text` or `- **X1: Title** text`, become
+            clauses.
+        catalogues: A folder of gettext catalogues, one for each language, such as `ja.po`.
+        description: What it does, for a lobby. By default, the first paragraph of its docstring.
+    """
 
     name: str = ""
-    """By default that of its entry point, file, module or class."""
     version: str = ""
-    """Stored games carry it. One from another version opens with a warning, and a newer one is refused."""
     requires: tuple[str, ...] = ()
-    """The plugins that must be loaded before it."""
     rulebook: str | PathLike[str] | Traversable | None = None
-    """A Markdown file whose items, written `- **X1** text` or `- **X1: Title** text`, become clauses."""
     catalogues: str | PathLike[str] | Traversable | None = None
-    """A folder of gettext catalogues, one for each language, such as `ja.po`."""
     description: str = ""
-    """What it does, for a lobby. By default, the first paragraph of its docstring."""
 
 
 @declared
 class Replace(Declared):
-    """Puts a definition in the place of an earlier one of the same kind and name."""
+    """Puts a definition in the place of an earlier one of the same kind and name.
+
+    Attributes:
+        definition: The new one.
+    """
 
     definition: Definition
-    """The new one."""
 
 
 @declared
 class Wrap(Declared, Generic[D]):
     """Replaces an earlier definition with one that is made from it.
+
+    Attributes:
+        kind: Its class.
+        name: Its name.
+        change: `change(old)` gives the new one, usually by `old.but(...)`.
 
     Examples:
         >>> wrap = Wrap(Bonus, "camp", lambda old: old.but(effect=lambda game: old.effect(game).gain(food=1)))
@@ -129,21 +146,21 @@ class Wrap(Declared, Generic[D]):
     """
 
     kind: type[D]
-    """Its class."""
     name: str
-    """Its name."""
     change: Callable[[D], D]
-    """`change(old)` gives the new one, usually by `old.but(...)`."""
 
 
 @declared
 class Remove(Declared):
-    """Takes an earlier definition out."""
+    """Takes an earlier definition out.
+
+    Attributes:
+        kind: Its class.
+        name: Its name.
+    """
 
     kind: type[Definition]
-    """Its class."""
     name: str
-    """Its name."""
 
 
 Definitions: TypeAlias = Iterable[Definition | Replace | Wrap[Any] | Remove]
@@ -155,31 +172,37 @@ Definitions: TypeAlias = Iterable[Definition | Replace | Wrap[Any] | Remove]
 
 @declared
 class Option(Definition):
-    """A value that users pass to `Ruleset.load`, and that rules read from `options`."""
+    """A value that users pass to `Ruleset.load`, and that rules read from `options`.
+
+    Attributes:
+        default: Its value under the preset `standard`, which also gives its type.
+        choices: The only values allowed, if any are given.
+        minimum: The least that a number may be.
+        presets: Its value under other presets. A new name here makes a new preset.
+        rewrites: By clause, its text in force when the value is not the default. It may use `{value}`,
+            `{usual}` for the text without this, and another clause's id in braces for the text of that.
+        maximum: The most that a number may be.
+    """
 
     default: bool | int | str
-    """Its value under the preset `standard`, which also gives its type."""
     choices: tuple[int | str, ...] = ()
-    """The only values allowed, if any are given."""
     minimum: int | None = None
-    """The least that a number may be."""
     presets: Mapping[str, bool | int | str] | None = None
-    """Its value under other presets. A new name here makes a new preset."""
     rewrites: Mapping[str, str] | None = None
-    """By clause, its text in force when the value is not the default. It may use `{value}`, `{usual}` for the
-    text without this, and another clause's id in braces for the text of that."""
     maximum: int | None = None
-    """The most that a number may be."""
 
 
 @declared
 class Scene(Definition):
-    """A scene. It brings a kind of half and a token with it. Give it tiles with `Tiles`."""
+    """A scene. It brings a kind of half and a token with it. Give it tiles with `Tiles`.
+
+    Attributes:
+        colour: For pictures, written like `"#aa33cc"`.
+        symbol: One or two characters, for pictures.
+    """
 
     colour: str = ""
-    """For pictures, written like `"#aa33cc"`."""
     symbol: str = ""
-    """One or two characters, for pictures."""
 
 
 @declared
@@ -187,64 +210,76 @@ class Half(Definition):
     """A kind of half: where it lies, what it matches, and what it earns.
 
     A scene's name changes that scene's.
+
+    Attributes:
+        colour: For pictures, written like `"#aa33cc"`.
+        symbol: One or two characters, for pictures.
+        lies_on: Each `Terrain` that it may lie on, or the name of a `Ground`.
+        partner_lies_on: Where its tile's other half may lie. The default stands for anywhere.
+        matches: The other halves, and tokens, that it matches. Matching is mutual.
+        neutral: Whether it neither connects nor clashes.
+        bonuses: `bonuses(game, touched)` gives the scenes whose bonuses it earns, in place of its own.
+        at_cave: With `"lower"` or `"nothing"` it need not match a cave's token, loses that, and earns as it
+            says.
+        opens: Whether its tile may start a tribe.
+        cave_clause: What `at_cave` cites, if not this definition's clause.
+        opening_clause: What `opens` cites, if not this definition's clause.
     """
 
     colour: str = ""
-    """For pictures, written like `"#aa33cc"`."""
     symbol: str = ""
-    """One or two characters, for pictures."""
     lies_on: tuple[str, ...] = TILE_GROUND
-    """Each `Terrain` that it may lie on, or the name of a `Ground`."""
     partner_lies_on: tuple[str, ...] = tuple(Terrain)
-    """Where its tile's other half may lie. The default stands for anywhere."""
     matches: tuple[str, ...] = ()
-    """The other halves, and tokens, that it matches. Matching is mutual."""
     neutral: bool = False
-    """Whether it neither connects nor clashes."""
     bonuses: Callable[[Game, tuple[str, ...]], Iterable[str]] | None = None
-    """`bonuses(game, touched)` gives the scenes whose bonuses it earns, in place of its own."""
     at_cave: Literal["claim", "lower", "nothing"] = "claim"
-    """With `"lower"` or `"nothing"` it need not match a cave's token, loses that, and earns as it says."""
     opens: bool = True
-    """Whether its tile may start a tribe."""
     cave_clause: str = ""
-    """What `at_cave` cites, if not this definition's clause."""
     opening_clause: str = ""
-    """What `opens` cites, if not this definition's clause."""
 
 
 @declared
 class Ground(Definition):
-    """A new terrain, with a food value. Only a `Half` that names it in `lies_on` may lie on it."""
+    """A new terrain, with a food value. Only a `Half` that names it in `lies_on` may lie on it.
+
+    Attributes:
+        letter: Boards write a cell as this letter and its food, such as `R2`. It is none of P, F, C and W.
+        colour: For pictures, written like `"#aa33cc"`.
+    """
 
     letter: str
-    """Boards write a cell as this letter and its food, such as `R2`. It is none of P, F, C and W."""
     colour: str = ""
-    """For pictures, written like `"#aa33cc"`."""
 
 
 @declared
 class Tiles(Definition):
-    """Tiles for the box."""
+    """Tiles for the box.
+
+    Attributes:
+        counts: The number of copies, by each tile's notation.
+        removable: False says that setup never removes them, so that a view's samples do the same.
+        players: The numbers of players that they are in the game with. By default, all.
+    """
 
     counts: Mapping[str, int]
-    """The number of copies, by each tile's notation."""
     removable: bool = True
-    """False says that setup never removes them, so that a view's samples do the same."""
     players: tuple[int, ...] = ()
-    """The numbers of players that they are in the game with. By default, all."""
 
 
 @declared
 class SetupStep(Definition):
-    """A step of setup. It runs last unless it names a step to go `before` or `after`."""
+    """A step of setup. It runs last unless it names a step to go `before` or `after`.
+
+    Attributes:
+        run: Changes the draft in place.
+        before: The step that it goes just before.
+        after: The step that it goes just after.
+    """
 
     run: Callable[[Draft], None]
-    """Changes the draft in place."""
     before: str = ""
-    """The step that it goes just before."""
     after: str = ""
-    """The step that it goes just after."""
 
 
 @declared
@@ -260,10 +295,12 @@ class Setting(Definition):
     | `components` | the path of a components file |
     | `teams` | tuples of seats that play together, or a function of the number of players for them |
     | `hidden_hands` | whether only its owner sees a hand |
+
+    Attributes:
+        value: As the table says.
     """
 
     value: object
-    """As the table says."""
 
 
 @declared
@@ -273,38 +310,49 @@ class Counter(Definition):
 
 @declared
 class Piece(Definition):
-    """A kind of thing that stands on a cell."""
+    """A kind of thing that stands on a cell.
+
+    Attributes:
+        colour: For pictures, written like `"#aa33cc"`.
+        symbol: One or two characters, for pictures.
+    """
 
     colour: str = ""
-    """For pictures, written like `"#aa33cc"`."""
     symbol: str = ""
-    """One or two characters, for pictures."""
 
 
 @declared
 class MarkerKind(Definition):
-    """A kind of marker that seats put on tiles."""
+    """A kind of marker that seats put on tiles.
+
+    Attributes:
+        limit: How many each seat has.
+    """
 
     limit: int = 1
-    """How many each seat has."""
 
 
 @declared
 class Memory(Definition, Generic[T]):
-    """A slot for a plugin's own data: None, a bool, an int, a str, a `Cell`, a `Tile`, or tuples of those."""
+    """A slot for a plugin's own data: None, a bool, an int, a str, a `Cell`, a `Tile`, or tuples of those.
+
+    Attributes:
+        default: Its value until one is kept. It also gives the type, unless it is None.
+        lasts: With `"turn"`, it goes back to its default when a turn ends.
+        per_seat: Whether each seat has one, or the table.
+        secret: Whether, until the game is over, only its seat sees it. One for the table is then seen by
+            nobody.
+        guesses: `guesses(game)` gives what a secret might be, for a view's samples. `game.me` is its owner.
+        shown: False keeps it out of the text, the pictures and the events that players are shown. It is no
+            secret.
+    """
 
     default: T
-    """Its value until one is kept. It also gives the type, unless it is None."""
     lasts: Literal["game", "turn"] = "game"
-    """With `"turn"`, it goes back to its default when a turn ends."""
     per_seat: bool = False
-    """Whether each seat has one, or the table."""
     secret: bool = False
-    """Whether, until the game is over, only its seat sees it. One for the table is then seen by nobody."""
     guesses: Callable[[Game], Sequence[Any]] | None = None
-    """`guesses(game)` gives what a secret might be, for a view's samples. `game.me` is its owner."""
     shown: bool = True
-    """False keeps it out of the text, the pictures and the events that players are shown. It is no secret."""
 
 
 # Where a tile may go, and what it earns there.
@@ -315,40 +363,50 @@ class Touching(Definition):
     """A way for cells to touch. Several add up, and touching is mutual.
 
     A tile's own two cells share an edge whatever else touches.
+
+    Attributes:
+        cells: `cells(board, cell)` gives the cells that touch a cell. It may depend on nothing else.
+        clashes: False lets halves connect in this way, and neither clash nor keep clear of abandoned tiles.
     """
 
     cells: Callable[[Board, Cell], Cells]
-    """`cells(board, cell)` gives the cells that touch a cell. It may depend on nothing else."""
     clashes: bool = True
-    """False lets halves connect in this way, and neither clash nor keep clear of abandoned tiles."""
 
 
 @declared
 class Way(Definition):
-    """A way to place a tile. A turn offers the placements of the first way that applies and has any."""
+    """A way to place a tile. A turn offers the placements of the first way that applies and has any.
+
+    Attributes:
+        when: It applies while `when(game)` holds.
+        starts: Whether it starts a tribe, which a `Half` may be unable to do.
+        prompt: What a view says while its placements are offered. It may use `{seat}`.
+    """
 
     when: Callable[[Game], object]
-    """It applies while `when(game)` holds."""
     starts: bool = False
-    """Whether it starts a tribe, which a `Half` may be unable to do."""
     prompt: str = ""
-    """What a view says while its placements are offered. It may use `{seat}`."""
 
 
 @declared
 class Restriction(Definition):
-    """Cells that halves may not lie on. It both narrows the list of placements and explains a refusal."""
+    """Cells that halves may not lie on. It both narrows the list of placements and explains a refusal.
+
+    Attributes:
+        forbids: `forbids(game)` gives the cells of the acting seat's board, for all halves or for each by
+            name.
+        reason: A sentence that may use `{half}` and `{cell}`, or `reason(game, tile, half, cell)` to make
+            one.
+        halves: The halves that it holds for. By default, all.
+        ways: The ways that it holds for. By default, all.
+        unless: A half may lie on a forbidden cell after all if `unless(game, half, cell)` holds.
+    """
 
     forbids: Callable[[Game], Cells | Mapping[str, Cells]]
-    """`forbids(game)` gives the cells of the acting seat's board, for all halves or for each by name."""
     reason: str | Callable[[Game, Tile, str, Cell], str] = "{half} may not lie on {cell}"
-    """A sentence that may use `{half}` and `{cell}`, or `reason(game, tile, half, cell)` to make one."""
     halves: tuple[str, ...] = ()
-    """The halves that it holds for. By default, all."""
     ways: tuple[str, ...] = ()
-    """The ways that it holds for. By default, all."""
     unless: Callable[[Game, str, Cell], object] | None = None
-    """A half may lie on a forbidden cell after all if `unless(game, half, cell)` holds."""
 
 
 @declared
@@ -356,36 +414,44 @@ class Requirement(Definition):
     """Cells that at least one half of a tile must lie on.
 
     It both lists and explains, as a `Restriction` does.
+
+    Attributes:
+        cells: `cells(game)` gives the cells of the acting seat's board, for all halves or for each by name.
+        reason: A sentence that may use `{tile}`, `{first}` and `{second}`.
+        ways: The ways that it holds for. By default, all.
     """
 
     cells: Callable[[Game], Cells | Mapping[str, Cells]]
-    """`cells(game)` gives the cells of the acting seat's board, for all halves or for each by name."""
     reason: str = "{tile} may not lie on {first} and {second}"
-    """A sentence that may use `{tile}`, `{first}` and `{second}`."""
     ways: tuple[str, ...] = ()
-    """The ways that it holds for. By default, all."""
 
 
 @declared
 class Reward(Definition):
-    """Something that a placement earns. Rewards are given in the order of loading."""
+    """Something that a placement earns. Rewards are given in the order of loading.
+
+    Attributes:
+        effect: `effect(game, placing)` returns the game that follows. The tile is on the board already.
+        late: Whether it waits until the reactions to `Placed` have run.
+        ways: The ways that earn it. By default, all.
+    """
 
     effect: Callable[[Game, Placing], Game]
-    """`effect(game, placing)` returns the game that follows. The tile is on the board already."""
     late: bool = False
-    """Whether it waits until the reactions to `Placed` have run."""
     ways: tuple[str, ...] = ()
-    """The ways that earn it. By default, all."""
 
 
 @declared
 class Earning(Definition):
-    """Changes the food that a connected half earns from its cell, or the shelter from a cave."""
+    """Changes the food that a connected half earns from its cell, or the shelter from a cave.
+
+    Attributes:
+        points: Which of the two it changes.
+        amount: `amount(game, half, cell, usual)` gives what is earned in place of `usual`.
+    """
 
     points: Literal["food", "shelter"]
-    """Which of the two it changes."""
     amount: Callable[[Game, str, Cell, int], int]
-    """`amount(game, half, cell, usual)` gives what is earned in place of `usual`."""
 
 
 # The turn, its actions, and the end of the game.
@@ -395,24 +461,26 @@ class Earning(Definition):
 class TurnStep(Definition):
     """A step of the turn. It comes last unless it names a step to go `before` or `after`.
 
-    A step either `offers` actions, and is passed over once it has none, or does its work by itself.
+    A step either `offers` actions, and is skipped once it has none, or does its work by itself.
+
+    Attributes:
+        offers: The names of `UsualAction`s and `ExtraAction`s. With `"pass"` the step is never skipped, and
+            with `"skip"` the player may decline the rest.
+        run: The effect of a step that offers nothing.
+        when: The step is skipped unless `when(game)` holds.
+        before: The step that it goes just before.
+        after: The step that it goes just after.
+        ends_with: The actions that end the step. After any other, it offers again.
+        announces: `TurnStarted` or `TurnEnded`, for a step that offers nothing and emits that event.
     """
 
     offers: tuple[str, ...] = ()
-    """The names of `UsualAction`s and `ExtraAction`s. With `"pass"` the step is never passed over, and with
-    `"skip"` the player may decline the rest."""
     run: Callable[[Game], Game] | None = None
-    """The effect of a step that offers nothing."""
     when: Callable[[Game], object] | None = None
-    """The step is passed over unless `when(game)` holds."""
     before: str = ""
-    """The step that it goes just before."""
     after: str = ""
-    """The step that it goes just after."""
     ends_with: tuple[str, ...] = ("place", "pass", "discard")
-    """The actions that end the step. After any other, it offers again."""
     announces: type[Event] | None = None
-    """`TurnStarted` or `TurnEnded`, for a step that offers nothing to tell."""
 
 
 @declared
@@ -420,100 +488,117 @@ class UsualAction(Definition):
     """When one of the core's own actions is offered. The base game defines each, so `Wrap` one.
 
     Its name is `place`, `abandon`, `pass`, `token`, `bonus`, `skip`, `take` or `discard`.
+
+    Attributes:
+        when: It is offered only while `when(game)` holds.
+        choices: The scenes to choose from for `token` and `bonus`, or the pool's tiles for `take` and
+            `discard`.
+        explain: `explain(game, *choice)` may say why it is not offered, at a step that offers it.
+        effect: `effect(game, *choice)` follows what the core does. For `token`, a `Token` takes its place.
+        effect_clause: What the effect's events cite, if not this definition's clause.
+        prompt: What a view says while this is the first action offered. It may use `{seat}`.
     """
 
     when: Callable[[Game], object] | None = None
-    """It is offered only while `when(game)` holds."""
     choices: Callable[[Game], Iterable[Any]] | None = None
-    """The scenes to choose from for `token` and `bonus`, or the pool's tiles for `take` and `discard`."""
     explain: Callable[..., str | None] | None = None
-    """`explain(game, *choice)` may say why it is not offered, at a step that offers it."""
     effect: Callable[..., Game] | None = None
-    """`effect(game, *choice)` follows what the core does. For `token`, a `Token` takes its place."""
     effect_clause: str = ""
-    """What the effect's events cite, if not this definition's clause."""
     prompt: str = ""
-    """What a view says while this is the first action offered. It may use `{seat}`."""
 
 
 @declared
 class TurnOrder(Definition):
-    """Who plays in a round. The round ends when they all have. There is one, so `Replace` or `Wrap` it."""
+    """Who plays in a round. The round ends when they all have. There is one, so `Replace` or `Wrap` it.
+
+    Attributes:
+        seats: `seats(game)` returns the seats in order, and is called as each round starts.
+    """
 
     seats: Callable[[Game], Iterable[int]]
-    """`seats(game)` gives the seats in order, as each round starts."""
 
 
 @declared
 class Bonus(Definition):
-    """The bonus of the scene of this name."""
+    """The bonus of the scene of this name.
+
+    Attributes:
+        effect: `effect(game, *choice)` returns the game that follows.
+        choices: The legal choices, in a fixed order: each a value or a tuple. Or a dict of what comes first
+            to `Cells`.
+        takes: The kind of each value of a choice: a `Word`, a range, or a tuple of words.
+        explain: `explain(game, *choice)` may say why a choice is not legal.
+    """
 
     effect: Callable[..., Game]
-    """`effect(game, *choice)` returns the game that follows."""
     choices: Callable[[Game], Iterable[object]] | None = None
-    """The legal choices, in a fixed order: each a value or a tuple.
-
-    Or a dict of what comes first to `Cells`.
-    """
     takes: tuple[Slot, ...] = ()
-    """The kind of each value of a choice: a `Word`, a range, or a tuple of words."""
     explain: Callable[..., str | None] | None = None
-    """`explain(game, *choice)` may say why a choice is not legal."""
 
 
 @declared
 class Token(Definition):
-    """What the token of the scene of this name does in place of giving its bonus."""
+    """What the token of the scene of this name does in place of giving its bonus.
+
+    Attributes:
+        effect: `effect(game)` returns the game that follows.
+    """
 
     effect: Callable[[Game], Game]
-    """`effect(game)` returns the game that follows."""
 
 
 @declared
 class Reaction(Definition, Generic[E]):
-    """An effect that follows every event of one type, its own included."""
+    """An effect that follows every event of one type, its own included.
+
+    Attributes:
+        on: A class from `sapiens_rules.events`, other than `GameEnded`.
+        effect: `effect(game, event)` returns the game that follows. `game.seat` may differ from `event.seat`.
+    """
 
     on: type[E]
-    """A class from `sapiens_rules.events`, other than `GameEnded`."""
     effect: Callable[[Game, E], Game]
-    """`effect(game, event)` returns the game that follows. `game.seat` may differ from `event.seat`."""
 
 
 @declared
 class Decision(Definition):
-    """A question that `game.ask` can put to any seat. In its functions, `game.me` is the one that answers."""
+    """A question that `game.ask` can put to any seat. In its functions, `game.me` is the one that answers.
+
+    Attributes:
+        effect: `effect(game, payload, *choice)` returns the game that follows.
+        choices: `choices(game, payload)` gives the legal answers, as for a `Bonus`.
+        takes: The kind of each value of an answer.
+        explain: `explain(game, payload, *choice)` may say why an answer is not legal.
+        prompt: What a view says while it waits: a sentence that may use `{seat}`, or `prompt(game, payload)`.
+    """
 
     effect: Callable[..., Game]
-    """`effect(game, payload, *choice)` returns the game that follows."""
     choices: Callable[[Game, Any], Iterable[object]]
-    """`choices(game, payload)` gives the legal answers, as for a `Bonus`."""
     takes: tuple[Slot, ...]
-    """The kind of each value of an answer."""
     explain: Callable[..., str | None] | None = None
-    """`explain(game, payload, *choice)` may say why an answer is not legal."""
     prompt: str | Callable[[Game, Any], str] = ""
-    """What a view says while it waits: a sentence that may use `{seat}`, or `prompt(game, payload)`."""
 
 
 @declared
 class ExtraAction(Definition):
-    """A new action for one's own turn. It does not end the step, so `when` must stop it in time."""
+    """A new action for one's own turn. It does not end the step, so `when` must stop it in time.
+
+    Attributes:
+        effect: `effect(game, *choice)` returns the game that follows.
+        when: It is offered only while `when(game)` holds.
+        phases: Where it is offered: any of `PLACE`, `BONUS`, `TOKEN`, `REFILL` and `DISCARD`. A `TurnStep`
+            may name it too.
+        choices: The legal choices, as for a `Bonus`.
+        takes: The kind of each value of a choice.
+        explain: `explain(game, *choice)` may say why it is not legal.
+    """
 
     effect: Callable[..., Game]
-    """`effect(game, *choice)` returns the game that follows."""
     when: Callable[[Game], bool] | None = None
-    """It is offered only while `when(game)` holds."""
     phases: tuple[Phase, ...] = (Phase.PLACE,)
-    """Where it is offered: any of `PLACE`, `BONUS`, `TOKEN`, `REFILL` and `DISCARD`.
-
-    A `TurnStep` may name it too.
-    """
     choices: Callable[[Game], Iterable[object]] | None = None
-    """The legal choices, as for a `Bonus`."""
     takes: tuple[Slot, ...] = ()
-    """The kind of each value of a choice."""
     explain: Callable[..., str | None] | None = None
-    """`explain(game, *choice)` may say why it is not legal."""
 
 
 @declared
@@ -521,53 +606,67 @@ class Veto(Definition, Generic[A]):
     """Makes some actions of one type illegal.
 
     It is asked about each, and so is slower than a `Restriction`.
+
+    Attributes:
+        on: `Place`, `UseToken`, `UseBonus`, `Take`, `Discard` or `PluginAction`.
+        why_not: `why_not(game, action)` gives a reason, or None to allow it.
     """
 
     on: type[A]
-    """`Place`, `UseToken`, `UseBonus`, `Take`, `Discard` or `PluginAction`."""
     why_not: Callable[[Game, A], str | None]
-    """`why_not(game, action)` gives a reason, or None to allow it."""
 
 
 @declared
 class Score(Definition):
-    """A part of a seat's score. The parts are added up."""
+    """A part of a seat's score. The parts are added up.
+
+    Attributes:
+        value: `value(game, seat)` gives the part. It may not read `game.scores`.
+    """
 
     value: Callable[[Game, int], int]
-    """`value(game, seat)` gives the part. It may not read `game.scores`."""
 
 
 @declared
 class TieBreak(Definition):
-    """Parts seats that have the same score. Tie-breaks apply in the order of loading."""
+    """Breaks a tie between seats with the same score. Tie-breaks apply in the order of loading.
+
+    Attributes:
+        value: The seat with the highest `value(game, seat)` comes first.
+    """
 
     value: Callable[[Game, int], int]
-    """The seat with the highest `value(game, seat)` comes first."""
 
 
 @declared
 class Winners(Definition):
-    """Who has won a game that is over. There is one, so `Replace` or `Wrap` it."""
+    """Who has won a game that is over. There is one, so `Replace` or `Wrap` it.
+
+    Attributes:
+        seats: `seats(game)` gives the winners, who may be none.
+    """
 
     seats: Callable[[Game], Iterable[int]]
-    """`seats(game)` gives the winners, who may be none."""
 
 
 @declared
 class Ending(Definition):
-    """A reason for the game to end."""
+    """A reason for the game to end.
+
+    Attributes:
+        reached: The game ends if `reached(game)` holds after a round.
+        at_once: Whether it is asked after every turn.
+    """
 
     reached: Callable[[Game], bool]
-    """The game ends if `reached(game)` holds after a round."""
     at_once: bool = False
-    """Whether it is asked after every turn."""
 
 
 # What only the test kit reads.
 
 
 class Changes:
-    """What other plugins have done to the rules, so that an invariant can allow for exactly that.
+    """What other plugins have done to the rules, so that an invariant can allow for it.
 
     The kit notes each change that an invariant asks about, and names it in its report.
     """
@@ -607,45 +706,57 @@ class Changes:
 
 @declared
 class Transition(Declared):
-    """One action as an invariant sees it."""
+    """One action as an invariant sees it.
+
+    Attributes:
+        before: The game in which it was taken.
+        action: The action.
+        events: What happened, in order.
+        after: The game at the next decision.
+        legal: All the actions that were listed in `before`.
+        changes: What other plugins than the invariant's own have done to the base game.
+    """
 
     before: Game
-    """The game in which it was taken."""
     action: Action
-    """The action."""
     events: tuple[Event, ...]
-    """What happened, in order."""
     after: Game
-    """The game at the next decision."""
     legal: tuple[Action, ...] = ()
-    """All the actions that were listed in `before`."""
     changes: Changes = attrs.field(factory=Changes, eq=False, repr=False)
-    """What other plugins than the invariant's own have done to the base game."""
 
 
 @declared
 class Invariant(Definition):
-    """A fact that the test kit checks after every action."""
+    """A fact that the test kit checks after every action.
+
+    Attributes:
+        check: `check(move)` yields a sentence for each fault.
+        covers: The clauses that it checks.
+    """
 
     check: Callable[[Transition], Iterable[str]]
-    """`check(move)` yields a sentence for each fault."""
     covers: tuple[str, ...] = ()
-    """The clauses that it checks."""
 
 
 @declared
 class SetupInvariant(Definition):
-    """A fact that the test kit checks of deals, as the steps of the base game and this plugin leave them."""
+    """A fact that the test kit checks of deals, as the steps of the base game and this plugin leave them.
+
+    Attributes:
+        check: `check(games, changes)` gets several deals for one number of players, and yields each fault.
+        covers: The clauses that it checks.
+    """
 
     check: Callable[[Sequence[Game], Changes], Iterable[str]]
-    """`check(games, changes)` gets several deals for one number of players, and yields each fault."""
     covers: tuple[str, ...] = ()
-    """The clauses that it checks."""
 
 
 @declared
 class SetAside(Definition):
-    """Says that this plugin means to break the invariant of this name. It excuses no other plugin."""
+    """Declares that this plugin breaks the invariant of this name on purpose.
+
+    The check then ignores violations that this plugin causes, and still reports those of other plugins.
+    """
 
 
 CHECKS = (Invariant, SetupInvariant)
