@@ -157,7 +157,7 @@ def test_english_has_plurals(cli):
     assert [*map(Narrator(load()).say, emitted[1:3])] == ["p0 gets 1 steak", "p0 spends 4 steaks"]
     assert str(emitted[2]) == "p0 spends 4 steaks (B4)"
     Record.start(position()).then("pass").write("one.toml")
-    assert "sound, 1 move. " in cli("verify", "one.toml").out
+    assert "valid, 1 move. " in cli("verify", "one.toml").out
 
 
 def test_a_counter_has_a_regular_plural_unless_a_catalogue_gives_another(narrating):

@@ -1,4 +1,4 @@
-"""Games from a real table: draws told as they happen, claims, the shorthand, and the box."""
+"""Games from a real table: draws written as they happen, claims, the shorthand, and the box."""
 
 import json
 import pickle
@@ -66,9 +66,14 @@ def test_a_whole_game_reads_back_with_no_stack_and_in_shorthand(seed):
             "+ ritual/fight\n",
             "",
             "wrong-result",
-            "move 5: the stack gives 1, and the record tells of 0",
+            "move 5: the stack gives 1, and the record lists 0",
         ),
-        ("+ ritual/fight\n", "+ ritual/fight fire/fight\n", "wrong-result", "move 5: it tells of 2 tiles"),
+        (
+            "+ ritual/fight\n",
+            "+ ritual/fight fire/fight\n",
+            "wrong-result",
+            "move 5: the record lists 2 tiles",
+        ),
         ("c1 d1", "d1 c1", "illegal", 'move 6, "place camp/water d1 c1"'),
         ("= p0 food 2", "= p0 fodd 2", "unreadable", 'did you mean "food"'),
         ("+ ritual/fight", "+ ritual/figth", "unreadable", 'did you mean "fight"'),

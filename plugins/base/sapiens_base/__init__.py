@@ -1,4 +1,4 @@
-"""The base game of Sapiens, as a plugin like any other.
+"""The base game of Sapiens, as the plugin that every ruleset loads first.
 
 rules.md holds its clauses. To read the game as code, take the files in the same order: _setup, _turn,
 _placing, _earnings, _bonuses and _ending. _invariants says it all again in another way, for the test kit.

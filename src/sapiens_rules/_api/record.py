@@ -213,7 +213,7 @@ class Record(Immutable, Sendable):
         if isinstance(drawn, str) or not isinstance(drawn, Iterable):
             raise WrongTypeError(f"drawn is a list of tiles, not {quote(drawn)}")
         if (tiles := _drawn_tiles(self.state, drawn)) and not self.at_table:
-            raise SetupError("only a record that was started with at_table=True is told what is drawn")
+            raise SetupError("only a record that was started with at_table=True takes drawn=")
         if self._moment.number >= MOST_ITEMS:
             raise SetupError(f"a record holds at most {MOST_ITEMS:,} moves")
         before = on_top(self.state, tiles)

@@ -268,7 +268,7 @@ class State(StateOrView):
         return State(advance(game, legal))
 
     def step(self, action: Action | str) -> tuple[State, tuple[Event, ...]]:
-        """As `apply`, with the events that tell what the `action` did."""
+        """Like `apply`, but also return the events that the `action` emits."""
         game, events = advance_logged(self._game, self.resolve(action))
         return State(game), events
 

@@ -14,8 +14,12 @@ from .terminal import FAULT, paragraph, print_lines
 
 
 def add_arguments(parser: ArgumentParser) -> None:
-    parser.add_argument("--games", type=int, default=40, metavar="N", help="by default 40")
-    parser.add_argument("--seed", type=int, default=0, metavar="N", help="by default 0")
+    parser.add_argument(
+        "--games", type=int, default=40, metavar="N", help="how many games to play; by default 40"
+    )
+    parser.add_argument(
+        "--seed", type=int, default=0, metavar="N", help="fixes the random search; by default 0"
+    )
     parser.add_argument(
         "--no-positions", action="store_true", help="start only from new games, and not from random positions"
     )
@@ -57,5 +61,5 @@ def _coverage(rules: Rules, reached: Mapping[str, int]) -> Iterator[str]:
     for clause in dict.fromkeys(
         e.clause for kind in kinds for e in registry[kind].values() if "." in e.clause
     ):
-        doubt = "; it never came up, or its effect drops what a verb returns" * (clause not in reached)
+        doubt = "" if clause in reached else "; it never came up, or its effect does not return the new game"
         yield f"{clause} caused {reached.get(clause, 0)} events{doubt}"

@@ -36,4 +36,4 @@ def run(given: Namespace) -> int:
         if state.is_over:
             print(f"\n{voice.say(LEGEND)}\n\n{table_text(state, voice)}")
             return 0
-    raise PluginError(f"the game has not ended after {MOST_DECISIONS} decisions; `check` may tell why")
+    raise PluginError(f"the game has not ended after {MOST_DECISIONS} decisions; `check` may show why")

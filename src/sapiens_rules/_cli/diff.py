@@ -20,21 +20,25 @@ from .terminal import BAD_INPUT, FAULT, complain, print_lines
 
 def add_arguments(parser: ArgumentParser) -> None:
     parser.add_argument(
-        "--against", metavar="COMMAND", help="a program to hold against the variant, in place of the baseline"
+        "--against", metavar="COMMAND", help="a program to compare with the variant, in place of the baseline"
     )
     parser.add_argument(
-        "--states", type=int, default=12_000, metavar="N", help="how many to compare; by default 12000"
+        "--states", type=int, default=12_000, metavar="N", help="how many states to compare; by default 12000"
     )
-    parser.add_argument("--seed", type=int, default=0, metavar="N", help="by default 0")
+    parser.add_argument(
+        "--seed", type=int, default=0, metavar="N", help="fixes the random search; by default 0"
+    )
     parser.add_argument(
         "--timeout",
         type=float,
         default=10,
         metavar="SECONDS",
-        help="for each answer of the program; by default 10",
+        help="how long to wait for each answer of the program; by default 10",
     )
     _add_from_deals(parser)
-    parser.add_argument("--json", action="store_true", help="print a JSON list, with one object for each")
+    parser.add_argument(
+        "--json", action="store_true", help="print a JSON list, with one object for each difference"
+    )
     add_comparison_flags(parser)
 
 
@@ -95,7 +99,9 @@ def add_vectors_arguments(parser: ArgumentParser) -> None:
     parser.add_argument(
         "--count", type=int, default=1000, metavar="N", help="how many cases; by default 1000"
     )
-    parser.add_argument("--seed", type=int, default=0, metavar="N", help="by default 0")
+    parser.add_argument(
+        "--seed", type=int, default=0, metavar="N", help="fixes the random search; by default 0"
+    )
     _add_from_deals(parser)
     parser.add_argument(
         "--with-position", action="store_true", help="expect the position after the moves too"

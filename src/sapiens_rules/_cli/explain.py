@@ -69,7 +69,7 @@ def _in_notation(state: State, voice: Voice, text: str) -> str:
 
 
 def _step(record: Record, action: str) -> tuple[State, tuple[events.Event, ...]]:
-    """At a real table nobody knows what would be drawn, so those tiles are told face down."""
+    """At a real table nobody knows what would be drawn, so those tiles are shown face down."""
     after, told = record.state.step(action)
     return after, tuple(
         evolve(event, tile=face_down(event.tile))

@@ -87,7 +87,7 @@ def _require_agreement(path: str, rules: Ruleset, given: Namespace) -> None:
 
 def free_name(stem: str) -> str:
     """The name of a record in this folder that nothing has yet."""
-    names = (f"{stem}{f'-{number}' * (number > 1)}.toml" for number in count(1))
+    names = (f"{stem}-{number}.toml" if number > 1 else f"{stem}.toml" for number in count(1))
     return next(name for name in names if not os.path.lexists(name))
 
 

@@ -72,7 +72,7 @@ def run(given: Namespace) -> int:
         print()
         status = INTERRUPTED
     files = [word for plugin in given.plugin if plugin.endswith(".py") for word in ("--plugin", plugin)]
-    files += ["--language", given.language] * (given.language != "en")
+    files += ["--language", given.language] if given.language != "en" else []
     command = shlex.join(["sapiens-rules", "play", "--resume", file.path, *files])
     print(printable(voice.say(Phrase("saved", "Saved. To go on: {command}", command=command))))
     return status

@@ -41,7 +41,11 @@ def add_rule_flags(parser: ArgumentParser, title: str = "rules", prefix: str = "
     )
     group.add_argument(f"--{prefix}preset", metavar="NAME", help="standard (the default) or tabletop")
     group.add_argument(
-        f"--{prefix}option", action="append", default=[], metavar="NAME=VALUE", help="may be repeated"
+        f"--{prefix}option",
+        action="append",
+        default=[],
+        metavar="NAME=VALUE",
+        help="set an option; may be repeated",
     )
     if box:
         group.add_argument(f"--{prefix}components", metavar="FILE", help="your own boards and tile mix")

@@ -69,7 +69,7 @@ def compare(given: Namespace) -> int:
 
 
 def _settings(given: Namespace) -> dict[str, Any]:
-    """The outputs are checked here, so that a slip in one does not cost a long study."""
+    """The outputs are checked here, so that a mistake in one does not cost a long study."""
     outputs = [path for path in (given.json, given.csv, given.plot) if path is not None]
     if len(set(outputs)) < len(outputs):
         raise SetupError("give --json, --csv and --plot each a file of its own")

@@ -69,7 +69,7 @@ def run(given: Namespace) -> int:
 
 
 def _verdict(path: str, given: Namespace) -> tuple[dict[str, Any], list[str]]:
-    """What a script is told about one file, and the paragraphs that a person is shown besides."""
+    """What a script gets for one file, and the paragraphs that a person is shown besides."""
     try:
         record = open_game(path, given, only_record=True)
         state, moves = record.state, len(record.actions)

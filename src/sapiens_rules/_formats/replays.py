@@ -162,7 +162,7 @@ class Replay:
             try:
                 before = arranged(before, self._draws, any_box=True)
             except SetupError:
-                problem = f"it tells of {len(self._draws)} tiles, and the stack has {len(before.stack)}"
+                problem = f"the record lists {len(self._draws)} tiles, and the stack has {len(before.stack)}"
                 raise self._wrong(self._draws_place, problem) from None
         try:
             after, emitted = (
@@ -182,12 +182,12 @@ class Replay:
         if len(told) < len(tiles):
             raise self._wrong(
                 self._draws_place,
-                f"the stack gives {len(tiles)}, and the record tells of {len(told)} drawn; "
+                f"the stack gives {len(tiles)}, and the record lists {len(told)} drawn; "
                 'give each after the move, on a line that starts with "+"',
             )
         if tuple(told) != tiles:
             raise self._wrong(
-                self._draws_place, f"it tells of {listed(told)}, and the stack gives {listed(tiles)}"
+                self._draws_place, f"the record lists {listed(told)}, and the stack gives {listed(tiles)}"
             )
 
     def _prove(self) -> None:
@@ -225,7 +225,7 @@ class Replay:
         if self._draws:
             game, problem = (
                 self.game,
-                f"it tells of {listed(self._draws)}, but no more tiles come off the stack",
+                f"the record lists {listed(self._draws)}, but no more tiles come off the stack",
             )
             is_mid_turn = not game.is_over and (game.has_placed or game.waiting or game.questions)
             missing = f"a move is missing before this draw, since {duty(game)}"

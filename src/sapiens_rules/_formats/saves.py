@@ -18,7 +18,7 @@ from .results import Result, read_result, result_table
 from .snapshots import snapshot
 
 _HIDDEN = ("stack", "removed", "die")
-# A view carries these for clients that cannot run the rules. Reading one works them out anew.
+# A view carries these for clients that cannot run the rules. Reading one works them out again.
 _DERIVED = ("current_player", "phase", "scores", "winners", "legal_actions")
 
 

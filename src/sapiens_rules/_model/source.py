@@ -58,7 +58,7 @@ def _unfenced(text: str) -> str:
 
 
 def cure(line: str, number: int, is_first: bool) -> str:
-    """What a line that a parser stopped at may be, and how to mend it."""
+    """What a line that a parser stopped at may be, and how to fix it."""
     words = line.strip()
     if words.startswith(("```", "~~~")):
         return "; a Markdown fence must hold the whole file, so take out the fence and what is outside it"

@@ -97,7 +97,7 @@ class Run:
                 waiting += workers is None and waiting < 2 * _MANY_WORKERS
 
     def _on_own_pool(self, workers: int) -> None:
-        """loky starts its workers afresh on every system, and without running the caller's script again."""
+        """loky starts new workers on every system, and without running the caller's script again."""
         pool = loky.ProcessPoolExecutor(workers, initializer=_start_worker, initargs=(os.getpid(),))
         try:
             self._feed(pool, workers)

@@ -45,7 +45,7 @@ class Difference:
     variant: float
     """Its mean under the variant."""
     change: float
-    """The second less the first."""
+    """The variant's mean minus the baseline's."""
     low: float
     """The lower end of a confidence interval for the change."""
     high: float
@@ -53,7 +53,7 @@ class Difference:
 
     @property
     def real(self) -> bool:
-        """Whether chance is too poor an explanation for the change."""
+        """Whether the change is statistically significant."""
         return self.low > 0 or self.high < 0
 
 

@@ -50,7 +50,7 @@ class Report:
     decisions: int
     """How many actions were checked in those games."""
     invariants: tuple[str, ...]
-    """The invariants that held with no excuse."""
+    """The invariants that held, without those that a plugin set aside."""
     reached: Mapping[str, int]
     """How often each action, event and clause came up, by names such as `pass`, `Placed` and `bonus fire`."""
     set_aside: Mapping[str, tuple[str, ...]] = Factory(dict)
@@ -70,10 +70,8 @@ class Report:
         games = "1 game" if self.games == 1 else f"{self.games} games"
         lines = [f"{len(self.invariants)} invariants held over {self.decisions:,} decisions in {games}"]
         for name, plugins in self.set_aside.items():
-            lines.append(
-                f"  set aside by {', '.join(plugins)}: {name}"
-                + ", which was never needed" * (name in self.never_needed)
-            )
+            remark = ", which was never needed" if name in self.never_needed else ""
+            lines.append(f"  set aside by {', '.join(plugins)}: {name}{remark}")
         for label, names in ("allowed for", self.allowed_for), ("not reached", self.missed):
             if names:
                 lines.append(f"  {label}: {', '.join(names)}")

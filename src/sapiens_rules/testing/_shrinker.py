@@ -116,7 +116,7 @@ def _reseated(example: Example, seats: list[int]) -> Iterator[Example]:
     """The example with only these seats, in this order. The markers of any other come off their tiles."""
 
     def renamed(text: str) -> str:
-        text = _MARKER.sub(lambda marker: marker[0] * (int(marker[1]) in seats), text)
+        text = _MARKER.sub(lambda marker: marker[0] if int(marker[1]) in seats else "", text)
         return _SEAT.sub(
             lambda seat: f"p{seats.index(int(seat[1]))}" if int(seat[1]) in seats else "p99", text
         )
@@ -167,7 +167,7 @@ def _lessened(table: dict[str, Any]) -> Iterator[dict[str, Any]]:
                 options += [
                     value[:at] + value[at + 1 :] for at in range(len(value) if len(value) < 12 else 0)
                 ]
-                options += [[str(item).partition("!")[0] for item in value]] * ("!" in str(value))
+                options += [[str(item).partition("!")[0] for item in value]] if "!" in str(value) else []
             case dict():
                 options = list(_lessened(value))
             case int() if value > 1 and key != "turn":

@@ -1,4 +1,4 @@
-"""What breaks no invariant, but is likely to be an author's slip."""
+"""What breaks no invariant, but is likely to be an author's mistake."""
 
 from __future__ import annotations
 

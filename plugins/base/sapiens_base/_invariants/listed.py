@@ -139,7 +139,7 @@ def bonuses_lapse(move: Transition) -> Iterator[str]:
     skipped = move.action == actions.Skip() and not game.questions and changes.intact(UsualAction, "skip")
     declined = sorted(event.scene for event in lapsed if event.declined)
     if declined != (sorted(game.waiting) if skipped else []):
-        yield f"the bonuses {list(game.waiting)} waited, and {declined} are told as declined"
+        yield f"the bonuses {list(game.waiting)} waited, and the events decline {declined}"
     if (
         not lapsed
         or not (changes.intact(UsualAction, "bonus") and changes.intact(Veto))

@@ -59,7 +59,7 @@ def touching_halves_match(move: Transition) -> Iterator[str]:
             if kinds.clashes(half, at, me) and move.changes.intact(Restriction, "halves-match"):
                 yield f"{half} touches {' and '.join(sorted(me.touched(at, clashing=True)))}: {event}"
         if connected != [spot(cell) for cell in event.connected]:
-            yield f"{len(connected)} halves are connected, and {len(event.connected)} are told to be: {event}"
+            yield f"{len(connected)} halves are connected, and the event has {len(event.connected)}: {event}"
         if (
             me.living
             and not connected

@@ -81,7 +81,7 @@ def steps_in_order(move: Transition) -> Iterator[str]:
         must, stops = _must_decide(step, move, ledger), not ended and after.step == step
         if must not in (None, stops):
             yield f"the step {step} " + (
-                "has something to decide, and was passed over" if must else "should be passed over"
+                "has something to decide, and was skipped" if must else "should be skipped"
             )
         if stops:
             return
@@ -162,7 +162,7 @@ def game_ends_when_due(move: Transition) -> Iterator[str]:
         )
     told = [(e.scores, e.winners) for e in move.events if isinstance(e, events.GameEnded)]
     if told != [(after.scores, after.winners)] * after.is_over:
-        yield f"the result is told as {told}"
+        yield f"the events give the result as {told}"
     if not (
         _order_is_plain(move)
         and move.changes.intact(Ending, "out-of-tiles")
