@@ -63,7 +63,15 @@ def last_release():
     with worker(LAST_RELEASE) as old, worker() as new:
         for name in "base_game", "promos", "pettingzoo":
             report_ratio(f"{name}, speed against 0.2.0", *slices(old(name), new(name)), least=1)
-        report_ratio("check, time against 0.2.0", *slices(new("check"), old("check"), rounds=5), most=1)
+
+
+def waits():
+    """What users wait for, against the last release."""
+    goals = {"greedy_games": 2, "loading": 1, "loading_a_house_rule": 1, "narrator": 1, "diff": 1, "check": 1}
+    with worker(LAST_RELEASE) as old, worker() as new:
+        for name, least in goals.items():
+            sides = slices(old(name), new(name), rounds={"diff": 11, "check": 5}.get(name, 21))
+            report_ratio(f"{name}, speed against 0.2.0", *sides, least=least)
 
 
 def operations():
@@ -164,6 +172,7 @@ MEASURES = [
     memory,
     peers,
     last_release,
+    waits,
     operations,
     stored_records,
     house_rules,

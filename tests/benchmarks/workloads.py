@@ -6,10 +6,12 @@ It uses only what 0.2.0 had. As a script, it runs a slice for each line of its i
 import sys
 from functools import cache
 from itertools import count
+from pathlib import Path
 from random import Random
 from time import process_time
 
-from sapiens_rules import Ruleset
+from sapiens_rules import Narrator, Ruleset
+from sapiens_rules.bots import greedy_bot
 
 PROMOS = ("double-tiles", "mountain-tiles")
 
@@ -54,6 +56,38 @@ def base_game():
 
 def promos():
     return playing(Ruleset.load(*PROMOS), players=4)
+
+
+def greedy_games():
+    rules = Ruleset.load()
+
+    def play(number):
+        for seed in range(4 * number, 4 * number + 4):
+            state, rng = rules.new_game(2, seed), Random(seed)
+            while not state.is_over:
+                state = state.apply(greedy_bot(state.view(state.current_player), rng))
+        return 4
+
+    return sliced(play)
+
+
+def loading():
+    return each(lambda plugins: Ruleset.load(*plugins), [PROMOS] * 5)
+
+
+def loading_a_house_rule():
+    return each(Ruleset.load, [Path(__file__).parents[2] / "docs" / "examples" / "camp_two.py"] * 5)
+
+
+def narrator():
+    rules = Ruleset.load(*PROMOS)
+    return each(lambda language: Narrator(rules, language), ["en", "ja"] * 20)
+
+
+def diff():
+    from sapiens_rules.testing import differences
+
+    return sliced(lambda number: differences(Ruleset.load(), Ruleset.load(), states=2000, seed=number).states)
 
 
 def pettingzoo():

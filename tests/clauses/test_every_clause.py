@@ -17,7 +17,7 @@ def test_every_clause_has_a_test_named_after_it():
 
 def excused(heading):
     """The clauses for which the manual gives a reason, in the table under a heading."""
-    section = (ROOT / "docs" / "checked.md").read_text("utf-8").partition(f"## {heading}\n")[2]
+    section = (ROOT / "docs" / "how-it-is-tested.md").read_text("utf-8").partition(f"## {heading}\n")[2]
     return set(re.findall(r"^\| ([A-Z]\d) \| \w.{20}", section.partition("\n#")[0], re.M))
 
 

@@ -235,8 +235,7 @@ class Game:
     @property
     def scores(self) -> tuple[int, ...]:
         """Each seat's score as things stand."""
-        parts = self._rules.scores.values()
-        return tuple([sum([part.value(self, seat) for part in parts]) for seat in range(len(self.players))])
+        return tuple([score_of(self, seat) for seat in range(len(self.players))])
 
     @property
     def standings(self) -> tuple[tuple[int, ...], ...]:
@@ -816,6 +815,19 @@ def under(game: Game, rules: Rules) -> Game:
 def legal_actions(game: Game) -> tuple[Action, ...]:
     """The legal actions of a game that is at a decision."""
     return game._legal
+
+
+def score_of(game: Game, seat: int) -> int:
+    """One of `game.scores`, without working out the others."""
+    return sum([part.value(game, seat) for part in game._rules.scores.values()])
+
+
+def placement_count(game: Game, seat: int) -> int:
+    """How many `placements()` a seat would have if it were acting."""
+    rules = game._rules
+    return len(
+        placements(game if seat == game.seat else evolve(game, seat=seat), rules.ways[rules.default_way])
+    )
 
 
 def die_of(game: Game) -> tuple[int, int]:

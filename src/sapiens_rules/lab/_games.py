@@ -11,7 +11,7 @@ from attrs import frozen
 
 from .._api.common import game_of
 from .._api.state import Ruleset, State
-from .._core.turn import MOST_DECISIONS
+from .._core.turn import MOST_DECISIONS, advance
 from .._formats.records import Margins, write_record
 from .._formats.replays import Played
 from .._model.actions import Action
@@ -76,8 +76,8 @@ def play(job: Job, rules: Ruleset, number: int) -> Outcome | Failure:
 def _record(start: State, actions: list[Action], last: State, error: Exception) -> str:
     """The game so far, and the action that raised. A bot may have met that one while it looked ahead."""
     for frame, _ in walk_tb(error.__traceback__):
-        if frame.f_code in (State.apply.__code__, State.step.__code__):
-            imagined, action = frame.f_locals["self"], frame.f_locals["action"]
+        if frame.f_code is advance.__code__:
+            imagined, action = State(frame.f_locals["game"]), frame.f_locals["action"]
             start, actions = (start, [*actions, action]) if _raises(last, action) else (imagined, [action])
             break
     return write_record(game := game_of(start), [Played(game, action, game) for action in actions], Margins())
