@@ -266,7 +266,7 @@ def _types(name: str) -> dict[str, Schema]:
         **_messages(Action, "Action"),
         **_messages(Event, "KnownEvent"),
         "UnknownEvent": {
-            "description": "An event of a later version, which a client should pass over.",
+            "description": "An event of a later version, which a client should ignore.",
             **_table(unknown, ["type"]),
             "additionalProperties": True,
         },

@@ -37,10 +37,10 @@ plugins:
 nav:
   - index.md
   - Basics: [glossary.md, rules.md, readings.md, states.md, command-line.md, formats.md, records.md]
-  - Apps: [embedding.md, apps.md, server.md, pettingzoo.md]
-  - House rules: [tutorial.md, house-rules.md, hooks.md, effects.md, studies.md]
-  - Verifying: [verifying.md, verification.md, invariants.md, protocol.md]
-  - The library: [checked.md, performance.md, architecture.md]
+  - Apps: [playing.md, user-interface.md, server.md, pettingzoo.md]
+  - House rules: [tutorial.md, essentials.md, house-rules.md, hooks.md, effects.md, studies.md]
+  - Verifying: [verifying.md, test-kit.md, invariants.md, protocol.md]
+  - The library: [how-it-is-tested.md, performance.md, architecture.md]
   - Reference:
       - reference/core.md
       - reference/actions.md
