@@ -131,6 +131,7 @@ def test_loading_shipped_plugins_again_reuses_the_rules():
     assert Ruleset.load("double-tiles")._rules is Ruleset.load("double-tiles")._rules
     assert Ruleset.load(options={"cash_from": 1}).options["cash_from"] == 1
     assert "expected a whole number" in failure(SetupError, Ruleset.load, options={"cash_from": True})
+    assert "expected a whole number" in failure(SetupError, Ruleset.load, options={"cash_from": [1]})
 
 
 def test_another_plugins_hooks_run_at_every_load(install, tmp_path, monkeypatch):

@@ -9,6 +9,7 @@ from hypothesis import strategies as st
 import bidding
 import extra_turn
 import last_goes_first
+import sapiens_base
 from house_rules import gain, house
 from sapiens_rules import Record, Ruleset, State, View
 from sapiens_rules.events import GameEnding, GameStarted, RoundEnded, RoundStarted, TurnEnded, TurnStarted
@@ -196,7 +197,7 @@ def test_the_invariants_notice_a_game_that_ends_in_the_wrong_round(monkeypatch):
 
     monkeypatch.setattr(turn, "_after_round", late)
     with pytest.raises(RulesFault, match="equal-turns"):
-        check_moves(position(Ruleset.load(), turn=1), ["pass"])
+        check_moves(position(Ruleset.load(sapiens_base), turn=1), ["pass"])
 
 
 @pytest.mark.parametrize(

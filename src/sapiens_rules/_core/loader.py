@@ -35,11 +35,14 @@ def assemble(sources: Iterable[object], preset: str, given: object) -> Rules:
 
 def assemble_once(names: tuple[object, ...], preset: str, options: Mapping[str, object]) -> Rules:
     """Rules from installed plugins, which are reused for as long as those plugins' modules stay the same."""
-    key = names, preset, repr(dict(options))  # the repr tells `True` from `1`
+    if not all(type(value) in (bool, int, str) for value in options.values()):
+        return assemble(names, preset, options)  # which says what is wrong with it
+    key = names, preset, *((name, type(value), value) for name, value in options.items())  # as `True == 1`
     if (known := ASSEMBLED.get(key)) and known[0].is_current() and known[1] == _shipped_code(known[0]):
         return known[0]
     rules = assemble(names, preset, options)
-    return ASSEMBLED.put(key, (rules, _shipped_code(rules)), RULES_BYTES + 8 * len(key[2]))[0]
+    size = RULES_BYTES + sum(map(sys.getsizeof, options.values()))
+    return ASSEMBLED.put(key, (rules, _shipped_code(rules)), size)[0]
 
 
 def _shipped_code(rules: Rules) -> list[dict[str, object]]:
