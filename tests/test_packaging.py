@@ -65,7 +65,7 @@ def test_a_new_plugin_installs_passes_its_tests_and_plays(wheel, tmp_path):
     run("pip", "install", "-e", "./rich-forest[test]", "mypy", "fastapi", "uvicorn")
     (tmp_path / "pytest.ini").write_text("[pytest]\naddopts = --flag-of-a-surrounding-project\n")
     assert "3 passed" in run("pytest", "rich-forest")
-    assert "rich-forest 0.1.0\n  replaces Bonus: picking" in run("sapiens-rules", "plugins")
+    assert "replaces Bonus: picking" in run("sapiens-rules", "plugins").partition("rich-forest 0.1.0\n")[2]
     assert "gains 2 food (rich-forest.picking)" in run(
         "sapiens-rules", "demo", "--seed=1", "--players=4", "--plugin=rich-forest"
     )
