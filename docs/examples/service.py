@@ -179,7 +179,12 @@ def make_app(games: Games, language: str = "en") -> FastAPI:
 
     @app.post("/games/{key}/resign")
     def resign(key: str, command: Command, language: str = language) -> dict[str, Any]:
-        return change(key, command, language, lambda visit: visit.record.forfeited(visit.seat))
+        def resigned(visit: Visit) -> Record:
+            if visit.seat is None:
+                raise HTTPException(403, "a spectator cannot resign")
+            return visit.record.forfeited(visit.seat)
+
+        return change(key, command, language, resigned)
 
     @app.get("/games/{key}/replay")
     def replay(key: str, language: str = language) -> HTMLResponse:

@@ -103,6 +103,7 @@ def test_only_the_seat_that_must_act_can_move_and_only_the_mover_can_undo(client
     refusal = client.post(f"{blue}/play", json=move, params={"language": "ja"}).json()["detail"]
     assert refusal["reason"] == "手番は青ではなく赤です"
     assert client.post(f"{spectator}/play", json=move).status_code == 409
+    assert client.post(f"{spectator}/resign", json={"revision": 0}).status_code == 403
     assert client.post(f"{red}/play", json=move).json()["can_undo"]
     assert client.post(f"{blue}/undo", json={"revision": 1}).status_code == 409
     assert client.post(f"{red}/undo", json={"revision": 1}).json()["table"]["log"] == []
