@@ -20,8 +20,8 @@ COMMANDS = {
 
 @pytest.fixture(autouse=True)
 def bars_appear_at_once(monkeypatch):
-    bar = tqdm.tqdm
-    monkeypatch.setattr(tqdm, "tqdm", lambda *given, **named: bar(*given, **named | {"delay": 0}))
+    start = tqdm.tqdm.__init__
+    monkeypatch.setattr(tqdm.tqdm, "__init__", lambda *given, **named: start(*given, **named | {"delay": 0}))
 
 
 @pytest.mark.parametrize("label", COMMANDS)
@@ -30,6 +30,7 @@ def test_a_terminal_gets_a_bar(label, cli, monkeypatch):
     ran = cli(*COMMANDS[label])
     assert f"\r{label}: " in ran.err
     assert "\r" not in ran.out
+    assert tqdm.tqdm.monitor_interval > 0  # the program's own bars are left alone
 
 
 def test_a_pipe_gets_none(cli):

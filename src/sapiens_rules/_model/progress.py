@@ -16,6 +16,8 @@ def with_progress(items: Iterable[T], label: str, total: int | None = None) -> I
         return items
     from tqdm import tqdm
 
-    tqdm.monitor_interval = 0  # it would start a thread, and forking beside one is not safe
-    bar: Iterable[T] = tqdm(items, label, total, leave=False, delay=1, unit="")
+    class Bar(tqdm):  # type: ignore[type-arg]
+        monitor_interval = 0  # tqdm would start a thread, and forking beside one is not safe
+
+    bar: Iterable[T] = Bar(items, label, total, leave=False, delay=1, unit="")
     return bar
