@@ -180,7 +180,7 @@ class Record(Immutable, Sendable):
     def winners(self) -> tuple[int, ...]:
         """The seats that won. After a forfeit, they are those who would win as things stand, less the team
         that left. If that is nobody, the best placed of the others win, each with its team."""
-        return self._result.winners if self._result else ()
+        return result.winners if (result := self._result) else ()
 
     @property
     def _result(self) -> Result | None:

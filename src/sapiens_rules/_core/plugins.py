@@ -107,7 +107,7 @@ def _entry_points(stamp: tuple[object, ...]) -> tuple[tuple[EntryPoint, ...], tu
 def load_plugins(sources: Iterable[object]) -> list[Plugin]:
     """Load the plugins in order, with `base` first whether or not it is named."""
     sources = [BASE, *(source for source in sources if not (isinstance(source, str) and source == BASE))]
-    every_point = installed()
+    every_point, own_names = installed(), {point.name for point in shipped()}
     points = {source: _find(source, every_point) for source in sources if isinstance(source, str)}
     manager, plugins = pluggy.PluginManager(PROJECT), dict[str, Plugin]()
     manager.add_hookspecs(Hooks)
@@ -129,8 +129,8 @@ def load_plugins(sources: Iterable[object]) -> list[Plugin]:
         if name in plugins:
             raise PluginError(f'two plugins are named "{name}"; rename one with About(name=...)')
         version = str(about.version or _own_version(point, thing))
-        recipe = _recipe(source, name)
-        plugins[name] = Plugin(name, version, about, source, recipe, thing, hooks, are_shipped([source]))
+        recipe, is_shipped = _recipe(source, name), point is not None and name in own_names
+        plugins[name] = Plugin(name, version, about, source, recipe, thing, hooks, is_shipped)
     return list(plugins.values())
 
 
