@@ -63,7 +63,7 @@ def test_imports_stand_at_the_top_of_their_files_but_for_extras():
         if any(isinstance(node, ast.Import | ast.ImportFrom) for f in functions for node in ast.walk(f)):
             late.add(file.parent.name)
     # The lab's workers need neither scipy nor matplotlib. Only a progress bar needs tqdm.
-    assert late == {"_cli", "_model", "lab", "testing"}
+    assert late == {"_cli", "_model", "lab"}
 
 
 DEFINITIONS = [kind for name in plugin.__all__ if hasattr(kind := getattr(plugin, name), "but")]

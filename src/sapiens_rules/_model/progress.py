@@ -5,19 +5,26 @@ from __future__ import annotations
 import sys
 from collections.abc import Iterable
 from importlib.util import find_spec
-from typing import TypeVar
+from typing import TYPE_CHECKING, Any, TypeVar
+
+if TYPE_CHECKING:
+    from tqdm import tqdm
 
 T = TypeVar("T")
 
 
-def with_progress(items: Iterable[T], label: str, total: int | None = None) -> Iterable[T]:
-    """The same items. After a second, a bar counts them on a terminal, if tqdm is installed."""
-    if not (sys.stderr and sys.stderr.isatty() and find_spec("tqdm")):
-        return items
-    from tqdm import tqdm
+def progress_bar(items: Iterable[Any] | None = None, shown: bool | None = None, **settings: Any) -> tqdm[Any]:
+    """A tqdm bar that leaves no line behind. By default it is `shown` only on a terminal or in a notebook."""
+    from tqdm.auto import tqdm
 
     class Bar(tqdm):  # type: ignore[type-arg]
         monitor_interval = 0  # tqdm would start a thread, and forking beside one is not safe
 
-    bar: Iterable[T] = Bar(items, label, total, leave=False, delay=1, unit="")
-    return bar
+    return Bar(items, leave=False, disable=None if shown is None else not shown, **settings)
+
+
+def with_progress(items: Iterable[T], label: str, total: int | None = None) -> Iterable[T]:
+    """The same items. After a second, a bar counts them on a terminal, if tqdm is installed."""
+    if sys.stderr and sys.stderr.isatty() and find_spec("tqdm"):
+        return progress_bar(items, desc=label, total=total, delay=1, unit="")
+    return items

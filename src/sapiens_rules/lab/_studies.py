@@ -7,12 +7,11 @@ from concurrent.futures import Executor
 from typing import Any
 from warnings import warn
 
-from tqdm.auto import tqdm
-
 from .._api.arguments import tables
 from .._api.state import Ruleset
 from .._core.setup import require_player_count
 from .._model.errors import SetupError, quote, unknown
+from .._model.progress import progress_bar
 from ..bots import BOTS, Bot
 from ._games import Job
 from ._measures import layout
@@ -111,9 +110,7 @@ def _run(
         )
     seated = _seated(rulesets, players, bots)
     job = Job(rulesets, tuple(BOTS[bot] if isinstance(bot, str) else bot for bot in seated), seed)
-    with _Bar(
-        total=games, unit="game", leave=False, disable=None if progress is None else not progress
-    ) as bar:
+    with progress_bar(total=games, unit="game", shown=progress) as bar:
         run = Run(job, games, bar.update)
         run.play(workers, executor)
     totals = run.totals
@@ -151,7 +148,3 @@ def _seated(rulesets: tuple[Ruleset, ...], players: int | None, bots: Bots) -> l
         if not callable(bot) and not (isinstance(bot, str) and bot in BOTS):
             raise SetupError(unknown("bot", bot, BOTS))
     return given * (players // len(given))
-
-
-class _Bar(tqdm):  # type: ignore[type-arg]
-    monitor_interval = 0  # tqdm would start a thread, and forking beside one is not safe

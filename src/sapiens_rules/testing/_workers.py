@@ -10,6 +10,7 @@ from concurrent.futures import ProcessPoolExecutor
 from typing import Any, TypeVar
 
 from .._model.errors import require_extra
+from .._model.progress import progress_bar
 
 A = TypeVar("A")
 T = TypeVar("T")
@@ -24,14 +25,12 @@ def mapped(work: Callable[[A], T], batches: Sequence[A], sizes: Sequence[int]) -
     can be pickled. That is safe only on Linux, so elsewhere this process does all the work.
     """
     require_extra("testing", "tqdm")
-    from tqdm import tqdm
-
     can_fork = sys.platform == "linux" and not multiprocessing.current_process().daemon
     context = multiprocessing.get_context("fork") if can_fork else None
     pool = ProcessPoolExecutor(None, context, _start, (work,)) if can_fork else None
     try:
         results = pool.map(_do, batches) if pool else map(work, batches)
-        with tqdm(total=sum(sizes), unit=" cases", leave=False, disable=None) as bar:
+        with progress_bar(total=sum(sizes), unit=" cases") as bar:
             for result, size in zip(results, sizes, strict=True):
                 bar.update(size)
                 yield result
