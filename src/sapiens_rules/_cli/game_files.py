@@ -15,6 +15,7 @@ from .._formats.envelopes import kind_of
 from .._formats.files import read_file
 from .._formats.positions import read_position
 from .._formats.records import read_record
+from .._formats.replays import no_such_move
 from .._formats.saves import read_save
 from .._formats.stored_records import STORED
 from .._formats.toml import load_either
@@ -38,7 +39,7 @@ def open_game(path: str, given: Namespace, only_record: bool = False, stop: int 
     if only_record and kind != STORED:
         kind = "record"
     if stop and kind not in ("record", STORED):
-        raise SetupError(f"--move must be from 0 to 0, the number of moves in {path}")
+        raise no_such_move(0, path)
     if kind is None:
         state = State(read_position(tables(load_rules(given)), node))
         return Record.start(state, at_table="stack_size" in node.entries())
@@ -63,7 +64,7 @@ def _replayed_until(record: Record, stop: int | None, path: str) -> Record:
     moves = len(record.actions)
     if stop is not None:
         if not 0 <= stop <= moves:
-            raise SetupError(f"--move must be from 0 to {moves}, the number of moves in {path}")
+            raise no_such_move(moves, path)
         record = record.undo(moves - stop)
     moves_of(record)
     return record

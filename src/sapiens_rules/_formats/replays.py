@@ -45,6 +45,10 @@ def drawn(told: Iterable[events.Event]) -> tuple[Tile, ...]:
     )
 
 
+def no_such_move(moves: int, place: str) -> SetupError:
+    return SetupError(f"--move must be from 0 to {moves}, the number of moves in {place}")
+
+
 class Replay:
     """A record as far as it is valid."""
 
@@ -101,7 +105,7 @@ class Replay:
             self._catch_up(None, self._move_place)
         self._require_all_told()
         if stop not in (None, self._number):
-            raise SetupError(f"--move must be from 0 to {self._number}, the number of moves in {self.place}")
+            raise no_such_move(self._number, self.place)
         return True
 
     def _catch_up(self, move: Move | None, place: str) -> None:
