@@ -6,7 +6,7 @@ from random import Random
 
 from sapiens_rules import Ruleset
 from sapiens_rules.testing import check_ruleset
-from sapiens_rules.testing._muting import muted
+from sapiens_rules.testing._muted_rules import muted
 from support import EXAMPLES, HOUSE_RULES
 
 PAIRS = list(permutations(HOUSE_RULES, 2))

@@ -389,7 +389,7 @@ def test_a_misuse_names_the_cause_and_the_plugin(misuse, snapshot):
 
 
 @pytest.mark.parametrize(
-    "slip",
+    "mistake",
     [
         lambda g: g.put("bear", 0, "c3"),
         lambda g: g.remove("bear", 0, "e4"),
@@ -400,8 +400,8 @@ def test_a_misuse_names_the_cause_and_the_plugin(misuse, snapshot):
         lambda g: Cells(["b2"]),
     ],
 )
-def test_text_is_never_taken_for_a_cell(slip):
-    assert failure(SapiensError, table(slip).apply, "act").startswith(
+def test_text_is_never_taken_for_a_cell(mistake):
+    assert failure(SapiensError, table(mistake).apply, "act").startswith(
         'expected a Cell, such as Cell("c3"), not "'
     )
 

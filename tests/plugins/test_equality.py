@@ -22,7 +22,7 @@ from hypothesis.vendor.pretty import pretty
 
 import sapiens_base
 from sapiens_rules import Cell, Cells, Record, Ruleset, State, Tile, View
-from sapiens_rules._api import pickling
+from sapiens_rules._api import pickles
 from sapiens_rules.plugin import (
     About,
     Bonus,
@@ -66,7 +66,7 @@ def assert_unequal(one, other):
 def rebuilt(thing):
     """As a process that has never seen its rules would unpickle it."""
     data = pickle.dumps(thing)
-    pickling._built.clear()
+    pickles._built.clear()
     return pickle.loads(data)
 
 

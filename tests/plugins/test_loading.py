@@ -13,7 +13,7 @@ import pytest
 import camp_two
 import sapiens_base
 from sapiens_rules import PluginError, Ruleset
-from sapiens_rules._api import pickling
+from sapiens_rules._api import pickles
 from sapiens_rules._core.plugins import installed, shipped
 from sapiens_rules.plugin import About, Bonus, Replace, Scene, hookimpl
 from sapiens_rules.testing import play
@@ -235,7 +235,7 @@ def test_a_rulebook_gives_clauses_and_may_not_take_anothers_id(tmp_path):
 def elsewhere(rules, monkeypatch):
     """The rules as a process that has never seen them would unpickle them."""
     data = pickle.dumps(rules)
-    pickling._built.clear()
+    pickles._built.clear()
     return lambda: pickle.loads(data)
 
 

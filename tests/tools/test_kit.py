@@ -161,7 +161,7 @@ def wasted_roll(game):
     return game.gain(food=game.roll()[1])
 
 
-SLIPS = {
+MISTAKES = {
     'no Counter named "staek"': [
         {"scene_bonuses": [Replace(Bonus("camp", lambda g: g.gain(food=g.me.counter("staek"))))]}
     ],
@@ -180,10 +180,10 @@ SLIPS = {
 
 
 @pytest.mark.filterwarnings("ignore:.*erases")
-@pytest.mark.parametrize("words", SLIPS)
+@pytest.mark.parametrize("words", MISTAKES)
 @pytest.mark.slow
 def test_a_slip_is_warned_of(words):
-    rules = Ruleset.load(*(plugin(f"p{number}", **hooks) for number, hooks in enumerate(SLIPS[words])))
+    rules = Ruleset.load(*(plugin(f"p{number}", **hooks) for number, hooks in enumerate(MISTAKES[words])))
     assert words in " ".join(check_ruleset(rules, games=3).warnings)
 
 

@@ -41,7 +41,7 @@ from .._model.values import Immutable
 from .._render.page import game_page
 from .._render.sentences import status_phrase
 from .._render.svg import Painter, spots
-from . import pickling
+from . import pickles
 from .arguments import checked_names, optional_tables
 from .common import game_of, voice_for
 from .narrator import Narrator
@@ -352,7 +352,7 @@ class Record(Immutable, Sendable):
 
     def __reduce__(self) -> tuple[Any, ...]:
         if not isinstance(self._start, Start) or self._stored_result:  # it may not replay as it was played
-            return _unpickle_stored, (pickling.pack_rules(rules_of(game_of(self.state))), self.to_json())
+            return _unpickle_stored, (pickles.pack_rules(rules_of(game_of(self.state))), self.to_json())
         start, draws = State(self._start.game), tuple(map(drawn, self.events)) if self.at_table else None
         margins = attrs.asdict(self._margins, recurse=False)
         plain = {key: dict(value) if isinstance(value, Mapping) else value for key, value in margins.items()}
@@ -431,5 +431,5 @@ def from_stored(node: Node, rules: Rules | None, loose: Sequence[object] = ()) -
 
 def _unpickle_stored(rules: tuple[Any, ...], text: str) -> Record:
     """The text has the versions of its plugins in it, and so does its own comparing."""
-    with pickling.unpacked_rules(*rules[:5]) as loaded:
+    with pickles.unpacked_rules(*rules[:5]) as loaded:
         return from_stored(load_json(text, "pickle", MOST_LARGE_BYTES), loaded)

@@ -42,7 +42,7 @@ from .._render.description import Describer
 from .._render.in_force import Rule, rule_in_force
 from .._render.installed import PluginInfo, each_installed, plugin_info
 from .._render.looks import Look, look, terrain_colour
-from . import pickling
+from . import pickles
 from .arguments import RulesetBase, optional_tables
 from .common import StateOrView, voice_for
 from .narrator import Narrator
@@ -212,7 +212,7 @@ class Ruleset(RulesetBase):
         return f"<Ruleset of {self._rules.describe()}>"
 
     def __reduce__(self) -> tuple[Any, ...]:
-        return _unpickle, pickling.pack_rules(self._rules)
+        return _unpickle, pickles.pack_rules(self._rules)
 
     def __copy__(self) -> Ruleset:
         return self
@@ -336,7 +336,7 @@ class State(StateOrView):
         return hash(value_of(self._game))
 
     def __reduce__(self) -> tuple[Any, ...]:
-        return _unpickle_state, pickling.pack_game(self._game)
+        return _unpickle_state, pickles.pack_game(self._game)
 
 
 @final
@@ -460,7 +460,7 @@ class View(StateOrView):
         return hash(self._key())
 
     def __reduce__(self) -> tuple[Any, ...]:
-        return _view_from_parts, pickling.pack_view(self._game, self.seat, self._result)
+        return _view_from_parts, pickles.pack_view(self._game, self.seat, self._result)
 
 
 def left_error(forfeit: Forfeit) -> SetupError:
@@ -469,18 +469,18 @@ def left_error(forfeit: Forfeit) -> SetupError:
 
 
 def _unpickle(*recipe: Any) -> Ruleset:
-    with pickling.unpacked_rules(*recipe) as rules:
+    with pickles.unpacked_rules(*recipe) as rules:
         return Ruleset(rules)
 
 
 def _unpickle_state(*packed: Any) -> State:
-    return State(pickling.unpack_game(*packed))
+    return State(pickles.unpack_game(*packed))
 
 
 def _view_from_parts(*packed: Any) -> View:
-    return View(*pickling.unpack_view(*packed))
+    return View(*pickles.unpack_view(*packed))
 
 
 def _unpickle_view(seat: int | None, *packed: Any) -> View:
     """A view that 0.1.0 pickled."""
-    return View(pickling.unpack_game(*packed), seat)
+    return View(pickles.unpack_game(*packed), seat)

@@ -22,7 +22,7 @@ from .._model.tiles import STACK, Seat, face_down
 from .._render.voice import Voice
 from .game_files import add_file_arguments, open_game
 from .terminal import FAULT, add_language_flag, clause_text, event_text, table_text, voice_in
-from .typing_back import as_notation, squeezed
+from .typed_words import as_notation, squeezed
 
 
 def add_arguments(parser: ArgumentParser) -> None:

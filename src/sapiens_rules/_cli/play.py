@@ -16,10 +16,10 @@ from .._render.text import LEGEND
 from ..bots import BOTS
 from .game_files import free_name, open_game
 from .rule_flags import add_rule_flags, load_rules
-from .saving import STEM, SaveFile
+from .save_file import STEM, SaveFile
 from .session import Session
 from .terminal import INTERRUPTED, add_language_flag, table_text, voice_in
-from .typing_back import comma_list
+from .typed_words import comma_list
 
 
 def add_arguments(parser: ArgumentParser) -> None:

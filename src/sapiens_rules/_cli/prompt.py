@@ -21,7 +21,7 @@ from .._render.voice import Voice
 from ..bots import greedy_bot
 from .menus import Entry, earnings_text, entry_texts, menu, menu_lines, shared_words, starting_with
 from .terminal import clause_text, paragraph, table_text
-from .typing_back import as_notation, squeezed
+from .typed_words import as_notation, squeezed
 
 Command = Literal["undo", "resign", "quit"]
 HELP = Phrase(

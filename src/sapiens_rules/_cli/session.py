@@ -15,7 +15,7 @@ from .._model.tiles import Tile
 from .._render.voice import Voice
 from ..bots import BOTS
 from .prompt import Command, Prompt, ask_for_tiles, read_words
-from .saving import SaveFile
+from .save_file import SaveFile
 from .screen import screen
 from .terminal import narrate, table_text, turn_heading
 

@@ -14,7 +14,7 @@ from .._model.nodes import fold
 from .game_files import free_name
 from .rule_flags import add_comparison_flags, add_rule_flags, load_both, load_rules
 from .terminal import FAULT, INTERRUPTED, complain
-from .typing_back import comma_list
+from .typed_words import comma_list
 
 if TYPE_CHECKING:
     from ..lab import Comparison, Study

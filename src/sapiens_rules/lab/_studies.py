@@ -16,7 +16,7 @@ from ..bots import BOTS, Bot
 from ._games import Job
 from ._measures import layout
 from ._results import Comparison, Study
-from ._running import Run
+from ._runs import Run
 from ._statistics import difference, estimate
 from ._totals import CHANGE, Totals, Values
 

@@ -20,10 +20,10 @@ from .._model.progress import with_progress
 from ._faults import RulesFault, fault_report, shrunk
 from ._generator import Position
 from ._invariants import CONSERVING, CORE, Move
+from ._mistakes import Mistakes
 from ._referee import Breach, Referee
 from ._rulebook import Rulebook
 from ._search import Deal, Search, by_kind, event_names, seatings, situations, worth_reaching
-from ._slips import Slips
 from ._small_cases import Family, families
 from ._workers import mapped
 
@@ -125,7 +125,7 @@ def check_ruleset(
         {name: tuple(plugins) for name, plugins in book.set_aside.items()},
         tuple(name for name in book.set_aside if name not in book.needed),
         tuple(sorted(f'{kind.__name__} "{name}"' for kind, name in book.allowed_for)),
-        check.slips.warnings(),
+        check.mistakes.warnings(),
         tuple(name for name in worth_reaching(book.tables) if name not in check.reached),
         tuple(covered),
     )
@@ -145,7 +145,7 @@ class _Check:
 
     def __init__(self, rules: Ruleset, seed: int) -> None:
         self.book, self.search = Rulebook(rules), Search(seed)
-        self.slips, self.reached, self.decisions = Slips(self.book.tables), Counter[str](), 0
+        self.mistakes, self.reached, self.decisions = Mistakes(self.book.tables), Counter[str](), 0
         self.faults: dict[str, tuple[Referee, Breach]] = {}
         self.is_shipped = all(plugin.is_shipped for plugin in self.book.tables.plugins)
 
@@ -153,10 +153,10 @@ class _Check:
         origin = self.search.start(self.book.rules, players, dealt)
         with watching() as noted:
             moves = self._play(origin, None, MOST_DECISIONS, costly_every=6)
-        self.slips.note(noted)
+        self.mistakes.note(noted)
         self.decisions += len(moves)
         for move in moves:
-            self.slips.watch(move)
+            self.mistakes.watch(move)
             self.reached.update(situations(move.transition()))
         if isinstance(origin, Deal):
             self.reached.update(

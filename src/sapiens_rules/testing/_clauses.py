@@ -22,7 +22,7 @@ from .._model.errors import describe, listed
 from .._model.events import ROUTINE, Event, Gained
 from .._model.progress import with_progress
 from ._comparison import Comparison, rules_pair, symptoms
-from ._muting import muted
+from ._muted_rules import muted
 from ._search import Search, seatings, walk
 from ._shrinker import smallest
 from ._telling import Difference, Differences, acting, acting_against

@@ -16,7 +16,7 @@ from .._model.errors import describe
 from .._model.events import Changed, Gained, TurnStarted
 from ._generator import Position
 from ._invariants import COSTLY, Move, all_tiles, tile_differences
-from ._muting import moved
+from ._muted_rules import moved
 from ._rulebook import WATCHED, Rulebook
 from ._search import Deal
 

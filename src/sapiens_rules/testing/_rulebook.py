@@ -17,7 +17,7 @@ from .._core.turn import order_round
 from .._formats.components import dealer_for
 from .._model.errors import PluginError, unknown
 from ._invariants import CONSERVING, CORE, Move
-from ._muting import muted
+from ._muted_rules import muted
 
 # The referee checks these itself, because they look at the world on both sides of an action.
 WATCHED = {

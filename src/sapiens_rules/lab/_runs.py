@@ -14,7 +14,7 @@ import loky
 
 from .._model.errors import SetupError
 from ._games import Job
-from ._sending import Parcel
+from ._parcels import Parcel
 from ._totals import Totals, batch, one_game
 
 _BATCH_SECONDS = 0.25

@@ -9,7 +9,7 @@ from sapiens_rules._formats.components import dealer_for
 from sapiens_rules.events import GameStarted, Rolled
 from sapiens_rules.plugin import ExtraAction, Reaction
 from sapiens_rules.testing import position
-from sapiens_rules.testing._muting import moved, muted
+from sapiens_rules.testing._muted_rules import moved, muted
 from support import load, plugin, texts
 
 KEYS = {"tiles": ["camp/hunt b2 c2"], "hand": ["hunt/fire"], "pieces": {"e3": "bear"}, "held": ["camp"]}

@@ -16,10 +16,10 @@ from .._core.rules import Rules
 from .._core.trace import watching
 from .._model.errors import unknown
 from ._invariants import Move
-from ._muting import moved, muted
+from ._muted_rules import moved, muted
 
 
-class Slips:
+class Mistakes:
     def __init__(self, rules: Rules) -> None:
         self.rules = rules
         self.found = dict.fromkeys([*conflicts(rules), *_shared_names(rules)])
