@@ -27,6 +27,7 @@ from sapiens_rules.plugin import (
     Restriction,
     Score,
     SetAside,
+    Setting,
     SetupStep,
     Veto,
     Wrap,
@@ -272,3 +273,8 @@ def test_a_position_that_goes_on_with_the_wrong_seats_is_a_fault(monkeypatch):
     for module in "positions", "snapshots":
         monkeypatch.setattr(f"sapiens_rules._formats.{module}.usual_upcoming", lambda game: ())
     assert fault_of(load()).invariant == "positions-keep-the-order"
+
+
+def test_the_shortest_check_deals_for_every_number_of_players():
+    rules = Ruleset.load(plugin(setup=[Replace(Setting("players", (2, 3, 4, 5)))]))
+    assert "5 players need 5 left" in failure(RulesFault, check_ruleset, rules, games=1)

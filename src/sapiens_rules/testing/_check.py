@@ -194,6 +194,9 @@ class _Check:
         return fault_report(*shrunk(referee, breach), [other for _, other in others], is_set_up)
 
     def setup(self, seed: int) -> None:
+        """A few games may all start from positions, so this deals once for every number of players."""
+        for players in seatings(self.book.rules):
+            self._play(Deal(players, seed), None, 0, costly_every=0)
         referee = Referee(self.book)
         referee.origin = Deal(seatings(self.book.rules)[0], seed)
         try:
