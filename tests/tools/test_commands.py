@@ -230,3 +230,9 @@ def test_a_closed_pipe_is_no_error():
     with subprocess.Popen(command, stdout=subprocess.PIPE, stderr=subprocess.PIPE) as process:
         process.stdout.close()
         assert process.stderr.read() == b""
+
+
+def test_a_check_names_the_line_of_a_plugin_that_raised(cli):
+    Path("faulty.py").write_text(RAISES)
+    line = RAISES[: RAISES.index("1 // 0")].count("\n") + 1
+    assert f"At faulty.py, line {line}." in cli("check", "--games=2", "--plugin=faulty.py").out

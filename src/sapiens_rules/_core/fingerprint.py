@@ -21,7 +21,7 @@ from .registry import Registry
 
 Description: TypeAlias = "bool | int | float | complex | str | bytes | tuple[Description, ...] | None"
 _ATOMS = frozenset([bool, int, float, complex, str, bytes, type(None)])
-_LIBRARIES = sys.stdlib_module_names | {"attr", "attrs", "sapiens_rules"}
+LIBRARIES = sys.stdlib_module_names | {"attr", "attrs", "sapiens_rules"}
 
 
 class Fingerprint(NamedTuple):
@@ -143,7 +143,7 @@ class Describer:
         path = getattr(sys.modules.get(package), "__file__", None) or ""
         if package in ("builtins", "types"):  # a plugin may be an instance of a class of theirs
             return True
-        return package not in self._packages and (package in _LIBRARIES or "-packages" in path)
+        return package not in self._packages and (package in LIBRARIES or "-packages" in path)
 
 
 def _hashes_by_value(value: object) -> bool:

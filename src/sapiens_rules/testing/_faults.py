@@ -4,12 +4,15 @@ from __future__ import annotations
 
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import suppress
+from pathlib import Path
 from pprint import pformat
+from traceback import walk_tb
 from typing import Any
 
 from .._api.state import State
+from .._core.fingerprint import LIBRARIES
 from .._core.turn import MOST_DECISIONS
-from .._model.errors import SapiensError
+from .._model.errors import SapiensError, printable
 from ._referee import Breach, Referee
 from ._search import Deal
 from ._shrinker import shrink
@@ -87,7 +90,8 @@ def fault_report(
     if breach.__cause__ is None and breach.invariant:
         paragraphs = [f'the invariant "{breach.invariant}" does not hold: {breach.detail}']
     else:
-        paragraphs = [breach.detail + f' (found by "{breach.invariant}")' * bool(breach.invariant)]
+        finder = f' (found by "{breach.invariant}")' if breach.invariant else ""
+        paragraphs = [f"{breach.detail}{finder}", *_line_that_raised(breach)]
     if moves:
         paragraphs += [f'Before move {len(moves)}, "{moves[-1]}":', _shown(referee.states[len(moves) - 1])]
     listing = "".join(f'    "{move}",\n' for move in moves[:_LONGEST_SHOWN])
@@ -115,6 +119,16 @@ def fault_report(
     fault = RulesFault("\n\n".join(paragraphs))
     fault.invariant, fault.moves, fault.__cause__ = breach.invariant, moves, breach.__cause__
     return fault
+
+
+def _line_that_raised(breach: Breach) -> list[str]:
+    """The innermost line of a plugin's own code, if the traceback has one."""
+    frames = walk_tb(breach.__cause__ and breach.__cause__.__traceback__)
+    return [
+        printable(f"At {Path(frame.f_code.co_filename).name}, line {line}.")
+        for frame, line in frames
+        if frame.f_globals.get("__name__", "").partition(".")[0] not in LIBRARIES
+    ][-1:]
 
 
 def _shown(state: State) -> str:
