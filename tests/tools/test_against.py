@@ -316,3 +316,10 @@ def test_a_program_whose_keys_are_all_misspelt_does_not_pass(cli):
     Path("typo.py").write_text("import sys\nfor _ in sys.stdin: print('{\"legal_actions\": []}', flush=True)")
     ran = cli("diff", "--states=5", "--against", f"{shlex.quote(sys.executable)} typo.py")
     assert (ran.status, "nothing was compared" in ran.err) == (2, True)
+
+
+def test_an_action_that_is_listed_twice_is_not_called_refused(cli):
+    ran = against(cli, echo('answer["legal"] += answer["legal"][:1]'), "--states=10")
+    assert ran.status == 1
+    assert "the program:\n    lists more than once: " in ran.out
+    assert "refuses" not in ran.out

@@ -50,7 +50,7 @@ def _matters(key: object, this: Any, that: Any) -> bool:
     return not isinstance(this, tuple) or key == (None, "stack") or Counter(this) != Counter(that)
 
 
-def odd_actions(these: Sequence[Action], those: Sequence[Action]) -> list[str]:
+def odd_actions(these: Iterable[Action], those: Iterable[Action]) -> list[str]:
     return sorted(map(str, Counter(these) - Counter(those)))
 
 

@@ -139,9 +139,11 @@ class _Story:
     def _facts(self, key: str, visit: Visit | None, own: Outcome, other: Outcome) -> Iterator[str]:
         value = own[key]
         if key == "legal":
-            if more := odd_actions(value, other[key]):
+            if repeated := odd_actions(value, {*value}):
+                yield f"lists more than once: {listed(dict.fromkeys(repeated), 4)}"
+            if more := odd_actions({*value}, other[key]):
                 yield f"allows {listed(more, 4)}"
-            if fewer := odd_actions(other[key], value):
+            if fewer := odd_actions({*other[key]}, value):
                 yield f"refuses {listed(fewer, 4)}{self._why(visit, fewer[0]) if visit else ''}"
         elif key == "things":
             things = _written_things({place: value[place] for place in differing(other[key], value)})
