@@ -165,3 +165,10 @@ def test_a_removed_tile_that_is_put_on_top_changes_places_with_the_bottom_one():
     assert (
         failure(SetupError, state.arranged, ["camp/hunt"] * 4) == "4 tiles cannot lie on top of a stack of 3"
     )
+
+
+def test_a_stop_names_the_moves_that_the_shorthand_has_added(cli):
+    Path("game.toml").write_text(TEXT, "utf-8")
+    assert 'the shorthand adds "skip" after move 1' in cli("explain", "game.toml", "--move=1").err
+    assert cli("explain", "game.toml", "--move=2").err == ""
+    assert 'adds "bonus camp" after move 6' in cli("explain", "game.toml", "--move=6").err

@@ -60,6 +60,7 @@ class Replay:
         self.forfeit: Forfeit | None = None
         self.forfeit_as_seat: Forfeit | None = None  # if its line could be read in two ways
         self._number = 0  # of the last move that the record wrote out
+        self._written_end = 0  # how many moves had been played after that one
         self._move_place = self._draws_place = place
         self._draws: list[Tile] = []
         self._unproved: list[Line] = []
@@ -96,17 +97,30 @@ class Replay:
                 case Move():
                     self._catch_up(item, line.place)
                     if self._number == stop:
+                        self._warn_of_added_moves()
                         return False
                     self._warn_if_ambiguous(line, moves[self._number : self._number + shorthand.LOOK_AHEAD])
                     self._number, self._move_place = self._number + 1, line.place
                     self._draws, self._draws_place = _draws_after(lines, at)
                     self._play(self._action(line, item))
+                    self._written_end = len(self.played)
         if not self.forfeit:
             self._catch_up(None, self._move_place)
         self._require_all_told()
         if stop not in (None, self._number):
             raise no_such_move(self._number, self.place)
+        if stop is not None:
+            self._warn_of_added_moves()
         return True
+
+    def _warn_of_added_moves(self) -> None:
+        """Whoever stops at a move may take the position for the one right after it."""
+        if added := [quote(str(move.action)) for move in self.played[self._written_end :]]:
+            warn(
+                f"{self._move_place}: the shorthand adds {listed(added)} after move {self._number}, and this "
+                "position is after that; to stop sooner, write the turn in full",
+                stacklevel=1,
+            )
 
     def _catch_up(self, move: Move | None, place: str) -> None:
         """Play what the shorthand leaves out before a move, or before the end."""
