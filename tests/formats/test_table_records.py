@@ -172,3 +172,9 @@ def test_a_stop_names_the_moves_that_the_shorthand_has_added(cli):
     assert 'the shorthand adds "skip" after move 1' in cli("explain", "game.toml", "--move=1").err
     assert cli("explain", "game.toml", "--move=2").err == ""
     assert 'adds "bonus camp" after move 6' in cli("explain", "game.toml", "--move=6").err
+
+
+def test_the_position_of_a_wrong_claim_can_be_shown(cli):
+    Path("game.toml").write_text(TEXT.replace("food 2 shelter 10", "food 5"), "utf-8")
+    assert cli("show", "game.toml").status == 1
+    assert "food 2, shelter 10" in cli("show", "game.toml", "--move=6").out

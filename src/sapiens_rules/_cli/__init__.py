@@ -12,7 +12,7 @@ from collections.abc import Sequence
 from contextlib import suppress
 
 from .. import __version__
-from .._model.errors import IllegalActionError, SapiensError, printable
+from .._model.errors import IllegalActionError, SapiensError, WrongResultError, printable
 from . import check, demo, diff, explain, play, plugins, scaffold, show, studies, verify
 from .terminal import BAD_INPUT, FAULT, INTERRUPTED, complain
 
@@ -110,4 +110,4 @@ def _report(error: Exception) -> int:
             sep="\n",
             file=sys.stderr,
         )
-    return FAULT if isinstance(error, IllegalActionError) else BAD_INPUT
+    return FAULT if isinstance(error, IllegalActionError | WrongResultError) else BAD_INPUT

@@ -81,6 +81,8 @@ class Replay:
                     raise FormatError(
                         f"{line.place}: a draw comes before the first move; give it after its move"
                     )
+                case Claim() if self._number == stop:
+                    pass  # so that one can look at the position in which a claim is wrong
                 case Claim():
                     self._unproved.append(line)
                     self._prove()
