@@ -236,3 +236,17 @@ def test_a_check_names_the_line_of_a_plugin_that_raised(cli):
     Path("faulty.py").write_text(RAISES)
     line = RAISES[: RAISES.index("1 // 0")].count("\n") + 1
     assert f"At faulty.py, line {line}." in cli("check", "--games=2", "--plugin=faulty.py").out
+
+
+@pytest.mark.parametrize(
+    ("flag", "words"),
+    [
+        ("--preset=tabletop", "leave out --preset"),
+        ("--option=cash_from=7", "leave out --option"),
+        ("--plugin=readings", 'does not name the plugin "readings"'),
+    ],
+)
+def test_a_flag_that_a_record_overrules_is_named_even_if_a_move_is_illegal(cli, flag, words):
+    text = random_record(load(), moves=2).to_text()
+    Path("game.toml").write_text(text.replace('moves = """\n', 'moves = """\npass\n'))
+    assert words in cli("verify", "game.toml", flag).err

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import os
 from argparse import ArgumentParser, Namespace
+from functools import partial
 from itertools import count
 from pathlib import Path
 
@@ -11,6 +12,7 @@ from .._api.arguments import tables
 from .._api.record import Record, from_replay, from_stored, moves_of
 from .._api.state import Ruleset, State
 from .._core.plugins import load_plugins
+from .._core.rules import Rules
 from .._formats.envelopes import kind_of
 from .._formats.files import read_file
 from .._formats.positions import read_position
@@ -44,19 +46,20 @@ def open_game(path: str, given: Namespace, only_record: bool = False, stop: int 
         state = State(read_position(tables(load_rules(given)), node))
         return Record.start(state, at_table="stack_size" in node.entries())
     loose = [source for source in plugin_sources(given.plugin) if isinstance(source, Path)]
+    vet = partial(_require_agreement, path, given)
     try:
         if kind == "save":
             record = Record.start(State(read_save(node, None, loose)))
         elif kind == STORED:
-            record = _replayed_until(from_stored(node, None, loose), stop, path)
+            record = from_stored(node, None, loose)
         else:
-            record = read_record(node, None, from_replay, loose, stop)
+            return read_record(node, None, from_replay, loose, stop, vet)
     except MissingPluginError as error:
         if "no plugin named" in str(error):
             error.add_note("if it is a file, give it with --plugin")
         raise
-    _require_agreement(path, record.state.rules, given)
-    return record
+    vet(tables(record.state.rules))
+    return _replayed_until(record, stop, path) if kind == STORED else record
 
 
 def _replayed_until(record: Record, stop: int | None, path: str) -> Record:
@@ -70,17 +73,16 @@ def _replayed_until(record: Record, stop: int | None, path: str) -> Record:
     return record
 
 
-def _require_agreement(path: str, rules: Ruleset, given: Namespace) -> None:
+def _require_agreement(path: str, given: Namespace, own: Rules) -> None:
     """A file names its own rules, so a flag that says otherwise must not pass in silence."""
+    rules, advice = Ruleset(own), 'or change "rules" in the file'
     if given.rules is not None and _names_and_options(load_rules(given)) != _names_and_options(rules):
-        raise SetupError(f"{path}: its rules are not those of {given.rules}, so leave out --rules")
+        raise SetupError(f"{path}: its rules are not those of {given.rules}, so leave out --rules, {advice}")
     if given.preset not in (None, rules.preset):
-        raise SetupError(f"{path}: its preset is {quote(rules.preset)}, so leave out --preset")
+        raise SetupError(f"{path}: its preset is {quote(rules.preset)}, so leave out --preset, {advice}")
     for name, value in typed_options(rules, given.option).items():
-        if value != rules.options[name]:
-            raise SetupError(
-                f"{path}: its option {name} is {quote(rules.options[name])}, so leave out --option"
-            )
+        if value != (stated := rules.options[name]):
+            raise SetupError(f"{path}: its option {name} is {quote(stated)}, so leave out --option, {advice}")
     for plugin in load_plugins(plugin_sources(given.plugin)):
         if plugin.name not in rules.plugins:
             complain(f'warning: {path} does not name the plugin "{plugin.name}", so it is not used')

@@ -100,13 +100,18 @@ def read_record(
     finish: Callable[[Replay, Margins], R],
     loose: Sequence[object] = (),
     stop: int | None = None,
+    vet: Callable[[Rules], None] = lambda rules: None,
 ) -> R:
-    """What `finish` makes of the record. The error for an illegal move has that of the moves before it."""
+    """What `finish` makes of the record. The error for an illegal move has that of the moves before it.
+
+    `vet` may refuse the record's rules, before anything is read under them.
+    """
     table = open_envelope(node, "record", ["position", "play"], {"rules": {}, "names": [], "facts": {}})
     play = table["play"].table(["moves"], {"scores": None, "winners": None, "shorthand": False})
     facts = read_facts(table["facts"])
     heading = tuple(node.source.comments) if isinstance(node, Document) else ()
     with stored_rules(table["rules"], rules, loose) as rules:
+        vet(rules)
         game = read_position(rules, table["position"])
         names = read_names(table["names"], len(game.players))
         at_table = "stack_size" in table["position"].entries()
