@@ -136,3 +136,9 @@ def test_the_shipped_rules_are_said_without_references(language, changes):
 def test_a_house_rules_references_are_left_out_or_named(written, said):
     rules = Ruleset.load(plugin(scene_bonuses=[Replace(Bonus("camp", len, text=written))]))
     assert Narrator(rules).say(rules.rule("B2")) == said
+
+
+def test_a_moves_events_are_said_with_names_and_in_the_language():
+    state, narrator = load().new_game(seed=1), Narrator(load(), "ja", ["赤", "青"])
+    emitted = state.step(state.legal_actions()[0])[1]
+    assert narrator.say(emitted) == "、".join(map(narrator.say, emitted))

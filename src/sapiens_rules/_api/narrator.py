@@ -81,6 +81,8 @@ class Narrator:
                 thing = Phrase("times-out", "{seat} runs out of time", seat=Seat(seat))
             case Rule():
                 return for_players(self._voice, thing.text)
+            case tuple() if any(isinstance(item, Event) for item in thing):  # one move's events
+                thing = tuple(map(self.say, thing))
             case None | list() | dict() | set():
                 raise WrongTypeError(f"a narrator says one thing at a time, and cannot say {quote(thing)}")
         return self._voice.say(thing)
