@@ -110,3 +110,8 @@ def test_version_1_of_each_format_still_opens():
     assert save in record.states
     assert save.question.decision == "drop"
     assert View.from_json((SAMPLES / "view-1.json").read_text()) == save.view(save.current_player)
+
+
+def test_an_error_in_writing_names_the_file_alone(tmp_path):
+    target = str(tmp_path / "missing" / "game.toml")
+    assert failure(FileNotFoundError, random_record(load(), moves=1).write, target).endswith(f": {target!r}")

@@ -48,8 +48,7 @@ def write_file(path: Path, data: str | bytes) -> None:
         else:
             _replace(os.path.realpath(path), data)
     except OSError as error:
-        error.filename, error.filename2 = os.fspath(path), None
-        raise
+        raise OSError(error.errno, error.strerror, os.fspath(path)) from None  # and not the draft's name
 
 
 def _replace(target: str, data: bytes) -> None:
