@@ -253,3 +253,9 @@ def test_a_template_is_never_written_over_a_translation(cli, tmp_path):
     (tmp_path / "ja.po").write_text("mine")
     assert cli("template", "--plugin=double-tiles", "-o", "ja.po").status == 2
     assert (tmp_path / "ja.po").read_text() == "mine"
+
+
+def test_a_template_has_the_sentence_that_a_lambda_returns(cli, tmp_path):
+    veto = "why = lambda game, take: 'you have no food' if game.round > 9 else None\n"
+    (tmp_path / "toll.py").write_text((EXAMPLES / "camp_two.py").read_text("utf-8") + veto)
+    assert 'msgid "you have no food"' in cli("template", "--plugin=toll.py").out
