@@ -22,9 +22,14 @@ from sapiens_rules.plugin import (
     Bonus,
     Cells,
     Counter,
+    Decision,
     Earning,
     ExtraAction,
+    Ground,
     Invariant,
+    MarkerKind,
+    Memory,
+    Option,
     Phase,
     Piece,
     Reaction,
@@ -33,6 +38,7 @@ from sapiens_rules.plugin import (
     Requirement,
     Restriction,
     Reward,
+    Scene,
     Setting,
     SetupInvariant,
     SetupStep,
@@ -386,3 +392,35 @@ def test_a_warning_points_at_the_line_that_loads(plugins):
     with pytest.warns(UserWarning, match="house") as caught:
         Ruleset.load(*plugins)
     assert caught[0].filename == __file__
+
+
+def reading(options):
+    return lambda game: game.gain(food=options["thing"])
+
+
+THING = Memory("thing", 0)
+
+
+@pytest.mark.parametrize(
+    ("hook", "thing", "reader"),
+    [
+        ("options", Option("thing", 1), lambda game: game.gain(food=game.options["thing"])),
+        ("options", Option("thing", 1), reading({})),
+        ("scene_bonuses", Scene("thing"), lambda game: game.win_token("thing")),
+        (
+            "tile_types",
+            Ground("thing", "T"),
+            lambda game: game.gain(food=len(game.me.board.cells_of("thing"))),
+        ),
+        ("state", THING, lambda game: game.keep(THING, 1)),
+        ("state", MarkerKind("thing", 1), lambda game: game.gain(food=game.markers_left("thing"))),
+        ("reactions", Decision("thing", gain, None, ()), lambda game: game.ask("thing")),
+        ("placement", Way("thing", bool), lambda game: game.gain(food=len(game.placements("thing")))),
+        ("turn", TurnStep("thing", run=gain), lambda game: game.set_turn(step="thing")),
+    ],
+)
+def test_removing_any_kind_of_thing_that_a_function_names_is_reported(hook, thing, reader):
+    user = plugin("user", turn=[TurnStep("use", run=reader)])
+    remover = plugin(**{hook: [Remove(type(thing), "thing")]})
+    (warning,) = loaded(plugin("owner", **{hook: [thing]}), user, remover)[1]
+    assert 'TurnStep "use" of plugin "user" may still use' in warning

@@ -167,7 +167,7 @@ def _code(code: CodeType) -> Description:
     """All that decides what some code does, and not where it stands in its file."""
     constants = [_code(c) if isinstance(c, CodeType) else Describer([]).describe(c) for c in code.co_consts]
     signature = code.co_argcount, code.co_posonlyargcount, code.co_kwonlyargcount, code.co_varnames
-    return code.co_code, code.co_exceptiontable, signature, code.co_names, *constants
+    return code.co_code, code.co_exceptiontable, signature, code.co_names, code.co_freevars, *constants
 
 
 @lru_cache(maxsize=4096)
