@@ -254,3 +254,11 @@ def test_a_bad_rules_file_is_refused_and_runs_no_code(text, words, tmp_path, mon
 def test_a_slip_in_a_rules_file_gets_its_cure(text, cure, tmp_path):
     (tmp_path / "family.toml").write_text(text)
     assert cure in failure(FormatError, Ruleset.read, tmp_path / "family.toml")
+
+
+@pytest.mark.parametrize("separator", [",", "\t"])
+def test_an_empty_cell_is_named_when_it_makes_the_rows_uneven(separator):
+    board = "P1,,P2\nP1,P1,P1".replace(",", separator)
+    assert "the cell b1 is empty" in failure(
+        FormatError, load().from_position, {"players": [{"board": board}] * 2}
+    )

@@ -31,15 +31,16 @@ def parse_side(text: str, place: str, terrains: Mapping[str, NewTerrain]) -> Sid
         raise FormatError(
             f"{place}: {len(rows[0])} by {len(lines)} is too large; the most is {SIZE} by {SIZE}"
         )
-    side = []
+    side, gap = [], _empty_cell(lines, "\t")
+    is_ragged = any(len(row) != len(rows[0]) for row in rows)
+    if cell := _empty_cell(lines, ",") or (gap if is_ragged else None):
+        raise FormatError(f"{place}: the cell {cell} is empty; write # for rock")
     for number, row in enumerate(rows, 1):
         if len(row) != len(rows[0]):
             raise FormatError(f"{place}, row {number}: it has {len(row)} cells, and row 1 has {len(rows[0])}")
         side.append(tuple(_square(word, f"{place}, row {number}", terrains) for word in row))
-    if cell := _empty_cell(lines, ","):
-        raise FormatError(f"{place}: the cell {cell} is empty; write # for rock")
-    if cell := _empty_cell(lines, "\t"):
-        warn(f"{place}: the cell {cell} is empty, so those after it close up; write # for rock", stacklevel=1)
+    if gap:
+        warn(f"{place}: the cell {gap} is empty, so those after it close up; write # for rock", stacklevel=1)
     return tuple(side)
 
 
