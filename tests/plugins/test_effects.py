@@ -469,3 +469,20 @@ def test_a_test_position_sets_a_memory_of_the_table_or_of_p0():
     state = position(Ruleset.load(plugin(state=[season, rested])), data={"season": "winter", "rested": True})
     assert state.recall(season) == "winter"
     assert [state.recall(rested, seat=seat) for seat in (0, 1)] == [True, False]
+
+
+@pytest.mark.parametrize(
+    ("mistake", "words"),
+    [
+        (lambda game: game.keep("plains-open", True), "pass the Memory object itself, and not its name"),
+        (lambda game: game.count(Counter("steak"), 1), 'pass the name "steak", and not the Counter'),
+        (lambda game: game.tiles("discards"), "its piles are POOL, STACK and OUT"),
+    ],
+)
+def test_a_name_in_place_of_an_object_or_the_reverse_says_which_to_pass(mistake, words):
+    assert words in failure(PluginError, table(mistake).apply, "act")
+
+
+def test_takes_that_holds_no_words_is_refused_at_load():
+    rule = ExtraAction("act", lambda game, _: game, choices=lambda game: [True], takes=((True, False),))
+    assert '("yes", "no")' in failure(PluginError, Ruleset.load, plugin(actions=[rule]))

@@ -658,17 +658,24 @@ class Game:
             return self.seat
         if isinstance(seat, int) and 0 <= seat < len(self.players):
             return int(seat)
-        raise PluginError(f"{quote(seat)} is not a seat; this game has seats 0 to {len(self.players) - 1}")
+        problem = f"{quote(seat)} is not a seat; this game has seats 0 to {len(self.players) - 1}"
+        raise PluginError(
+            f"{problem}, and its piles are POOL, STACK and OUT" if isinstance(seat, str) else problem
+        )
 
     def _slot(self, memory: Memory[T], seat: int | None) -> tuple[tuple[str, int | None], Plain]:
         found = self._rules.memories.get(getattr(memory, "name", ""))
         if found is None:
+            if isinstance(memory, str) and memory in self._rules.memories:
+                raise PluginError(f'pass the Memory object itself, and not its name "{memory}"')
             name = getattr(memory, "name", memory)
             raise PluginError(f"{quote(name)} is not a Memory of this ruleset; return it from sapiens_state")
         if found.per_seat:
             return (found.name, self._whose(seat)), found.default
         if seat is not None:
-            raise PluginError(f'the Memory "{found.name}" is one for the table; define it with per_seat=True')
+            raise PluginError(
+                f'the Memory "{found.name}" is shared by all seats; to pass seat=, give it per_seat=True'
+            )
         return (found.name, None), found.default
 
     def _way(self, name: str | None) -> WayRules:
@@ -764,6 +771,8 @@ _with_deal = quick_evolve(Game, "dealt", "pool")
 
 def known(kind: str, name: str, names: Collection[str]) -> None:
     if name not in names:
+        if type(name).__name__ == kind:
+            raise PluginError(f'pass the name "{vars(name)["name"]}", and not the {kind} itself')
         raise PluginError(f"{unknown(kind, name, names)}; a hook must return it first")
 
 

@@ -128,7 +128,10 @@ def _check_choices(author: Author, choices: object, takes: tuple[object, ...]) -
         author.fail("choices and takes go together: takes gives the kind of each word of a choice")
     for slot in takes:
         if not isinstance(slot, Word | range | tuple):
-            author.fail(f"each entry of takes is a Word, a range, or a tuple of words, not {quote(slot)}")
+            problem = f"each entry of takes is a Word, a range, or a tuple of words, not {quote(slot)}"
+            author.fail(f'{problem}; for one of several words, write takes=(("yes", "no"),)')
+        if isinstance(slot, tuple) and slot and not any(isinstance(word, str) for word in slot):
+            author.fail(f'a tuple in takes holds words, such as ("yes", "no"), not {quote(slot)}')
 
 
 def _check_kind(definition: d.Definition, author: Author, registry: Registry) -> None:
