@@ -16,6 +16,7 @@ from .._model.errors import (
     IllegalActionError,
     SapiensError,
     WrongResultError,
+    as_written,
     describe,
     printable,
     remarks_of,
@@ -88,7 +89,7 @@ def _verdict(path: str, given: Namespace) -> tuple[dict[str, Any], list[str]]:
             table_text(state, voice.naming(error.record.names)),
         ]
         text = 'move {move}, "{action}": {reason} ({clause})'
-        said = voice.say(Phrase("illegal-move", text, **refusal | {"action": error.written}))
+        said = voice.say(Phrase("illegal-move", text, **refusal | {"action": as_written(error)}))
         where = (
             f"{path}, {voice.say(Phrase('line', 'line {line}', line=error.line))},"
             if error.line

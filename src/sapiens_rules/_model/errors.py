@@ -24,13 +24,12 @@ class IllegalActionError(SapiensError):
     """The action, in notation."""
     move: int | None
     """When a record is read, the number of the move from 1."""
-    written: str = ""
-    """When a record is read, the move as the record has it."""
     line: int | None = None
     """When a record is read from TOML, the line of the file."""
     record: Any = None
     """When a record is read, the `Record` of the valid moves before it."""
-    _place = ""  # the file, the line and the move as it was written
+    _written = ""  # the move as a record has it
+    _place = ""  # the file, the line and that move
     _remarks = ""
 
     def __init__(self, reason: str, clause: str, action: str = "", move: int | None = None) -> None:
@@ -93,8 +92,12 @@ class MissingExtraError(SapiensError, ImportError):
 def located(error: IllegalActionError, place: str, line: int | None, move: int, written: str) -> Exception:
     """The same refusal, of a move in a record."""
     found = IllegalActionError(error.reason, error.clause, error.action, move)
-    found.line, found.written, found._place = line, written, f"{place}, move {move}, {quote(written)}"
+    found.line, found._written, found._place = line, written, f"{place}, move {move}, {quote(written)}"
     return found
+
+
+def as_written(error: IllegalActionError) -> str:
+    return error._written
 
 
 def remarks_of(error: IllegalActionError) -> str:
