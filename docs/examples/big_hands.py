@@ -11,6 +11,6 @@ def head_start(draft: Draft) -> None:
 
 @hookimpl
 def sapiens_setup() -> Definitions:
-    yield Replace(Setting("hand_size", 5))
-    yield Replace(Setting("pool_size", 6))
+    yield Replace(Setting("hand_size", 5, text="A hand has 5 tiles."))
+    yield Replace(Setting("pool_size", 6, text="The pool has 6 tiles."))
     yield SetupStep("head-start", head_start)

@@ -10,7 +10,10 @@ def is_out(game: Game) -> bool:
 
 
 def lifted(usual: Requirement) -> Requirement:
-    return usual.but(cells=lambda game: game.me.empty if is_out(game) else usual.cells(game), clause="P7")
+    return usual.but(
+        cells=lambda game: game.me.empty if is_out(game) else usual.cells(game),
+        text="A tile must be connected, unless its player has just sent the scout.",
+    )
 
 
 @hookimpl

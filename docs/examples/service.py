@@ -38,7 +38,7 @@ CREATE TABLE IF NOT EXISTS keys (key TEXT PRIMARY KEY, game INTEGER NOT NULL, se
 """
 
 
-class NewGame(BaseModel):
+class NewGame(BaseModel, extra="forbid"):
     players: int | None = None
     names: list[str] = []
     rules: dict[str, Any] = {}
@@ -61,7 +61,9 @@ class Visit(NamedTuple):
     record: Record
 
     def narrator(self, language: str) -> Narrator:
-        names = self.record.names or NAMES.get(language, [])[: len(self.record.state.players)]
+        names = (
+            self.record.names or NAMES.get(language.partition("-")[0], [])[: len(self.record.state.players)]
+        )
         return Narrator(self.record.state.rules, language, names)
 
     @property
@@ -95,7 +97,8 @@ class Games:
             yield db
 
     def create(self, new: NewGame) -> dict[str, Any]:
-        state = (self.rules or Ruleset.from_dict(new.rules)).new_game(new.players, self.seed)
+        players = len(new.names) if new.players is None and new.names else new.players
+        state = (self.rules or Ruleset.from_dict(new.rules)).new_game(players, self.seed)
         text = self.with_bots_moves(Record.start(state, new.names)).to_json()
         keys = {
             seat: secrets.token_urlsafe() for seat in (*range(1 if self.bot else len(state.players)), None)
@@ -204,4 +207,6 @@ def serve(app: FastAPI, port: int) -> None:
 
 
 if __name__ == "__main__":
+    if len(sys.argv) != 3:
+        sys.exit("usage: python service.py DATABASE PORT")
     serve(make_app(Games(sys.argv[1])), int(sys.argv[2]))

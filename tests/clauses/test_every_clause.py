@@ -36,9 +36,9 @@ def test_every_clause_has_an_invariant_in_its_own_plugin_or_a_reason():
 
 
 def test_every_clause_of_play_is_carried_by_a_definition_or_has_a_reason(cli):
-    carried = set(re.findall(r"(\w+) is carried by", cli("plugins", "--preset=standard").out))
+    carried = set(re.findall(r"(\w+) is implemented by", cli("plugins", "--preset=standard").out))
     wanted = {clause for clause in load().clauses if clause[0] in "TPVBKAE"}
-    assert wanted - carried == excused("Clauses that no definition carries")
+    assert wanted - carried == excused("Base clauses of play that no definition implements")
 
 
 def test_a_clause_has_its_whole_text_whichever_plugin_gave_it():

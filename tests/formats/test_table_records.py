@@ -60,13 +60,13 @@ def test_a_whole_game_reads_back_with_no_stack_and_in_shorthand(seed):
             "= p0 food 2 shelter 10",
             "= p0 food 2 shelter 11",
             "wrong-result",
-            "move 6: it claims that p0 has shelter 11, but the moves give 10",
+            "move 6: the record says p0 has shelter 11, but the moves give 10",
         ),
         (
             "+ ritual/fight\n",
             "",
             "wrong-result",
-            "move 5: the stack gives 1, and the record lists 0",
+            "move 5: the move draws 1 from the stack, but the record lists 0",
         ),
         (
             "+ ritual/fight\n",
@@ -124,7 +124,7 @@ def test_arranged_puts_unseen_tiles_on_top():
         state.view(0),
         state.legal_actions(),
     )
-    assert "no more of camp/hunt is unseen" in failure(SetupError, state.arranged, ["camp/hunt"] * 9)
+    assert "no unseen copy of camp/hunt is left" in failure(SetupError, state.arranged, ["camp/hunt"] * 9)
 
 
 def test_a_stack_and_its_size_cannot_both_be_given():

@@ -105,9 +105,7 @@ def test_a_rule_that_sets_itself_off_is_named(snapshot):
     echo = house(reactions=[Reaction("echo", events.Gained, gain)])
     assert failure(PluginError, earning, "camp", echo) == snapshot
     leader = position(house(scoring=[Score("lead", lambda game, seat: max(game.scores))]))
-    assert failure(PluginError, lambda: leader.scores).startswith(
-        'Score "lead" of plugin "house" sets itself off'
-    )
+    assert failure(PluginError, lambda: leader.scores).startswith('Score "lead" of plugin "house" recurses')
 
 
 def test_an_effect_keeps_its_clause_after_a_reaction_within_it():

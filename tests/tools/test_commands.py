@@ -110,7 +110,7 @@ def test_plugins_lists_versions_options_and_changes(cli):
     )
     own = cli("plugins", "--plugin", EXAMPLES / "dice_hunt.py").out.partition("dice-hunt 0\n")[2]
     assert " ".join(own.split()).endswith(
-        "replaces Bonus: hunt removes Token: hunt dice-hunt.hunt is carried by: Bonus hunt "
+        "replaces Bonus: hunt removes Token: hunt dice-hunt.hunt is implemented by: Bonus hunt "
         "option hunt_die=4 (at least 1). The number of sides of the hunting die."
     )
 

@@ -47,6 +47,7 @@ def _gained(move: Transition, clause: str) -> tuple[int, int]:
 
 
 def a_bonus_for_each_edge(move: Transition) -> Iterator[str]:
+    """A connected half earns its bonus once for each living half that it is connected to."""
     placed = [event for event in move.events if isinstance(event, events.Placed)]
     earned = [e for e in move.events if isinstance(e, events.BonusEarned) and e.cause in ("V4", "R1")]
     if len(placed) == 1 and earned and _has_only_mountains(move) and move.changes.intact(Reward, "bonuses"):
@@ -63,6 +64,7 @@ def a_bonus_for_each_edge(move: Transition) -> Iterator[str]:
 
 
 def picking_needs_its_token(move: Transition) -> Iterator[str]:
+    """No listed placement puts picking on a cave that lacks the picking token."""
     me = move.before.me
     for action, half, cell in _listed_halves(move):
         if half == "picking" and me.board[cell].terrain == "cave" and me.unclaimed.get(cell) != "picking":
@@ -70,6 +72,7 @@ def picking_needs_its_token(move: Transition) -> Iterator[str]:
 
 
 def restarts_match(move: Transition) -> Iterator[str]:
+    """No listed restart puts a half on a token that it does not match."""
     me = move.before.me
     for action, half, cell in () if me.tiles or not _has_only_mountains(move) else _listed_halves(move):
         if me.unclaimed.get(cell, half) != half and move.changes.intact(Restriction, "tokens-match"):
@@ -77,6 +80,7 @@ def restarts_match(move: Transition) -> Iterator[str]:
 
 
 def tokens_rescue(move: Transition) -> Iterator[str]:
+    """A player with living tiles and no placement may abandon or use a token, and never passes."""
     game, changes = move.before, move.changes
     if game.phase == "place" and all(changes.intact(kind) for kind in (UsualAction, TurnStep, Veto)):
         is_too_early = game.round == 1 and not game.options["first_round_tokens"]
@@ -92,6 +96,7 @@ def tokens_rescue(move: Transition) -> Iterator[str]:
 
 
 def the_picking_token_feeds(move: Transition) -> Iterator[str]:
+    """The picking token gives 1 food when it is used before placing."""
     used = sum(isinstance(e, events.TokenUsed) and e.scene == "picking" for e in move.events)
     owed = 0 if move.before.has_placed else used
     if move.action == actions.UseToken("picking") and _gained(move, "R5") != (owed, 0):
@@ -99,11 +104,13 @@ def the_picking_token_feeds(move: Transition) -> Iterator[str]:
 
 
 def no_token_in_round_1(move: Transition) -> Iterator[str]:
+    """No token is offered in round 1."""
     if move.before.round == 1 and any(isinstance(action, actions.UseToken) for action in move.legal):
         yield "a token is listed in round 1"
 
 
 def bears_count_the_abandoned(move: Transition) -> Iterator[str]:
+    """A new bear earns shelter for each living or abandoned half that it touches."""
     bears = [
         e for e in move.events if isinstance(e, events.PiecePut) and e.piece == "bear" and e.board != e.seat
     ]
@@ -114,7 +121,7 @@ def bears_count_the_abandoned(move: Transition) -> Iterator[str]:
 
 
 def mountains_lie_anywhere(move: Transition) -> Iterator[str]:
-    """A scene half that fits beside a peak on the rim fits beside one on free lowland too."""
+    """Where a tile fits with its mountain on the rim, it also fits with it on free plains or forest."""
     me, changes = move.before.me, move.changes
     if all(changes.intact(kind) for kind in (Restriction, Requirement, Veto, Way)) and _has_only_mountains(
         move
@@ -135,6 +142,7 @@ def mountains_lie_anywhere(move: Transition) -> Iterator[str]:
 
 def invariants(options: Options, drops: Memory[int]) -> Iterator[Invariant]:
     def drops_are_not_refilled(move: Transition) -> Iterator[str]:
+        """Each drop makes the turn's refill stop one tile sooner."""
         game, after = move.before, move.after
         if not all(move.changes.intact(kind) for kind in (UsualAction, TurnStep, Veto)):
             return
@@ -166,6 +174,4 @@ def invariants(options: Options, drops: Memory[int]) -> Iterator[Invariant]:
     }
     for clause, (is_on, check) in checks.items():
         if is_on:
-            yield Invariant(
-                check.__name__.replace("_", "-"), check, (clause,), text=f"The game keeps to {clause}."
-            )
+            yield Invariant(check.__name__.replace("_", "-"), check, (clause,), text=check.__doc__ or "")

@@ -89,7 +89,7 @@ class StateOrView(Sendable):
 
     @property
     def waiting(self) -> tuple[str, ...]:
-        """The scenes of the bonuses that wait."""
+        """The scenes of the bonuses that wait, in the order in which they were earned."""
         return self._game.waiting
 
     @property
@@ -110,7 +110,7 @@ class StateOrView(Sendable):
     def recall(self, memory: Memory[T], *, seat: int | None = None) -> T:
         """The value that a plugin keeps in a `memory`, for a `seat` or for the table.
 
-        Another's secret is its default.
+        Another seat's secret reads as its default.
         """
         return self._game.recall(memory, seat=seat)
 
@@ -128,7 +128,7 @@ class StateOrView(Sendable):
 
     @property
     def key(self) -> Hashable:
-        """A value for a search's table, equal for positions that differ only in the order of a hand."""
+        """A key for a transposition table, which ignores the order of the tiles in a hand."""
         players = tuple(evolve_player(p, hand=tuple(sorted(p.hand, key=str))) for p in self.players)
         return getattr(self, "seat", None), value_of(evolve(self._game, players=players))
 

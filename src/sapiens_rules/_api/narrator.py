@@ -21,7 +21,7 @@ from .arguments import RulesetBase, checked_colours, checked_names, tables
 
 @final
 class Narrator:
-    """Says what the library gives as codes and values, in a language and with the players' names.
+    """Turns events, actions, prompts and refusals into sentences, in a language and with players' names.
 
     Examples:
         >>> rules = Ruleset.load()
@@ -31,7 +31,8 @@ class Narrator:
     Args:
         rules: The ruleset, whose plugins may bring catalogues of their own.
         language: Such as `"ja"`. A sentence that has no translation is said in English.
-        names: The players' names by seat. Without them, a seat is `p0` and so on.
+        names: The players' names by seat. Without them, `say` calls the first seat `p0`, and a description
+            calls it Player 1.
         colours: The players' colours by seat, for pictures and descriptions, each written like `"#aa33cc"`.
             By default they are red, blue, green and purple.
     """

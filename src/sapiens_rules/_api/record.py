@@ -123,7 +123,7 @@ class Record(Immutable, Sendable):
 
     @property
     def events(self) -> tuple[tuple[Event, ...], ...]:
-        """For each move, its events. They hold every secret, so pass each move's through `view.seen`."""
+        """For each move, its events. They may hold secrets, so pass each move's through `view.seen`."""
         return tuple(move.events for move in history.moves_until(self._moment))
 
     @property
@@ -178,8 +178,11 @@ class Record(Immutable, Sendable):
 
     @property
     def winners(self) -> tuple[int, ...]:
-        """The seats that won. After a forfeit, they are those who would win as things stand, less the team
-        that left. If that is nobody, the best placed of the others win, each with its team."""
+        """The seats that won.
+
+        After a forfeit, the current leaders win, except for the team that left. If that leaves no winner, the
+        best placed of the other seats win, each with its team.
+        """
         return result.winners if (result := self._result) else ()
 
     @property
@@ -211,7 +214,7 @@ class Record(Immutable, Sendable):
         if seat is not ... and self.state.current_player not in (None, self.state._seat_or_none(seat)):
             raise wrong_seat(game_of(self.state), seat, str(action))
         if isinstance(drawn, str) or not isinstance(drawn, Iterable):
-            raise WrongTypeError(f"drawn is a list of tiles, not {quote(drawn)}")
+            raise WrongTypeError(f"drawn is a list of tiles, not {quote(drawn)}; pass a seat as seat=")
         if (tiles := _drawn_tiles(self.state, drawn)) and not self.at_table:
             raise SetupError("only a record that was started with at_table=True takes drawn=")
         if self._moment.number >= MOST_ITEMS:
@@ -219,7 +222,7 @@ class Record(Immutable, Sendable):
         before = on_top(self.state, tiles)
         if self.at_table and (due := draws_of(before, action)) != tiles:
             if len(due) != len(tiles):
-                raise SetupError(f'"{action}" takes {len(due)} off the stack, and drawn= gives {len(tiles)}')
+                raise SetupError(f'"{action}" draws {len(due)} from the stack, but drawn= lists {len(tiles)}')
             raise SetupError(
                 f'"{action}" changes the stack before it draws, which a record at a table cannot follow'
             )
@@ -261,9 +264,9 @@ class Record(Immutable, Sendable):
         return self._with(comments=comments, facts={**self.facts, **facts})
 
     def forfeited(self, seat: int, reason: Literal["resignation", "time-out"] = "resignation") -> Record:
-        """The record ended by a `seat` that leaves, for that `reason`.
+        """The record after a `seat` has resigned or run out of time, as the `reason` says.
 
-        No state or list of actions changes.
+        Its states do not change. A further move raises `SetupError`.
         """
         if reason not in FORFEITS:
             raise SetupError(unknown("reason", reason, FORFEITS))

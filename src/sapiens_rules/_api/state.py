@@ -342,7 +342,7 @@ class State(StateOrView):
 @final
 @frozen(eq=False, repr=False, getstate_setstate=False)
 class View(StateOrView):
-    """What one seat, or a spectator, may know. The order of the stack is not in it, even in private."""
+    """What one seat, or a spectator, may know. It does not store the order of the stack."""
 
     _game: Game
     seat: int | None

@@ -20,7 +20,9 @@ from .terminal import BAD_INPUT, FAULT, complain, print_lines
 
 def add_arguments(parser: ArgumentParser) -> None:
     parser.add_argument(
-        "--against", metavar="COMMAND", help="a program to compare with the variant, in place of the baseline"
+        "--against",
+        metavar="COMMAND",
+        help="a program that speaks the manual's line protocol, to compare in place of the baseline",
     )
     parser.add_argument(
         "--states", type=int, default=12_000, metavar="N", help="how many states to compare; by default 12000"
@@ -70,7 +72,8 @@ def run(given: Namespace) -> int:
             with _exit_on_signals(), Program(given.against, variant, given.timeout) as program:
                 found = against_program(variant, program, search)
         except ProgramError as error:
-            for line in str(error), *getattr(error, "__notes__", ()), f"the request was: {error.request}":
+            notes = "\n".join(getattr(error, "__notes__", ())).splitlines()
+            for line in str(error), *notes, f"the request was: {error.request}":
                 complain(line)
             return BAD_INPUT
     if given.json:

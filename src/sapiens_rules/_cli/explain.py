@@ -70,12 +70,12 @@ def _in_notation(state: State, voice: Voice, text: str) -> str:
 
 def _step(record: Record, action: str) -> tuple[State, tuple[events.Event, ...]]:
     """At a real table nobody knows what would be drawn, so those tiles are shown face down."""
-    after, told = record.state.step(action)
+    after, emitted = record.state.step(action)
     return after, tuple(
         evolve(event, tile=face_down(event.tile))
         if record.at_table and isinstance(event, events.TileMoved) and event.source == STACK
         else event
-        for event in told
+        for event in emitted
     )
 
 
@@ -86,8 +86,8 @@ def _verdict(record: Record, action: str, voice: Voice) -> dict[str, Any]:
     if refusal := state.why_illegal(action):
         why = {"clause": refusal.clause, "code": refusal.code, "reason": voice.say(refusal.reason)}
         return {"action": refusal.action, "is_legal": False, **why}
-    after, told = _step(record, action)
-    happens = {"events": [event.to_dict() for event in told], "after": answer(game_of(after))}
+    after, emitted = _step(record, action)
+    happens = {"events": [event.to_dict() for event in emitted], "after": answer(game_of(after))}
     return {"action": str(state.resolve(action)), "is_legal": True, **happens}
 
 
@@ -98,10 +98,10 @@ def _is_routine(event: events.Event) -> bool:
 
 
 def _earnings(record: Record, action: str, voice: Voice) -> Iterator[str]:
-    state, (after, told) = record.state, _step(record, action)
-    told = tuple(event for event in told if is_shown(voice.rules, event) and not _is_routine(event))
+    state, (after, emitted) = record.state, _step(record, action)
+    emitted = tuple(event for event in emitted if is_shown(voice.rules, event) and not _is_routine(event))
     yield voice.say(Phrase("is-legal", '"{action}" is legal:', action=str(state.resolve(action))))
-    yield from (f"  {event_text(event, voice)}" for event in told)
+    yield from (f"  {event_text(event, voice)}" for event in emitted)
     for seat, (old, new) in enumerate(zip(state.players, after.players, strict=True)):
         if seat == state.current_player or (old.food, old.shelter) != (new.food, new.shelter):
             text = "{seat}: food {food} to {new_food}, shelter {shelter} to {new_shelter}"
@@ -118,6 +118,6 @@ def _earnings(record: Record, action: str, voice: Voice) -> Iterator[str]:
             )
     yield ""
     bonuses = tables(state.rules).bonuses
-    earned = (bonuses[event.scene].clause for event in told if isinstance(event, events.BonusEarned))
-    for clause in dict.fromkeys([*(event.cause for event in told), *earned]):
+    earned = (bonuses[event.scene].clause for event in emitted if isinstance(event, events.BonusEarned))
+    for clause in dict.fromkeys([*(event.cause for event in emitted), *earned]):
         yield clause_text(state.rules, voice, clause)

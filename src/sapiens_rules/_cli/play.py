@@ -54,7 +54,7 @@ def run(given: Namespace) -> int:
         and os.path.lexists(given.save)
         and not (source and source.samefile(given.save))
     ):
-        raise SetupError(f"{given.save} exists; go on with it by --resume, or save to another file")
+        raise SetupError(f"{given.save} exists; continue it with --resume, or save to another file")
     file = SaveFile(given.save or (str(source) if own else free_name(STEM)))
     file.save(record)
     if sys.stdin.isatty() and sys.stdout.isatty():

@@ -74,7 +74,7 @@ def _description(info: PluginInfo, rules: Rules | Exception) -> Iterator[str]:
         for clause in _carried(entry) if entry.plugin == name else ():
             carriers[clause].append(f"{type(entry.definition).__name__} {entry.definition.name}")
     for clause in (clause for clause in registry.clauses if clause in carriers):
-        yield item(f"{clause} is carried by: {', '.join(carriers[clause])}")
+        yield item(f"{clause} is implemented by: {', '.join(carriers[clause])}")
     for entry in registry[Option].values():
         if entry.plugin == name:
             option = entry.definition

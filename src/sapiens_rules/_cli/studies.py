@@ -106,6 +106,6 @@ def _report(result: Study | Comparison, given: Namespace) -> int:
         if failure.record:
             write_file(path := free_name(f"sapiens-failure-{failure.game}"), failure.record)
             complain(
-                f"game {failure.game} raised; `sapiens-rules verify {path}`, with your .py files, replays it"
+                f"game {failure.game} failed; `sapiens-rules verify {path}`, with your .py files, replays it"
             )
     return INTERRUPTED if result.interrupted else FAULT if result.failed else 0

@@ -45,14 +45,14 @@ def add_arguments(parser: ArgumentParser) -> None:
     parser.add_argument(
         "--box",
         action="store_true",
-        help="check the tiles against the rules' own box; --components gives another",
+        help="check that the tiles seen fit the stock tile mix; --components gives another",
     )
     add_language_flag(parser)
     add_rule_flags(parser, "rules (a record names its own, and needs only its .py files)")
 
 
 def run(given: Namespace) -> int:
-    """Replay records, and name the first illegal move of each."""
+    """Replay records, and name the first illegal move, wrong draw or wrong total of each."""
     verdicts = []
     prints_each = sys.stdout.isatty() and not given.json
     for path in given.files if prints_each else with_progress(given.files, "files"):

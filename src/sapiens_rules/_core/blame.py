@@ -86,8 +86,8 @@ class Author:
                 error.add_note(note)
         elif isinstance(error, RecursionError):
             problem = (
-                f"{self} sets itself off without end: a reaction must not always cause its own event, "
-                "and a rule must not ask for the scores or placements that it decides"
+                f"{self} recurses without end: a reaction must not always cause its own event, "
+                "and a rule must not read the scores or placements that it decides"
             )
             raise _attributed(PluginError(problem)) from None
 

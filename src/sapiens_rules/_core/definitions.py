@@ -82,7 +82,7 @@ class Definition(Declared):
         text: States the rule, which then gets the clause id `plugin.name`.
         clause: Alone, an existing clause to cite. With `text`, the part of the new id after the dot.
         title: A few words for players, in place of its name and as the title of its new clause.
-        stated_in: Other clauses that state something of it. If a later plugin changes it, their text in force
+        stated_in: Other clauses whose text depends on it. If a later plugin changes it, their text in force
             says so.
     """
 
@@ -581,7 +581,7 @@ class Decision(Definition):
 
 @declared
 class ExtraAction(Definition):
-    """A new action for one's own turn. It does not end the step, so `when` must stop it in time.
+    """A new action for one's own turn. It does not end the step, so `when` must turn false.
 
     Attributes:
         effect: `effect(game, *choice)` returns the game that follows.
@@ -605,7 +605,7 @@ class ExtraAction(Definition):
 class Veto(Definition, Generic[A]):
     """Makes some actions of one type illegal.
 
-    It is asked about each, and so is slower than a `Restriction`.
+    It is called for each, and so is slower than a `Restriction`.
 
     Attributes:
         on: `Place`, `UseToken`, `UseBonus`, `Take`, `Discard` or `PluginAction`.
@@ -655,7 +655,7 @@ class Ending(Definition):
 
     Attributes:
         reached: The game ends if `reached(game)` holds after a round.
-        at_once: Whether it is asked after every turn.
+        at_once: If true, it is checked after every turn, and not only after a round.
     """
 
     reached: Callable[[Game], bool]

@@ -48,22 +48,25 @@ class Question(NamedTuple):
 
 
 class Placing(NamedTuple):
-    """A tile that has just been placed, as a `Reward` sees it."""
+    """A tile that has just been placed, as a `Reward` sees it.
+
+    Attributes:
+        before: The game before the tile was placed.
+        placed: The tile and its cells.
+        connected: Each half that touches a living half that it matches, with its cell.
+        on_caves: Each half that lies on a cave, with its cell.
+        way: The name of the `Way` that it was placed by.
+        food: False if the effect that placed it asked for no food.
+        bonuses: False if the effect that placed it asked for no bonuses.
+    """
 
     before: Game
-    """The game before the tile was placed."""
     placed: Placement
-    """The tile and its cells."""
     connected: tuple[tuple[str, Cell], ...]
-    """Each half that touches a living half that it matches, with its cell."""
     on_caves: tuple[tuple[str, Cell], ...]
-    """Each half that lies on a cave, with its cell."""
     way: str
-    """The name of the `Way` that it was placed by."""
     food: bool
-    """False if the effect that placed it asked for no food."""
     bonuses: bool
-    """False if the effect that placed it asked for no bonuses."""
 
 
 @frozen(eq=False, repr=False, kw_only=True, weakref_slot=False)
@@ -103,7 +106,7 @@ class Game:
     removed: tuple[Tile, ...]
     """The tiles that were put away unseen. What is legal must not depend on which they are."""
     waiting: tuple[str, ...] = ()
-    """The scenes of the bonuses that wait."""
+    """The scenes of the bonuses that wait, in the order in which they were earned."""
     questions: tuple[Question, ...] = ()
     """The decisions that wait, the next one first."""
     passed: bool = False
@@ -319,11 +322,11 @@ class Game:
         return self._with(seat, player)._emit(events.Gained, seat, food, shelter, cause or CAUSE.get())
 
     def lose(self, *, food: int = 0, shelter: int = 0, seat: int | None = None) -> Game:
-        """Take from a seat's `food` and `shelter`, as far as they go."""
+        """Subtract from a seat's `food` and `shelter`, stopping at 0."""
         return self.gain(food=-food, shelter=-shelter, seat=seat)
 
     def count(self, counter: str, amount: int, *, seat: int | None = None) -> Game:
-        """Add an `amount` to a seat's `counter`, or with a negative one take from it, as far as it goes."""
+        """Add an `amount` to a seat's `counter`. A negative one subtracts, stopping at 0."""
         known("Counter", counter, self._rules.counters)
         if type(amount) is not int:
             raise PluginError(f"a counter holds whole numbers, not {quote(amount)}")
@@ -384,7 +387,7 @@ class Game:
         return game._emit(events.TileMoved, self.seat, tile, source, target, CAUSE.get())
 
     def deal(self, count: int = 1, target: Pile = POOL, *, at_once: bool = False) -> Game:
-        """Deal `count` tiles from the top of the stack to a `target`, as far as the stack goes.
+        """Deal `count` tiles from the top of the stack to a `target`, or fewer if the stack runs out.
 
         Reactions follow each tile, or with `at_once` wait until all have arrived.
         """
@@ -592,7 +595,10 @@ class Game:
         return bonus.follow(self._emit(events.BonusUsed, self.seat, scene, bonus.clause))
 
     def earn(self, scene: str, *, cause: str = "") -> Game:
-        """Make a `scene`'s bonus wait for the acting seat, whose turn it must be. It may have no bonus."""
+        """Add a `scene`'s bonus to those that wait. The acting seat must be the one whose turn it is.
+
+        For a scene that has no bonus, it does nothing.
+        """
         if scene not in self._rules.bonuses:
             known("Scene", scene, self._rules.halves)
             return self

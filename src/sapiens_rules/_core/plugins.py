@@ -149,7 +149,7 @@ def _find(name: str, points: Sequence[EntryPoint]) -> EntryPoint:
     if not matches:
         problem = unknown("plugin", name, sorted({point.name for point in points}), "installed")
         if name.endswith(".py"):
-            problem += "; a file has a name without .py, and Ruleset.load takes its pathlib.Path"
+            problem += "; a plugin's name has no .py, and Ruleset.load takes a file as a pathlib.Path"
         raise PluginError(problem)
     if len(matches) > 1:
         owners = " and ".join(sorted(point.dist.name for point in matches if point.dist))

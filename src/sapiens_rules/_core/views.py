@@ -154,7 +154,7 @@ def arranged(game: Game, tiles: Sequence[Tile], any_box: bool = False) -> Game:
             removed.append(tile)
         if tile not in stack and tile not in removed:
             raise SetupError(
-                f"no more of {tile} is unseen; there are: {listed(sorted({*map(str, stack + removed)}))}"
+                f"no unseen copy of {tile} is left, only: {listed(sorted({*map(str, stack + removed)}))}"
             )
         missing += tile not in stack
         (stack if tile in stack else removed).remove(tile)

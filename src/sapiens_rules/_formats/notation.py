@@ -75,9 +75,12 @@ def parse_placement(rules: Rules, words: list[str]) -> Placement:
 def parse_action(rules: Rules, text: object) -> Action:
     """The action that some text names, whether or not it is legal anywhere."""
     if not isinstance(text, str | Action) or not isinstance(getattr(text, "choice", ()), tuple | list):
-        raise NotationError(
-            f"expected an action, with a tuple for any choice, or its notation, not {quote(text)}"
-        )
+        problem = f"expected an action, with a tuple for any choice, or its notation, not {quote(text)}"
+        if isinstance(text, dict):
+            problem += "; convert a dict with Action.from_dict"
+        elif hasattr(text, "action"):
+            problem += "; pass its `action`"
+        raise NotationError(problem)
     text = str(text)
     try:
         if len(text) > _LONGEST:

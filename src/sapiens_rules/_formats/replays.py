@@ -39,9 +39,9 @@ class Played(NamedTuple):
     after: Game
 
 
-def drawn(told: Iterable[events.Event]) -> tuple[Tile, ...]:
+def drawn(emitted: Iterable[events.Event]) -> tuple[Tile, ...]:
     return tuple(
-        event.tile for event in told if isinstance(event, events.TileMoved) and event.source == STACK
+        event.tile for event in emitted if isinstance(event, events.TileMoved) and event.source == STACK
     )
 
 
@@ -108,7 +108,7 @@ class Replay:
                     self._written_end = len(self.played)
         if not self.forfeit:
             self._catch_up(None, self._move_place)
-        self._require_all_told()
+        self._require_settled()
         if stop not in (None, self._number):
             raise no_such_move(self._number, self.place)
         if stop is not None:
@@ -143,7 +143,7 @@ class Replay:
                     stacklevel=1,
                 )
             self._play(Skip())
-        self._require_all_told()
+        self._require_settled()
 
     def _warn_if_ambiguous(self, line: Line, moves: Sequence[Move]) -> None:
         game = self.game
@@ -198,16 +198,16 @@ class Replay:
         self._prove()
 
     def _take_draws(self, tiles: tuple[Tile, ...]) -> None:
-        told, self._draws = self._draws[: len(tiles)], self._draws[len(tiles) :]
-        if len(told) < len(tiles):
+        written, self._draws = self._draws[: len(tiles)], self._draws[len(tiles) :]
+        if len(written) < len(tiles):
             raise self._wrong(
                 self._draws_place,
-                f"the stack gives {len(tiles)}, and the record lists {len(told)} drawn; "
+                f"the move draws {len(tiles)} from the stack, but the record lists {len(written)}; "
                 'give each after the move, on a line that starts with "+"',
             )
-        if tuple(told) != tiles:
+        if tuple(written) != tiles:
             raise self._wrong(
-                self._draws_place, f"the record lists {listed(told)}, and the stack gives {listed(tiles)}"
+                self._draws_place, f"the record lists {listed(written)}, and the stack gives {listed(tiles)}"
             )
 
     def _prove(self) -> None:
@@ -232,7 +232,7 @@ class Replay:
         }
         for name, total in claim.totals.items():
             if total != (truth := truths.get(name, 0)):
-                return f"it claims that {Seat(claim.seat)} has {name} {total}, but the moves give {truth}"
+                return f"the record says {Seat(claim.seat)} has {name} {total}, but the moves give {truth}"
         return ""
 
     def _require_proved(self) -> None:
@@ -240,7 +240,7 @@ class Replay:
             assert isinstance(claim, Claim)
             raise self._wrong(place, self._fault(claim))
 
-    def _require_all_told(self) -> None:
+    def _require_settled(self) -> None:
         self._require_proved()
         if self._draws:
             game, problem = (

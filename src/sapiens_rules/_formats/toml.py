@@ -49,6 +49,8 @@ def _cure(text: str, error: Exception) -> str:
     starts = [number for number, line in enumerate(lines, 1) if re.match(r"[ \t]*+format[ \t]*+=", line)]
     if len(starts) > 1:
         return f"; a second game starts on line {starts[1]}, so give each a file of its own"
+    if text.lstrip().startswith("{"):
+        return "; it looks like JSON, so read its text with from_json"
     if at is None:
         return ""
     number, column = int(at[1]), int(at[2]) - 1

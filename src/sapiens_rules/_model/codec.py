@@ -58,6 +58,8 @@ def copied_json(value: object, place: str, most: int) -> Node:
 
 def _cure(text: str, error: json.JSONDecodeError) -> str:
     before, rest = text[: error.pos].rstrip(), text[error.pos :]
+    if text.endswith((".json", ".toml")):
+        return "; pass the text of the file, and not its name"
     if error.msg == "Extra data" and rest.startswith("{"):
         return "; a second object starts here, so give each a file of its own"
     if (before + rest[:1]).endswith((",]", ",}")) or (rest[:1] == "," and rest[1:].lstrip()[:1] in "]}"):

@@ -365,7 +365,7 @@ class TurnEnded(Event):
 
 @frozen(slots=False)
 class RoundEnded(Event):
-    """Every turn of a round has been played or skipped. The endings are asked after the reactions to this."""
+    """Every turn of a round has been played or skipped. Reactions run before the endings are checked."""
 
     seat: int
     """The seat that played last."""

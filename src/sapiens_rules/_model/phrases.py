@@ -82,7 +82,7 @@ def _english(value: object, joiner: str | None) -> str:
 
 
 class Phrase(str):
-    """An English sentence with a code and values. It goes wherever a plain sentence does.
+    """An English sentence with a code and values. It is a `str`, so it can be used wherever one is.
 
     Examples:
         >>> Phrase("too-poor", "{seat} has only {food} food", seat=Seat(1), food=2)

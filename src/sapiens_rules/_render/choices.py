@@ -46,7 +46,7 @@ class Pick:
 
 @frozen
 class Choice:
-    """A legal action, as a person chooses it. No choice's picks are the start of another's."""
+    """A legal action, as a person chooses it. No choice's picks are a prefix of another's."""
 
     action: Action
     """What to apply."""

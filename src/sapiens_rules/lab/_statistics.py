@@ -35,7 +35,7 @@ class Estimate:
 class Difference:
     """A measure under two rulesets.
 
-    One comparison's intervals are widened to hold all at once, 95 times in 100.
+    The intervals of one comparison hold jointly, with 95% confidence.
     """
 
     group: str

@@ -58,7 +58,7 @@ class Report:
     never_needed: tuple[str, ...] = ()
     """The invariants that were set aside, and held all the same."""
     allowed_for: tuple[str, ...] = ()
-    """The changed definitions that some invariant left to their plugin."""
+    """The definitions that a plugin changed, and that some invariant therefore did not check."""
     warnings: tuple[str, ...] = ()
     """What is likely to be a mistake, though it breaks nothing."""
     missed: tuple[str, ...] = ()

@@ -86,7 +86,7 @@ def show_clauses(found: Differences, baseline: Ruleset, variant: Ruleset, search
     slots = [r.definition for r in own if isinstance(r.definition, d.Memory | d.Counter) and not r.is_removed]
     lists = {
         "Acted": acted,
-        f"Never acted in {search.effort:,} states, so either dead or rare": idle,
+        f"Never acted in {search.effort:,} states, so either unreachable or rare": idle,
         "Never set": [f'{type(slot).__name__} "{slot.name}"' for slot in slots if slot.name not in tour.set],
         "Not followed, as no definition in play carries them": [c for c in loose if c not in acted],
     }

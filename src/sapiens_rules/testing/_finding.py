@@ -1,4 +1,4 @@
-"""Can this happen? The smallest state of which something is true."""
+"""`find`: the smallest state for which a predicate is true."""
 
 from __future__ import annotations
 
@@ -61,7 +61,7 @@ def find(
     states: int = 100_000,
     seed: int = 0,
 ) -> Witness | None:
-    """Search for a state or a move of which something is true, and return a small witness.
+    """Search for a state or a move for which a predicate is true, and return a small witness.
 
     With a `start`, the search is complete: the witness has the fewest moves, and None means that there is
     none within `depth` moves. Without one it is random, and None means only that it found none. It then logs

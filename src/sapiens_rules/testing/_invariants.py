@@ -85,7 +85,7 @@ def unlisted_actions_refused(move: Move) -> Iterator[str]:
 
 @invariant
 def listed_actions_unopposed(move: Move) -> Iterator[str]:
-    """The rules that explain a refusal have nothing against an action that is listed."""
+    """The code that explains refusals finds no reason to refuse a listed action."""
     legal = move.before.legal_actions()
     for action in {move.action, move.rng.choice(legal)}:
         # The core offers these two by itself when a house rule leaves a seat no other way on.

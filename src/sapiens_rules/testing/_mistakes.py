@@ -40,7 +40,7 @@ class Mistakes:
             was_defined = any((c.kind, c.name) == (kind, name) for c in self.rules.registry.changes)
             if known is not None and not was_defined:
                 self.found[
-                    f"a rule reads what nobody defined, and finds none: {unknown(kind, name, known)}"
+                    f"a rule reads something undefined, and finds none: {unknown(kind, name, known)}"
                 ] = None
 
     def watch(self, move: Move) -> None:

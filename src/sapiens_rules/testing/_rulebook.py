@@ -42,9 +42,8 @@ class Rulebook:
         for plugin, verb, kind, name, *_ in registry.changes:
             if kind == "SetAside" and verb != "removes" and name in registry[d.SetAside]:
                 if name not in self.texts:
-                    raise PluginError(
-                        f'plugin "{plugin}" sets aside {unknown("invariant", name, self.texts)}'
-                    )
+                    problem = unknown("invariant", name, self.texts)
+                    raise PluginError(f'plugin "{plugin}" has a SetAside, but there is {problem}')
                 self.set_aside.setdefault(name, []).append(plugin)
         # The first to fail is reported, so the plainest come first, and those that replay a move last.
         # Several may have one name, since the library's own gain new names from release to release.

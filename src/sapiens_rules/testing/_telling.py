@@ -76,7 +76,7 @@ class Differences(list[Difference]):
         self.states, self.games = states, games
 
     def __str__(self) -> str:
-        searched = f"in {self.states:,} states of {self.games:,} games"
+        searched = f"in {self.states:,} states of {self.games:,} game{'' if self.games == 1 else 's'}"
         summary = f"{len(self)} difference{'' if len(self) == 1 else 's'} found {searched}."
         if not self:
             summary = f"No difference was found {searched}. A rare one may still exist."
@@ -85,12 +85,12 @@ class Differences(list[Difference]):
 
 
 def described(kind: str, pair: Pair) -> Difference:
-    story = _Story(f"A difference in {kind}", pair.ours)
+    story = _Story(f"A difference in {'things on the table' if kind == 'things' else kind}", pair.ours)
     keys = story.compare(
         pair, ("baseline", "variant") if pair.theirs else ("this library", "the program"), kind
     )
     subject, outcome = (pair.theirs, pair.outcomes[1]) if pair.theirs else (pair.ours, pair.outcomes[0])
-    heading = f"As a test of {'the variant' if pair.theirs else 'this library'}, as `rules`:"
+    heading = f"To reproduce it, with {'the variant' if pair.theirs else 'this library'} as `rules`:"
     return story.finished(kind, heading, _test(subject, _written(outcome, keys)))
 
 

@@ -164,7 +164,7 @@ def transitions(draw: st.DrawFn, rules: _Rules) -> Transition:
 
     It looks at what each seat could do in a position, and at the actions along a few moves of play. Of those
     it takes one of a kind that it has drawn, or else the one with the rarest outcome, such as a second
-    waiting bonus.
+    waiting bonus. That makes it slow to shrink, which can take minutes. `find(move=)` is quicker.
     """
     rules = rules if isinstance(rules, Ruleset) else draw(rules)
     # What to look for is drawn first, so that it stays the same while the position shrinks.
