@@ -37,6 +37,7 @@ SAVED_AS = {
     "BOM": lambda text: text.encode("utf-8-sig"),
     "UTF-16": lambda text: text.encode("utf-16"),
     "UTF-16 with no BOM": lambda text: text.encode("utf-16-be"),
+    "UTF-32": lambda text: text.encode("utf-32"),
     "CRLF": lambda text: text.replace("\n", "\r\n").encode(),
     "tabs": lambda text: text.replace(" ", "\t").encode(),
     "blank lines": lambda text: text.replace("\n", "\n \n").encode(),

@@ -13,7 +13,7 @@ import dice_hunt
 import hidden_hands
 import secret_goals
 from sapiens_rules import Action, Narrator, Record, Ruleset, SetupError, WrongTypeError
-from sapiens_rules.plugin import Bonus, Remove, Replace, Scene, Token
+from sapiens_rules.plugin import Bonus, Memory, Remove, Replace, Scene, Score, Token
 from sapiens_rules.testing import position
 from support import EXAMPLES, HOUSE_RULES, PROMOS, earning, failure, load, plugin, random_record, schema
 
@@ -206,3 +206,13 @@ def test_a_picture_has_a_text_alternative_and_a_name_for_each_pick():
     assert picture.get("aria-label").startswith("Round 1: Red must")
     assert picture[0].text.startswith("Red: food 4, shelter 0. Living tiles: 2.")
     assert not re.search(r"\bp\d\b", " ".join(picture.itertext()))
+
+
+def test_the_parts_of_a_score_are_left_out_when_a_secret_one_is_missing_from_them():
+    hidden = Memory("hidden", 0, per_seat=True, secret=True)
+    score = Score("hidden", lambda game, seat: game.recall(hidden, seat=seat))
+    start = position(Ruleset.load(plugin(state=[hidden], scoring=[score])), data={"hidden": 3})
+    own, other = (Record.start(start).forfeited(1).view(seat).describe()["players"][0] for seat in (0, 1))
+    assert [part["value"] for part in own["score_parts"]] == [0, 3]
+    assert other["score"] == 3
+    assert other["score_parts"] == []

@@ -47,3 +47,10 @@ def test_a_clause_has_its_whole_text_whichever_plugin_gave_it():
     assert load(*PROMOS).clause("D2").endswith("other tiles, each earns its food and its bonus.")
     with pytest.raises(NotationError, match='no clause named "M4"'):
         load().clause("M4")
+
+
+def test_every_clause_says_where_it_comes_from():
+    clauses = load(*PROMOS, "readings").clauses
+    assert [
+        name for name, text in clauses.items() if not re.search(r"\[(stated|printed|ruling)\]", text)
+    ] == []

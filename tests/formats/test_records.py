@@ -4,6 +4,7 @@ import tomllib
 import pytest
 
 from sapiens_rules import FormatError, IllegalActionError, Record, SetupError, State, View
+from sapiens_rules._formats.envelopes import LATEST
 from support import PROMOS, SAMPLES, SAVED_AS, failure, load, random_record, texts
 
 GAME = random_record(load(*PROMOS), seed=2)
@@ -115,3 +116,8 @@ def test_version_1_of_each_format_still_opens():
 def test_an_error_in_writing_names_the_file_alone(tmp_path):
     target = str(tmp_path / "missing" / "game.toml")
     assert failure(FileNotFoundError, random_record(load(), moves=1).write, target).endswith(f": {target!r}")
+
+
+def test_there_is_a_sample_of_each_version_of_each_format():
+    wanted = {f"{kind}-{version}" for kind, latest in LATEST.items() for version in range(1, latest + 1)}
+    assert wanted - {file.stem for file in SAMPLES.iterdir()} == set()

@@ -101,3 +101,26 @@ def test_spoilt_text(name, seed):
 )
 def test_input_past_the_limits_is_refused(read, text, problem):
     assert problem in failure(FormatError, read, text)
+
+
+SEAT, HALF = {"board": "P1"}, {"front": "P1"}
+BOX = {"tiles": {"camp/hunt": 1}, "left": [HALF], "right": [HALF]}
+LIMITS = {
+    "stack": (10_000, lambda n: load().from_position({"players": [SEAT] * 2, "stack": ["camp/hunt"] * n})),
+    "counter": (10_000, lambda n: load().from_position({"players": [SEAT | {"counters": {"steak": n}}] * 2})),
+    "food": (10**9, lambda n: load().from_position({"players": [SEAT | {"food": n}] * 2})),
+    "copies": (1000, lambda n: Ruleset.load(components=BOX | {"tiles": {"camp/hunt": n}})),
+    "halves": (100, lambda n: Ruleset.load(components=BOX | {"left": [HALF] * n})),
+}
+
+
+@pytest.mark.parametrize("name", LIMITS)
+def test_a_limit_of_the_manual_is_the_last_value_that_is_read(name):
+    most, read = LIMITS[name]
+    read(most)
+    assert str(most) in failure(FormatError, read, most + 1).replace(",", "")
+
+
+def test_a_file_with_too_many_dots_in_its_keys_is_refused():
+    keys = "".join(f"a{number}.b = 1\n" for number in range(20_001))
+    assert "20,000" in failure(FormatError, load().from_position, keys)

@@ -11,7 +11,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from sapiens_rules import FormatError, Record, Ruleset, SetupError, State, View
+from sapiens_rules import FormatError, Record, Ruleset, SapiensError, SetupError, State, View
 from sapiens_rules._formats import files
 from support import SAMPLES, SAVED_AS, failure, load, random_record, texts
 
@@ -262,3 +262,11 @@ def test_an_empty_cell_is_named_when_it_makes_the_rows_uneven(separator):
     assert "the cell b1 is empty" in failure(
         FormatError, load().from_position, {"players": [{"board": board}] * 2}
     )
+
+
+def test_a_mistake_between_the_forms_of_a_record_names_the_right_call():
+    record = random_record(load(), moves=1)
+    assert "with from_json" in failure(FormatError, Record.from_text, record.to_json())
+    assert "and not its name" in failure(FormatError, Record.from_json, "game.json")
+    assert "Action.from_dict" in failure(SapiensError, record.then, record.state.legal_actions()[0].to_dict())
+    assert "its `action`" in failure(SapiensError, record.then, record.view(0).choices()[0])

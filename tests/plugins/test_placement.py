@@ -215,3 +215,12 @@ def test_an_effect_may_place_by_another_way():
 
     state = position(house(actions=[ExtraAction("again", restart)]), **READY)
     assert points(state.apply("again")) == (0, 1)
+
+
+def test_without_p2_an_abandoned_tile_and_a_piece_stay_under_a_new_tile():
+    rules = house(placement=[Remove(Restriction, "free-cells"), Remove(Restriction, "clear-of-abandoned")])
+    keys = {"tiles": ["camp/hunt b2 c2"], "abandoned": ["fire/water d2 d3"], "pieces": {"e2": "bear"}}
+    player = position(rules, hand=["hunt/fire"], **keys).apply("place hunt/fire d2 e2").players[0]
+    assert texts(player.tiles) == ["camp/hunt b2 c2", "hunt/fire d2 e2"]
+    assert texts(player.abandoned) == ["fire/water d2 d3"]
+    assert player.pieces == {Cell("e2"): "bear"}

@@ -13,7 +13,7 @@ import sapiens_base
 from house_rules import gain, house
 from sapiens_rules import Record, Ruleset, State, View
 from sapiens_rules.events import GameEnding, GameStarted, RoundEnded, RoundStarted, TurnEnded, TurnStarted
-from sapiens_rules.plugin import Decision, Ending, Memory, Reaction, Replace, TurnOrder, TurnStep
+from sapiens_rules.plugin import Decision, Ending, Memory, Reaction, Replace, SetupStep, TurnOrder, TurnStep
 from sapiens_rules.testing import RulesFault, check_moves, check_ruleset, play, position
 from support import examples, legal, load, plugin, points, random_record, texts
 
@@ -218,3 +218,12 @@ def test_a_reaction_sees_a_turn_that_is_yet_to_start_or_one_that_is_over(kind, p
 def test_a_round_in_which_nobody_plays_ends_with_the_seat_that_played_last():
     state = play(position(turn=1, skips=[0, 1], **POOL), "pass")
     assert RoundEnded(1, 2, "S5") in state.step("discard camp/hunt")[1]
+
+
+def test_a_board_that_setup_keeps_in_a_memory_can_be_given_as_the_game_starts():
+    spare = Memory("spare", "")
+    keep = SetupStep("spare", lambda draft: draft.keep(spare, str(draft.draw_boards(1)[0])))
+    give = Reaction("give", GameStarted, lambda game, _: game.set_board(game.recall(spare)))
+    state = Ruleset.load(plugin(state=[spare], setup=[keep], reactions=[give])).new_game(2, 1)
+    assert str(state.players[0].board) == state.recall(spare)
+    assert state.players[0].board != Ruleset.load().new_game(2, 1).players[0].board

@@ -80,3 +80,11 @@ def test_a_memory_that_is_not_shown_is_in_nothing_that_players_read(shown, per_s
 def test_a_position_takes_a_memorys_value_as_it_is(value):
     spot = Memory("spot", None)
     assert position(Ruleset.load(plugin(state=[spot])), data={"spot": value})._game.recall(spot) == value
+
+
+def test_the_prompt_of_a_view_cannot_show_the_order_of_the_stack():
+    asking = offering(lambda game, _: " ".join(map(str, game.stack)))
+    rules, table, stack = asking.rules, asking.to_position(), ["camp/fire", "hunt/water"]
+    one, other = (rules.from_position(table | {"stack": tiles}) for tiles in (stack, stack[::-1]))
+    assert one.prompt != other.prompt
+    assert one.view(1).prompt == other.view(1).prompt

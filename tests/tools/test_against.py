@@ -219,7 +219,7 @@ def test_winners_count_only_at_the_end_of_a_game(cli):
 
 
 @pytest.mark.skipif(sys.platform == "win32", reason="needs POSIX signals")
-@pytest.mark.parametrize("name", ["SIGTERM", "SIGHUP"])
+@pytest.mark.parametrize("name", ["SIGINT", "SIGTERM", "SIGHUP"])
 def test_a_signal_stops_the_program_too(tmp_path, name):
     number, program = getattr(signal, name), "read request; echo $$ > next; mv next pid; exec sleep 600"
     command = [sys.executable, "-m", "sapiens_rules", "diff", "--timeout=600", "--against", program]

@@ -250,3 +250,18 @@ def test_a_flag_that_a_record_overrules_is_named_even_if_a_move_is_illegal(cli, 
     text = random_record(load(), moves=2).to_text()
     Path("game.toml").write_text(text.replace('moves = """\n', 'moves = """\npass\n'))
     assert words in cli("verify", "game.toml", flag).err
+
+
+def test_verify_gives_a_status_for_wrong_tiles_and_for_a_plugin_that_raises(cli):
+    crowded = {"players": [{"board": "P1", "hand": ["camp/hunt"] * 4}] * 2}
+    Record.start(load().from_position(crowded)).write("crowded.toml")
+    ran = cli("verify", "--json", "--box", "crowded.toml")
+    assert ran.status == 1
+    assert json.loads(ran.out)[0].keys() == {"file", "status", "message", "move"}
+    assert json.loads(ran.out)[0]["status"] == "wrong-tiles"
+
+    Record.start(earning("camp", load(camp_two))).then("bonus camp").write("camp.toml")
+    Path("camp_two.py").write_text(RAISES)
+    ran = cli("verify", "--json", "--plugin=camp_two.py", "camp.toml")
+    assert ran.status == 2
+    assert json.loads(ran.out)[0]["status"] == "error"

@@ -14,7 +14,7 @@ import solo
 import trade_scene
 from sapiens_rules import IllegalActionError, NotationError, PluginError, Ruleset, SetupError, Tile
 from sapiens_rules.pettingzoo import env, raw_env
-from sapiens_rules.plugin import ExtraAction, Word
+from sapiens_rules.plugin import Ending, ExtraAction, Replace, Setting, Winners, Word
 from support import PROMOS, failure, load, plugin
 
 HOUSE = (*PROMOS, dice_hunt, redraw, solo, trade_scene)
@@ -176,3 +176,11 @@ def test_an_observation_is_the_callers_own_to_change():
     kept = first.copy()
     first[:] = 9
     assert (game.observe("player_0")["observation"] == kept).all()
+
+
+@pytest.mark.parametrize(("teams", "reward"), [((), 0), (((0, 1),), 1)], ids=["a tie", "one team"])
+def test_a_win_for_every_seat_pays_only_a_team(teams, reward):
+    scoring = [Ending("soon", lambda game: True), Replace(Winners("top-score", lambda game: [0, 1]))]
+    game = env(2, Ruleset.load(plugin(scoring=scoring, setup=[Replace(Setting("teams", teams))])))
+    list(playing(game, seed=0))
+    assert game.rewards == {"player_0": reward, "player_1": reward}

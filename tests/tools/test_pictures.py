@@ -84,3 +84,13 @@ def test_the_page_is_self_contained_and_a_name_cannot_leave_its_script():
     page = Record.start(position(), [HOSTILE, "b"]).then("pass").to_html()
     assert (page.count("</script>"), page.count("<img")) == (2, 0)
     assert "https:" not in page
+
+
+def test_one_column_makes_a_narrower_and_taller_picture():
+    def size(**arguments):
+        picture = ElementTree.fromstring(load().new_game(2, 1).to_svg(**arguments))
+        return [*map(float, picture.get("viewBox").split()[2:])]
+
+    (width, height), (usual_width, usual_height) = size(columns=1), size()
+    assert width < usual_width
+    assert height > usual_height

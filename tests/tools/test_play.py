@@ -1,3 +1,4 @@
+import io
 import re
 import sys
 from pathlib import Path
@@ -199,3 +200,17 @@ def test_seats_may_be_typed_on_a_japanese_keyboard(cli):
     ran = cli("play", "--seats", "赤、ｇｒｅｅｄｙ，青")  # noqa: RUF001
     assert ran.out.count("is a person") == 2
     assert ran.out.count("is a bot") == 1
+
+
+@pytest.mark.parametrize(("answer", "moves"), [("no", 1), ("undo", 0)])
+def test_on_a_terminal_undo_asks_before_it_takes_back_a_draw(cli, monkeypatch, answer, moves):
+    class Keyboard(io.StringIO):
+        def isatty(self):
+            return True
+
+    start = position(pool=["camp/hunt"], stack=["fire/water"], moment={"step": "discard"})
+    Path("save.json").write_text(start.to_json())
+    monkeypatch.setattr(io, "StringIO", Keyboard)
+    ran = cli("play", "--resume=save.json", "--seats=Red,Blue", typed=["1", "undo", answer, "quit"])
+    assert 'type "undo" again' in ran.out
+    assert len(saved().actions) == moves

@@ -154,3 +154,13 @@ def test_no_response_depends_on_a_secret(tmp_path, monkeypatch):
 
     for state in random_record(rules).states[:-1:12]:
         assert shown(state) == shown(state.view(0).sample(1))
+
+
+def test_names_alone_give_the_number_of_players(client):
+    assert len(create(client, names=["a", "b", "c"])) == 3 + 1
+
+
+def test_a_body_that_is_no_command_gets_status_422(client):
+    assert client.post("/games", json={"plugins": ["double-tiles"]}).status_code == 422
+    move = {"revision": 0, "action": {"type": "plaec"}}
+    assert client.post(f"{create(client)[0]}/play", json=move).status_code == 422

@@ -1,5 +1,6 @@
 """The small cases are all that they are said to be, and show faults that random games seldom reach."""
 
+import re
 from itertools import product
 from random import Random
 
@@ -11,7 +12,7 @@ from sapiens_rules import Ruleset, SetupError
 from sapiens_rules.plugin import Bonus, Cell, Invariant, SetAside, Token, Wrap
 from sapiens_rules.testing import RulesFault, _check, check_ruleset
 from sapiens_rules.testing._small_cases import families
-from support import PROMOS, failure, load, plugin
+from support import PROMOS, ROOT, failure, load, plugin
 
 
 def two_winners_at_most(monkeypatch):
@@ -158,3 +159,10 @@ def test_a_token_that_raises_while_a_case_is_built_is_reported_as_a_fault(monkey
     with pytest.raises(RulesFault, match="ZeroDivisionError") as caught:
         check_ruleset(Ruleset.load(plugin(scene_bonuses=[broken])))
     assert caught.value.moves == ("token camp",)
+
+
+@pytest.mark.slow
+def test_the_manual_gives_the_number_of_each_kind_of_case():
+    table = (ROOT / "docs" / "test-kit.md").read_text("utf-8").partition("## Every small case")[2]
+    stated = re.findall(r"^\| .+ \| ([\d,]+) \| .+ \|$", table, re.M)
+    assert stated == [f"{len(family.keys):,}" for family in families(load(*PROMOS), True)]
