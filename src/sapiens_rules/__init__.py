@@ -39,7 +39,7 @@ from ._render.in_force import Rule
 from ._render.installed import OptionInfo, PluginInfo
 from ._render.looks import Look
 
-__version__ = "0.2.0"
+__version__ = "0.3.0"
 """The version of the library."""
 
 __all__ = [
