@@ -123,7 +123,7 @@ def fault_report(
 
 def _line_that_raised(breach: Breach) -> list[str]:
     """The innermost line of a plugin's own code, if the traceback has one."""
-    frames = walk_tb(breach.__cause__ and breach.__cause__.__traceback__)
+    frames = walk_tb(breach.__cause__.__traceback__ if breach.__cause__ else None)
     return [
         printable(f"At {Path(frame.f_code.co_filename).name}, line {line}.")
         for frame, line in frames
