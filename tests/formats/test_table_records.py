@@ -135,7 +135,7 @@ def test_a_stack_and_its_size_cannot_both_be_given():
 def test_a_record_at_a_table_invents_no_draw():
     record = Record.from_text(TEXT).undo(5)
     for drawn in [], ["hunt/water"], ["hunt/water"] * 3:
-        assert "takes 2 off the stack" in failure(SetupError, record.then, "discard fire/water", drawn)
+        assert "draws 2 from the stack" in failure(SetupError, record.then, "discard fire/water", drawn)
     assert "a list of tiles" in failure(SetupError, record.then, "discard fire/water", "hunt/water")
 
 

@@ -60,7 +60,8 @@ def test_a_scout_lifts_p7_once():
         position(load(scout), **READY | {"hand": ["hunt/fire"] * 2}, **STACK),
         "place hunt/fire d4 e4",
     )
-    assert (refusal(start, far), refusal(play(start, "scout"), far)) == ("P7", None)
+    assert refusal(start, far) == "scout.connected"
+    assert refusal(play(start, "scout"), far) is None
     assert refusal(play(start, "scout"), "place hunt/fire b3 b4") == "P6"
     later = play(start, "scout", far, "pass", "discard fire/water")
     assert (later.turn, refusal(later, "scout"), refusal(later, "place hunt/fire b4 c4")) == (

@@ -57,7 +57,9 @@ def test_the_clauses_that_never_acted_are_named():
     assert found == []
     assert found.examples == ()
     assert sorted(found.never_acted) == ["house.dead", "house.idle"]
-    assert 'Never acted in 400 states, so either dead or rare: house.idle (Restriction "idle")' in str(found)
+    assert 'Never acted in 400 states, so either unreachable or rare: house.idle (Restriction "idle")' in str(
+        found
+    )
 
 
 def test_each_branch_of_an_effect_is_shown():
