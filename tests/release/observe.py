@@ -85,6 +85,11 @@ class Release:
     def is_first(self):
         return self.version == "0.1.0"
 
+    @property
+    def stores_records(self):
+        """Whether it has `Record.to_json`, and all else that came with that."""
+        return self.version not in ("0.1.0", "0.2.0")
+
     def rulesets(self):
         """Each ruleset's plugins, its other arguments, and the player count of each of its games."""
         counts = {"solo": (1, 2), "teams": (4,)}

@@ -54,6 +54,8 @@ def record(version, checkout):
         contents["sentences"] = [
             message.id for catalogue in catalogues for message in catalogue if message.id
         ]
+    if release.stores_records:
+        contents["server"] = stored.server_files(release)
     (folder := HERE / release.version).mkdir(exist_ok=True)
     for name, content in contents.items():
         (folder / f"{name}.json.gz").write_bytes(gzip.compress(json.dumps(content).encode(), mtime=0))

@@ -57,6 +57,18 @@ def later_files(release):
     }
 
 
+def server_records(release):
+    """What a server may hold: a finished game, one that waits for a decision, and a forfeit at a table."""
+    bidding = game(release, "bidding", 0)
+    waiting = bidding.undo(len(bidding.actions) - 1)
+    return {"promos": game(release, "promos", 0), "bidding": waiting, "noted": noted_record(release, True)}
+
+
+def server_files(release):
+    """Stored records, and a view of each, which after a forfeit is of version 3."""
+    return {name: [own.to_json(), own.view(0).to_json()] for name, own in server_records(release).items()}
+
+
 def objects(release):
     """One of everything that pickles."""
     record = game(release, "promos", 0)
@@ -96,7 +108,9 @@ def objects(release):
         "environment": table,
         "report": testing.check_ruleset(Ruleset.load(), games=1),
     }
-    return found if release.is_first else found | later_objects(release)
+    if not release.is_first:
+        found |= later_objects(release)
+    return found | server_objects(release) if release.stores_records else found
 
 
 def later_objects(release):
@@ -128,6 +142,20 @@ def later_objects(release):
         "witness": testing.find(rules, lambda state: state.waiting),
         "differences": testing.differences(rules, Ruleset.load(release.source("camp_two")), states=300),
         "comparison": lab.compare(rules, Ruleset.load(preset="tabletop"), games=2, bots="random", workers=1),
+    }
+
+
+def server_objects(release):
+    """Those that came after 0.2.0."""
+    noted = noted_record(release, False)
+    return {
+        "record from JSON": Record.from_json(noted.to_json()),
+        "view after a forfeit": noted.view(0),
+        "record between rounds": server_records(release)["bidding"],
+        "players with corners": game(release, "corners", 0).state.players,
+        "touching": blank(plugin.Touching),
+        "start": sapiens_rules.events.GameStarted(0, "S5"),
+        "plugin info": next(info for info in Ruleset.available() if info.name == "base"),
     }
 
 

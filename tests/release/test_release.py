@@ -98,6 +98,17 @@ def test_records_with_notes_and_at_a_table_open_whole(release):
         assert record.to_text() == text
 
 
+@pytest.mark.parametrize("version", VERSIONS[2:])
+def test_a_servers_records_and_their_views_open_whole(release):
+    for name, record in stored.server_records(release).items():
+        record_text, view_text = pinned(release.version, "server")[name]
+        opened = Record.from_json(record_text, record.state.rules)
+        assert opened == record, name
+        assert whole(opened) == whole(record), name
+        assert opened.undoable == record.undoable, name
+        assert View.from_json(view_text, record.state.rules) == record.view(0), name
+
+
 @each_later_release
 def test_a_rules_file_gives_the_same_rules(version, tmp_path):
     (file := tmp_path / "rules.toml").write_text(pinned(version, "files")["rules"])
@@ -147,6 +158,8 @@ COMPARED = {
     "report": lambda _, report: (report.games, report.decisions > 0, bool(str(report))),
     "players": lambda release, players: (players, readers(release, players)),
     "players on sand": lambda release, players: (players, readers(release, players)),
+    "players with corners": lambda release, players: (players, readers(release, players)),
+    "plugin info": lambda _, info: (info.name, info.version, [option.name for option in info.options]),
     "noted records": lambda _, records: [(record, whole(record)) for record in records],
     "narrator": lambda _, narrator: (narrator.language, narrator.names),
     "prompt": lambda _, phrase: observe.fields(phrase),
