@@ -215,3 +215,12 @@ def test_no_bonus_is_offered_while_the_usual_action_is_withheld():
     rules, moment = house(turn=[withheld]), {"step": "token", "waiting": ["camp"]}
     assert position(rules, moment=moment, food=1).why_illegal("bonus camp") is None
     assert position(rules, moment=moment, pool=["camp/hunt"]).waiting == ()
+
+
+def test_the_usual_action_bonus_may_have_both_a_condition_and_narrower_choices():
+    narrow = changed(
+        UsualAction, "bonus", when=lambda game: game.me.food, choices=lambda game: game.waiting[:1]
+    )
+    state = position(house(turn=[narrow]), moment={"step": "token", "waiting": ["camp", "hunt"]}, food=1)
+    assert legal(state, "bonus") == ["bonus camp"]
+    assert state.why_illegal("bonus hunt 0").clause == "house.bonus"

@@ -1,7 +1,7 @@
 """Whatever a position can hold, a verb can change."""
 
-from house_rules import READY, house
-from sapiens_rules import Cell, FormatError, State, events
+from house_rules import READY, TURN, house
+from sapiens_rules import Cell, FormatError, PluginError, State, events
 from sapiens_rules.plugin import POOL, STACK, Decision, ExtraAction, Reaction, Word
 from sapiens_rules.testing import check_ruleset, play, position
 from support import failure, legal, points, texts
@@ -37,6 +37,11 @@ def test_tokens_move_anywhere():
     assert (list(me.unclaimed.values()), me.used) == (["hunt"], ("camp",))
 
 
+def test_a_token_that_moves_to_a_free_place_leaves_its_own_empty():
+    me = doing(lambda game: game.move_token("fire", Cell("a1")), unclaimed={"c5": "fire"}).players[0]
+    assert dict(me.unclaimed) == {Cell("a1"): "fire"}
+
+
 def test_using_a_token_is_a_verb():
     after = doing(lambda game: game.use_token("camp"), held=["camp", "water"])
     assert (points(after), after.players[0].used, legal(after, "token")) == ((0, 3), ("camp",), [])
@@ -47,6 +52,11 @@ def test_bonuses_and_the_turn():
     later = doing(lambda game: game.set_turn(step="discard", round=7))
     assert (later.phase, later.round) == ("discard", 7)
     assert doing(lambda game: game.reorder([1, 1, 0])).upcoming == (1, 1, 0)
+
+
+def test_the_round_may_be_as_large_as_json_holds_exactly():
+    assert doing(lambda game: game.set_turn(round=2**53 - 1)).round == 2**53 - 1
+    assert "a round is a whole number" in failure(PluginError, doing, lambda game: game.set_turn(round=2**53))
 
 
 def test_a_new_board_takes_the_tokens_and_the_placements():
@@ -68,6 +78,20 @@ def test_reactions_follow_each_tile_that_is_dealt_unless_it_is_dealt_at_once():
 
     assert sizes(lambda game: game.deal(2)) == [3, 4]
     assert sizes(lambda game: game.deal(2, at_once=True)) == [4, 4]
+
+
+def test_reactions_to_the_base_games_deal_see_the_pool_full():
+    seen = []
+
+    def count(game, event):
+        if event.source == STACK:
+            seen.append(len(game.pool))
+        return game
+
+    state = position(house(reactions=[Reaction("count", events.TileMoved, count)]), **KEYS)
+    after = play(state, *TURN[:2], *TURN[3:])
+    assert len(seen) > 1
+    assert set(seen) == {len(after.pool)}
 
 
 def test_reactions_wait_for_all_of_an_effect_that_is_done_at_once():
