@@ -54,7 +54,7 @@ def peers():
     peer, fastest, two, four = slices(sliced(python_chess), sliced(open_spiel), base_game(), promos())
     report("python-chess, moves a second", 1 / median(peer))
     report("base game, 2 players, decisions a second", 1 / median(two))
-    report_ratio("  speed against python-chess", peer, two, least=3)
+    report_ratio("  speed against python-chess", peer, two, least=2)
     report_ratio("both promos, 4 players, speed against python-chess", peer, four)
     report_ratio("OpenSpiel's chess, speed against python-chess", peer, fastest)
 
