@@ -39,6 +39,7 @@ from sapiens_rules.plugin import (
     Restriction,
     Reward,
     Scene,
+    SetAside,
     Setting,
     SetupInvariant,
     SetupStep,
@@ -232,6 +233,15 @@ def test_every_command_that_loads_plugins_warns(command, cli, tmp_path):
     players = ["--players=4"] if command.startswith(("demo", "simulate", "compare")) else []
     ran = cli(*command.split(), *players, *(f"--plugin={file}" for file in files))
     assert ran.err.count('erases the version of plugin "teams"') == 2  # for two definitions
+
+
+def test_removing_pass_is_not_reported_if_it_is_defined_again():
+    assert loaded(plugin(turn=[Remove(UsualAction, "pass"), UsualAction("pass")]))[1] == []
+
+
+def test_any_number_of_plugins_may_set_aside_one_invariant():
+    several = [plugin(name, invariants=[SetAside("tiles-conserved")]) for name in ("one", "two", "three")]
+    assert loaded(*several)[1] == []
 
 
 def test_removing_pass_is_reported_until_no_step_offers_it():

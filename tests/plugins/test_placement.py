@@ -40,6 +40,13 @@ def test_a_half_says_where_it_lies_and_what_a_cave_pays():
     check_ruleset(rules, games=4)
 
 
+def test_a_half_that_claims_as_usual_cites_the_base_games_clause_at_a_cave():
+    rules = house(tile_types=[Half("wild", matches=("fire",)), Tiles("wilds", {"hunt/wild": 1})])
+    keys = {"board": "P1 P1 P2\n# # C7/3", "hand": ["hunt/wild"], "unclaimed": {"c2": "fire"}}
+    state = position(rules, tiles=["camp/hunt a1 b1"], **keys)
+    assert "p0 gains 7 shelter (V3)" in told(state, "place hunt/wild c1 c2")
+
+
 def test_a_half_that_claims_nothing_opens_on_any_token():
     rules = house(tile_types=[Half("camp", at_cave="lower", partner_lies_on=(Terrain.FOREST,), clause="P5")])
     state = position(rules, hand=["camp/hunt"], unclaimed={"f3": "fire", "c5": "water"})
