@@ -368,6 +368,7 @@ MISUSES = {
     "losing a used token": lambda g: g.lose_token("fire"),
     "an unknown bonus": lambda g: g.award("kamp"),
     "an illegal placement": lambda g: g.place(FIRE, B3, C3),
+    "placing what is not in the hand": lambda g: g.place(Tile("hunt", "water"), D2, E2),
     "a list in a memory": lambda g: g.keep(NOTE, ([],)),
     "text in a memory of numbers": lambda g: g.keep(EACH, "4"),
     "an unknown memory": lambda g: g.keep(Memory("other", 0), 1),
