@@ -1,4 +1,4 @@
-"""`nox` runs what CI does. The long runs, `pin` and `assets` run only when named."""
+"""`nox -s tests` is the quick tier, plain `nox` is what CI runs, and `nox -s deep` is all the rest."""
 
 import json
 import shutil
@@ -19,12 +19,11 @@ PACKAGES = PROJECT["tool"]["hatch"]["build"]["targets"]["wheel"]["packages"]
 PYTHONS = [f"3.{minor}" for minor in range(11, max(16, sys.version_info.minor + 1))]
 OTHER_PYTHONS = [python for python in PYTHONS if python != f"3.{sys.version_info.minor}"]
 MEASURED = "*/_core/*,*/sapiens_base/*,*/sapiens_*_tiles/*,*/sapiens_readings/*"
-# `tests` runs the slow tests, once. The sessions that run the suite again leave them out.
-NOT_SLOW = "-m", "not (slow or browser or packaging or javascript or docs)"
-# The tests of the rules and the formats.
-LIBRARY_TESTS = "plugins", "tests/clauses", "tests/formats", "tests/plugins", "tests/test_immutability.py"
-# The tests of what depends on the version of Python: pickles, fingerprints of code, and frozen classes.
-VERSION_TESTS = "tests/release", "tests/plugins/test_equality.py", "tests/test_immutability.py"
+# What may depend on the version of Python or of a dependency.
+RULE_TESTS = (
+    *("plugins", "tests/quick/clauses", "tests/quick/library", "tests/quick/plugins", "tests/stored"),
+    *("tests/quick/tools/test_short_runs.py", "tests/quick/tools/test_studies.py"),
+)
 
 
 def install(session, *groups, extras="testing,lab,pettingzoo", pins=()):
@@ -39,37 +38,43 @@ def run_tests(session, *arguments):
     session.run("pytest", *parallel, *arguments, *session.posargs)
 
 
+def install_for_ci(session):
+    install(session, "ci", "docs")
+    if not shutil.which("chromium"):
+        session.run("playwright", "install", "chromium")
+
+
 @nox.session
 def tests(session):
-    """All the default tests, on the Python that runs nox."""
+    """The quick tests and the stored files."""
     install(session, "test")
     run_tests(session)
 
 
-@nox.session(python=OTHER_PYTHONS)
-def pythons(session):
-    """The tests of the clauses and of what depends on Python's version, on each other one that is present."""
-    install(session, "test")
-    run_tests(session, *NOT_SLOW, "tests/clauses", *VERSION_TESTS)
+@nox.session
+def ci(session):
+    """The kit, the reference engine, planted faults, the manual's examples, a wheel and a browser."""
+    install_for_ci(session)
+    run_tests(session, "tests/ci")
 
 
 @nox.session(python=PYTHONS[0])
 def lowest(session):
-    """The tests on the lowest version of each declared dependency, and on the NumPy of their day."""
+    """The rule tests on the lowest version of each declared dependency, and on the NumPy of their day."""
     project = PROJECT["project"]
     declared = chain(project["dependencies"], *project["optional-dependencies"].values())
     install(session, "test", pins=[*(need.replace(">=", "==") for need in declared), "numpy==1.26.*"])
-    run_tests(session, *NOT_SLOW)
+    run_tests(session, *RULE_TESTS)
 
 
 @nox.session(
     venv_backend="micromamba|mamba|conda", venv_params=["--override-channels", "--channel=conda-forge"]
 )
 def newest(session):
-    """The tests on the newest Python that conda-forge has."""
+    """The same on the newest Python that conda-forge has, with the newest dependencies."""
     session.run("python", "--version")
     install(session, "test")
-    run_tests(session, *NOT_SLOW)
+    run_tests(session, *RULE_TESTS)
 
 
 @nox.session
@@ -93,25 +98,46 @@ def import_linter(session):
 
 @nox.session
 def docs(session):
-    """Build the manual into site/, and run its examples."""
-    install(session, "test", "docs")
+    """Build the manual into site/."""
+    install(session, "docs", extras="")
     quiet = {"NO_MKDOCS_2_WARNING": "1"}  # the theme's notice about itself, and not about the manual
     session.run("mkdocs", "build", "--strict", "--config-file=docs/config/mkdocs.yml", env=quiet)
-    run_tests(session, "-m", "docs")
 
 
-@nox.session
+@nox.session(default=False, venv_backend="none")
+def deep(session):
+    """Each of the long sessions below. The samples of faults are fresh ones."""
+    seed = str(Random().randrange(10**6))
+    for name in "long", "pythons", "coverage", "bench":
+        session.notify(name, posargs=[])
+    session.notify("kit-mutants", posargs=["600", seed])
+    session.notify("mutmut", posargs=["400", seed])
+
+
+@nox.session(default=False)
+def long(session):
+    """tests/deep, which needs Node.js and npm, and then the properties on fresh seeds."""
+    install_for_ci(session)
+    run_tests(session, "tests/deep")
+    properties = "tests/quick/properties", "tests/ci/test_reference.py", "tests/ci/test_spoiling.py"
+    session.env["DEEP"] = "1"
+    run_tests(session, *properties, "tests/ci/test_kit_on_house_rules.py")
+
+
+@nox.session(default=False, python=OTHER_PYTHONS)
+def pythons(session):
+    """All the quick tests, on each other Python that is present."""
+    install(session, "test")
+    run_tests(session)
+
+
+@nox.session(default=False)
 def coverage(session):
     """Branch coverage of the core and the plugins, but for their invariants."""
     install(session, "test", "coverage")
-    # The tests that play many random games are left out, since they would reach lines by luck.
-    others = (
-        "tests/apps",
-        "tests/release/test_restored.py",
-        "tests/test_refusals.py",
-        "tests/test_conformance.py",
-    )
-    run_tests(session, "-q", "--cov", "--cov-report=", *NOT_SLOW, *LIBRARY_TESTS, *others)
+    # The properties and the tools are left out, since their random games would reach lines by luck.
+    folders = [f"tests/quick/{name}" for name in ("apps", "clauses", "formats", "library", "plugins")]
+    run_tests(session, "-q", "--cov", "--cov-report=", "plugins", *folders)
     session.run(
         "coverage",
         "report",
@@ -121,48 +147,17 @@ def coverage(session):
     )
 
 
-@nox.session
-def packaging(session):
-    """Fresh installs, a zipapp and a PyInstaller build."""
-    install(session, "test", "packaging", extras="testing")
-    run_tests(session, "-m", "packaging", "tests/test_packaging.py")
-
-
-@nox.session
-def javascript(session):
-    """A game in Pyodide, and TypeScript from the schemas. It needs Node.js and npm."""
-    install(session, "test", extras="testing")
-    session.run("pytest", "-m", "javascript", "tests/apps/test_javascript.py", *session.posargs)
-
-
-@nox.session
-def browser(session):
-    install(session, "test", "browser", extras="testing")
-    if not shutil.which("chromium"):
-        session.run("playwright", "install", "chromium")
-    pages = "tests/tools/test_browser.py", "tests/apps/test_web_app.py"
-    session.run("pytest", "-m", "browser", *pages, *session.posargs)
-
-
 @nox.session(default=False)
 def bench(session):
     install(session, "bench")
-    session.run("python", "tests/benchmarks/bench.py", *session.posargs)
-
-
-@nox.session(default=False)
-def deep(session):
-    install(session, "test", extras="testing")
-    session.run("python", "tests/deep.py", *session.posargs)
-    properties = "tests/properties", "tests/test_reference.py", "tests/formats/test_spoiling.py"
-    session.run("pytest", "--numprocesses=auto", *properties, env={"DEEP": "1"})
+    session.run("python", "tests/deep/benchmarks/bench.py", *session.posargs)
 
 
 @nox.session(name="kit-mutants", default=False)
 def kit_mutants(session):
     """The share of silent faults that the test kit catches alone."""
     install(session, extras="testing")
-    session.run("python", "tests/benchmarks/kit_mutants.py", *session.posargs)
+    session.run("python", "tests/deep/benchmarks/kit_mutants.py", *session.posargs)
 
 
 @nox.session(default=False)
@@ -201,10 +196,10 @@ def mutmut(session):
 
 
 @nox.session(default=False)
-def pin(session):
-    """Record what a release did and stored: `nox -s pin -- VERSION COMMIT`."""
+def store(session):
+    """Have a release write its files into tests/stored: `nox -s store -- VERSION COMMIT`."""
     install(session, "test")
-    session.run("python", "tests/release/pin.py", *session.posargs)
+    session.run("python", "tests/stored/store.py", *session.posargs)
 
 
 @nox.session(default=False)

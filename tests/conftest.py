@@ -1,6 +1,8 @@
 import io
 import os
 import shutil
+import subprocess
+import sys
 from typing import NamedTuple
 
 import pytest
@@ -9,7 +11,7 @@ from hypothesis import HealthCheck, settings
 from sapiens_rules import Ruleset
 from sapiens_rules._cli import main
 from sapiens_rules._core.loader import ASSEMBLED
-from support import PROMOS, examples, load, random_record
+from support import PROMOS, ROOT, examples, load, random_record
 
 settings.register_profile(
     "ours",
@@ -73,3 +75,20 @@ def page():
         browser = playwright.chromium.launch(executable_path=shutil.which("chromium"))
         yield browser.new_page()
         browser.close()
+
+
+@pytest.fixture
+def server(tmp_path):
+    """The example app. Its imports are slow, so they wait until a test needs it."""
+    from browsing import Server
+
+    yield (server := Server(tmp_path / "games.db"))
+    server.stop()
+
+
+@pytest.fixture(scope="session")
+def wheel(tmp_path_factory):
+    """Built from the source distribution, which must then be whole too."""
+    folder = tmp_path_factory.mktemp("dist")
+    subprocess.run([sys.executable, "-m", "build", "--outdir", folder, ROOT], check=True)
+    return next(folder.glob("*.whl"))

@@ -6,7 +6,7 @@ Examples:
     >>> state = state.apply(state.legal_actions()[0])
 """
 
-from . import _compat  # noqa: F401  (old pickles need it)
+from . import _old_pickles, actions, events  # noqa: F401  (pickles need these)
 from ._api.narrator import Narrator
 from ._api.record import Record
 from ._api.state import Ruleset, State, View
@@ -33,6 +33,7 @@ from ._model.errors import (
 from ._model.events import Event
 from ._model.phrases import Phrase
 from ._model.tiles import Marker, Placement, Seat, Tile
+from ._model.values import from_pickle
 from ._model.words import Phase
 from ._render.choices import Choice, Pick
 from ._render.in_force import Rule
@@ -83,4 +84,5 @@ __all__ = [
     "WrongResultError",
     "WrongTypeError",
     "__version__",
+    "from_pickle",
 ]

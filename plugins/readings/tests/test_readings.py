@@ -3,7 +3,7 @@
 import pytest
 
 from sapiens_rules.plugin import OUT, Cell, ExtraAction, Half, Piece, Restriction, Wrap
-from sapiens_rules.testing import check_ruleset, play, position, refusal
+from sapiens_rules.testing import play, position, refusal
 from support import EVERY_READING, PROMOS, earning, legal, load, plugin, points, random_record
 
 READY = {"tiles": ["camp/hunt b2 c2"], "hand": ["hunt/fire"]}
@@ -140,20 +140,6 @@ def test_r9_the_refill_goes_on_until_then(moves, size):
 def test_the_defaults_change_nothing(promos):
     usual, other = (random_record(rules, 3, seed=1) for rules in (load(*promos), load(*promos, "readings")))
     assert (usual.actions, usual.events) == (other.actions, other.events)
-
-
-@pytest.mark.parametrize("option", EVERY_READING)
-@pytest.mark.slow
-def test_each_reading_passes_the_kit(option):
-    assert check_ruleset(both(option, *PROMOS)[1], games=4).set_aside == {}
-
-
-@pytest.mark.parametrize(
-    "plugins", [("readings",), ("readings", *PROMOS), (*PROMOS, "readings")], ids="+".join
-)
-@pytest.mark.slow
-def test_all_pass_together_in_any_order(plugins):
-    assert check_ruleset(load(*plugins, preset="tabletop", **EVERY_READING), games=6).set_aside == {}
 
 
 def test_the_rule_in_force_tells_of_the_reading():

@@ -1,79 +1,87 @@
-"""Pickling rules and games. Rules travel as a recipe, and each process builds them once."""
+"""Rules in a pickle: they travel as a recipe of plain values, and each process builds them once."""
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator
 from contextlib import contextmanager
-from typing import Any
+from typing import Any, TypedDict
 
-from .._core.game import Game, rules_of
 from .._core.loader import assemble
-from .._core.plugins import load_plugins
+from .._core.plugins import ImportPath, SourceFile, load_plugins
 from .._core.rules import RULES_BYTES, Rules
-from .._formats.positions import read_position
-from .._formats.results import Result
-from .._formats.saves import read_view, view_table
-from .._formats.snapshots import snapshot
+from .._formats.components import components_table, read_components
 from .._formats.versions import errors_naming, upgrades, warn_of
-from .._model.box import Box
 from .._model.cache import Cache
-from .._model.nodes import Node
-
-_built: Cache[bytes, tuple[Rules, list[object]]] = Cache(32, 32 * RULES_BYTES)
 
 
-def pack_rules(rules: Rules) -> tuple[Any, ...]:
-    """The token names this very ruleset, so a process that has it already skips the assembly."""
-    known = _built.get(rules.token) or _remember(rules, [plugin.recipe for plugin in rules.plugins])
-    versions = {plugin.name: plugin.version for plugin in rules.plugins}
-    return rules.token, known[1], rules.preset, dict(rules.options), rules.own_box, versions
+class Recipe(TypedDict):
+    """Pickles are stored data, so a later release must go on reading these keys."""
+
+    token: bytes  # names this very ruleset, so a process that has it already skips the assembly
+    plugins: list[object]
+    versions: dict[str, str]
+    preset: str
+    options: dict[str, Any]
+    components: dict[str, Any] | None
+
+
+_built: Cache[bytes, tuple[Rules, Recipe]] = Cache(32, 32 * RULES_BYTES)
+
+
+def recipe_of(rules: Rules) -> Recipe:
+    """The same object each time, which a pickle of many states then holds once."""
+    if known := _built.get(rules.token):
+        return known[1]
+    return _remember(rules, [plain_source(plugin.recipe) for plugin in rules.plugins])
+
+
+def _remember(rules: Rules, plugins: list[object]) -> Recipe:
+    recipe = Recipe(
+        token=rules.token,
+        plugins=plugins,
+        versions={plugin.name: plugin.version for plugin in rules.plugins},
+        preset=rules.preset,
+        options=dict(rules.options),
+        components=components_table(rules.own_box) if rules.own_box else None,
+    )
+    _built.put(rules.token, (rules, recipe), RULES_BYTES + 30 * len(str(recipe["components"])))
+    return recipe
+
+
+def plain_source(source: object) -> object:
+    """A file or a module as a dict, which no plugin can be. A name or an object stays as it is."""
+    if isinstance(source, ImportPath):
+        return {"module": source.module, "file": plain_source(source.fallback)}
+    return source._asdict() if isinstance(source, SourceFile) else source
+
+
+def _source(plain: Any) -> Any:
+    if not isinstance(plain, dict):
+        return plain
+    return ImportPath(plain["module"], _source(plain["file"])) if "module" in plain else SourceFile(**plain)
+
+
+def rules_from(recipe: Recipe) -> Rules:
+    known = _built.get(recipe["token"])
+    if known and known[0].is_current():
+        return known[0]
+    sources = [_source(plugin) for plugin in recipe["plugins"]]
+    try:
+        rules = assemble(sources, recipe["preset"], recipe["options"])
+        box = read_components(rules, recipe["components"]) if recipe["components"] else None
+    except Exception:
+        with errors_naming(upgrades(recipe["versions"], load_plugins(sources))):
+            raise
+    rules = rules.with_box(box, recipe["token"])
+    _remember(rules, recipe["plugins"])
+    return rules
 
 
 @contextmanager
-def unpacked_rules(
-    token: bytes,
-    plugins: list[object],
-    preset: str,
-    options: object,
-    box: Box | None,
-    versions: Mapping[str, str] = {},  # a pickle of 0.2.0 or earlier has none
-) -> Iterator[Rules]:
-    known = _built.get(token)
-    if known is None or not known[0].is_current():
-        try:
-            known = _remember(assemble(plugins, preset, options).with_box(box, token), plugins)
-        except Exception:
-            with errors_naming(upgrades(versions, load_plugins(plugins))):
-                raise
-    warn_of(upgraded := upgrades(versions, known[0].plugins), "pickle")
+def noting_upgrades(recipe: Recipe) -> Iterator[Rules]:
+    """The rules, for a pickle that does not compare the versions of its plugins as a file does."""
+    rules = rules_from(recipe)
+    upgraded = upgrades(recipe["versions"], rules.plugins)
+    warn_of(upgraded, "pickle")
     with errors_naming(upgraded):
-        yield known[0]
-
-
-def _remember(rules: Rules, recipes: list[object]) -> tuple[Rules, list[object]]:
-    sides = (
-        [side for half in (*rules.own_box.left, *rules.own_box.right) for side in half]
-        if rules.own_box
-        else []
-    )
-    size = RULES_BYTES + 100 * sum(len(side) * len(side[0]) for side in sides)
-    return _built.put(rules.token, (rules, recipes), size)
-
-
-def pack_game(game: Game) -> tuple[Any, ...]:
-    return pack_rules(rules_of(game)), snapshot(game)
-
-
-def unpack_game(rules: tuple[Any, ...], position: object) -> Game:
-    with unpacked_rules(*rules) as loaded:
-        return read_position(loaded, Node(position, "pickle"))
-
-
-def pack_view(game: Game, seat: int | None, result: Result | None) -> tuple[Any, ...]:
-    return pack_rules(rules_of(game)), {**view_table(game, seat, result), "legal_actions": []}
-
-
-def unpack_view(rules: tuple[Any, ...], view: object) -> tuple[Game, int | None, Result | None]:
-    """A view has the versions of its plugins in it, and so does its own comparing."""
-    with unpacked_rules(*rules[:5]) as loaded:
-        return read_view(Node(view, "pickle"), loaded)
+        yield rules

@@ -17,7 +17,7 @@ from .._core.rules import Rules
 from .._core.views import arranged
 from .._formats import history
 from .._formats.files import read_file, write_file
-from .._formats.history import Moment, PlayedMove, Start
+from .._formats.history import Moment, PlayedMove
 from .._formats.moves import FORFEITS, Comment, Forfeit
 from .._formats.notation import existing, parse_tile
 from .._formats.positions import MOST_TILES
@@ -26,7 +26,6 @@ from .._formats.replays import Played, Replay, drawn
 from .._formats.results import Result, result_of
 from .._formats.stored_records import read_stored_record, record_table
 from .._formats.toml import load_toml, reads_back
-from .._formats.versions import errors_naming, upgrades
 from .._model.actions import Action
 from .._model.codec import copied_json, dump_json, load_json
 from .._model.errors import FormatError, SetupError, WrongTypeError, quote, unknown
@@ -37,7 +36,7 @@ from .._model.plain import MOST_ITEMS
 from .._model.sendable import Sendable
 from .._model.source import MOST_LARGE_BYTES, require_size
 from .._model.tiles import Tile
-from .._model.values import Immutable
+from .._model.values import Immutable, from_pickle
 from .._render.page import game_page
 from .._render.sentences import status_phrase
 from .._render.svg import Painter, spots
@@ -354,12 +353,11 @@ class Record(Immutable, Sendable):
         return f"<Record of {self._moment.number} moves, to {self.state!r}>"
 
     def __reduce__(self) -> tuple[Any, ...]:
-        if not isinstance(self._start, Start) or self._stored_result:  # it may not replay as it was played
-            return _unpickle_stored, (pickles.pack_rules(rules_of(game_of(self.state))), self.to_json())
-        start, draws = State(self._start.game), tuple(map(drawn, self.events)) if self.at_table else None
-        margins = attrs.asdict(self._margins, recurse=False)
-        plain = {key: dict(value) if isinstance(value, Mapping) else value for key, value in margins.items()}
-        return replayed, (start, self.actions, self.names, draws, plain, dict(start.rules.plugins))
+        return from_pickle, ("Record", pickles.recipe_of(rules_of(game_of(self.state))), self.to_json())
+
+    @staticmethod
+    def _from_pickle(recipe: pickles.Recipe, text: str) -> Record:
+        return from_stored(load_json(text, "pickle", MOST_LARGE_BYTES), pickles.rules_from(recipe))
 
 
 def _record(moment: Moment, margins: Margins, stored_result: Result | None = None) -> Record:
@@ -408,31 +406,9 @@ def last_picture(record: Record, narrator: Narrator | None = None) -> str:
     return Painter(voice_for(game, narrator, record.names), status=outcome(record)).svg(game, None, lit)
 
 
-def replayed(
-    start: State,
-    actions: Sequence[Action],
-    names: tuple[str, ...] = (),
-    draws: Sequence[Sequence[Tile]] | None = None,
-    margins: Mapping[str, Any] = {},
-    versions: Mapping[str, str] = {},
-) -> Record:
-    """A record from its pickle, which may hold what `start` and `then` now refuse."""
-    record = Record((start,), (), names)._with(at_table=draws is not None)
-    with errors_naming(upgrades(versions, rules_of(game_of(start)).plugins)):
-        for number, action in enumerate(actions):
-            record = record._grown(on_top(record.state, draws[number] if draws else ()), action)
-    return record._with(**margins)
-
-
 def from_replay(replay: Replay, margins: Margins) -> Record:
     return _record(history.chain_of(replay.start, replay.played), margins)
 
 
 def from_stored(node: Node, rules: Rules | None, loose: Sequence[object] = ()) -> Record:
     return _record(*read_stored_record(node, rules, loose))
-
-
-def _unpickle_stored(rules: tuple[Any, ...], text: str) -> Record:
-    """The text has the versions of its plugins in it, and so does its own comparing."""
-    with pickles.unpacked_rules(*rules[:5]) as loaded:
-        return from_stored(load_json(text, "pickle", MOST_LARGE_BYTES), loaded)

@@ -26,7 +26,7 @@ from .._formats.positions import read_position
 from .._formats.results import Result
 from .._formats.rule_files import Stated, read_rule_file, read_rules
 from .._formats.saves import read_save, read_view, save_table, view_table
-from .._formats.snapshots import short_snapshot, warn_unless_it_reads_back
+from .._formats.snapshots import short_snapshot, snapshot, warn_unless_it_reads_back
 from .._formats.toml import load_given
 from .._model.actions import Action
 from .._model.board import Terrain
@@ -37,6 +37,7 @@ from .._model.nodes import Node
 from .._model.phrases import Phrase
 from .._model.source import MOST_LARGE_BYTES
 from .._model.tiles import Seat, Tile
+from .._model.values import from_pickle
 from .._render.choices import Choice, Pick, buttons_of, choices_in
 from .._render.description import Describer
 from .._render.in_force import Rule, rule_in_force
@@ -212,7 +213,12 @@ class Ruleset(RulesetBase):
         return f"<Ruleset of {self._rules.describe()}>"
 
     def __reduce__(self) -> tuple[Any, ...]:
-        return _unpickle, pickles.pack_rules(self._rules)
+        return from_pickle, ("Ruleset", pickles.recipe_of(self._rules))
+
+    @staticmethod
+    def _from_pickle(recipe: pickles.Recipe) -> Ruleset:
+        with pickles.noting_upgrades(recipe) as rules:
+            return Ruleset(rules)
 
     def __copy__(self) -> Ruleset:
         return self
@@ -336,7 +342,12 @@ class State(StateOrView):
         return hash(value_of(self._game))
 
     def __reduce__(self) -> tuple[Any, ...]:
-        return _unpickle_state, pickles.pack_game(self._game)
+        return from_pickle, ("State", pickles.recipe_of(rules_of(self._game)), snapshot(self._game))
+
+    @staticmethod
+    def _from_pickle(recipe: pickles.Recipe, position: object) -> State:
+        with pickles.noting_upgrades(recipe) as rules:
+            return State(read_position(rules, Node(position, "pickle")))
 
 
 @final
@@ -460,27 +471,14 @@ class View(StateOrView):
         return hash(self._key())
 
     def __reduce__(self) -> tuple[Any, ...]:
-        return _view_from_parts, pickles.pack_view(self._game, self.seat, self._result)
+        table = {**self.to_dict(), "legal_actions": []}
+        return from_pickle, ("View", pickles.recipe_of(rules_of(self._game)), table)
+
+    @staticmethod
+    def _from_pickle(recipe: pickles.Recipe, table: object) -> View:
+        return View(*read_view(Node(table, "pickle"), pickles.rules_from(recipe)))
 
 
 def left_error(forfeit: Forfeit) -> SetupError:
     text = "{seat} has left the game, so no move can follow"
     return SetupError(Phrase("has-left", text, seat=Seat(forfeit.seat)))
-
-
-def _unpickle(*recipe: Any) -> Ruleset:
-    with pickles.unpacked_rules(*recipe) as rules:
-        return Ruleset(rules)
-
-
-def _unpickle_state(*packed: Any) -> State:
-    return State(pickles.unpack_game(*packed))
-
-
-def _view_from_parts(*packed: Any) -> View:
-    return View(*pickles.unpack_view(*packed))
-
-
-def _unpickle_view(seat: int | None, *packed: Any) -> View:
-    """A view that 0.1.0 pickled."""
-    return View(pickles.unpack_game(*packed), seat)

@@ -39,10 +39,6 @@ class Declared:
     def __hash__(self) -> int:
         return hash((type(self), getattr(self, "name", None)))  # a field may hold a dict
 
-    def __setstate__(self, state: dict[str, Any]) -> None:
-        """A pickle may be older than some of the fields."""
-        vars(self).update({f.name: state.get(f.name, f.default) for f in attrs.fields(type(self))})  # type: ignore[arg-type]
-
 
 @dataclass_transform(frozen_default=True, field_specifiers=(attrs.field,))
 def declared(cls: type[T]) -> type[T]:

@@ -289,16 +289,8 @@ class PassMove(UsualMove[actions.Pass]):
     not_now = Phrase("no-pass-now", "{duty} now, and so may not pass")
 
     def run(self, game: Game, action: actions.Pass, step: Step) -> Game:
-        """The base game's steps that do not apply are skipped before any reaction sees the pass."""
         game = evolve(game, passed=True, step=step)
-        if events.Passed not in game._rules.reactions:
-            return self.follow(game._emit(events.Passed, game.turn, self.clause))
-        while (ahead := game._step).is_base and ahead.following and ahead.when and not ahead.when(game):
-            game = evolve(game, step=ahead.following)
-        game = game._emit(events.Passed, game.turn, self.clause)
-        if game._step is ahead and not game.questions:  # a reaction may have made a skipped step apply
-            game = evolve(game, step=step)
-        return self.follow(game)
+        return self.follow(game._emit(events.Passed, game.turn, self.clause))
 
 
 class TokenMove(UsualMove[actions.UseToken]):

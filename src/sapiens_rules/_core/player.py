@@ -7,15 +7,16 @@ from operator import attrgetter
 from types import MappingProxyType
 from typing import TYPE_CHECKING, Any
 
-from attrs import fields, frozen
+from attrs import frozen
 
 from .._model.board import Board
 from .._model.cells import Cell, Cells, cells_of, require_cell
 from .._model.tiles import Placement, Tile, without
+from .._model.values import from_pickle
 from .choices import Allowance
 from .frozen import quick_evolve
 from .halves import BoardTables, CellsByHalf, TileKinds
-from .touching import Touches
+from .touching import Steps, Touches
 from .trace import note
 
 __all__ = ["Player", "evolve_player", "make_player", "with_hand"]
@@ -199,30 +200,17 @@ class Player:
     def _repr_pretty_(self, printer: Any, cycle: bool) -> None:
         printer.text(repr(self))
 
-    def __getstate__(self) -> tuple[None, dict[str, object]]:
-        """Every release pickles a player in this form. Before 0.3.0 there was no `_touches`."""
-        return None, {
-            **{f"_{name}": getattr(self, name) for name in _PICKLED},
-            "_counters": dict(self.counters),
-            "_unclaimed": {scene: cell for cell, scene in self.unclaimed.items()},
-            "_pieces": {name: self.cells_with(name)._bits for name in self.pieces.values()},
-            "_touches": (self._tables.touches.steps, self._tables.clashes.steps),
-        }
+    def __reduce__(self) -> tuple[Any, ...]:
+        parts = {name: getattr(self, name) for name in _PICKLED}
+        parts |= {name: dict(getattr(self, name)) for name in ("counters", "unclaimed", "pieces")}
+        return from_pickle, ("Player", parts, self._tables.touches.steps, self._tables.clashes.steps)
 
-    def __setstate__(self, state: tuple[None, dict[str, Any]]) -> None:
+    @staticmethod
+    def _from_pickle(parts: dict[str, Any], touches: Steps, clashes: Steps) -> Player:
         """A pickled player is in no game, so it needs none of the tables by half."""
-        parts = state[1]
-        player = make_player(
-            _NO_KINDS,
-            **{name: parts[f"_{name}"] for name in (*_PICKLED, "counters")},
-            unclaimed={cell: scene for scene, cell in parts["_unclaimed"].items()},
-            pieces={cell: name for name, bits in parts["_pieces"].items() for cell in cells_of(bits)},
-        )
-        if "_touches" in parts:
-            tables = BoardTables(player._tables.layout, _NO_TABLE, *map(Touches, parts["_touches"]))
-            player = evolve_player(player, tables=tables)
-        for field in fields(Player):
-            object.__setattr__(self, field.name, getattr(player, field.name))
+        player = make_player(_NO_KINDS, **parts)
+        tables = BoardTables(player._tables.layout, _NO_TABLE, Touches(touches), Touches(clashes))
+        return evolve_player(player, tables=tables)
 
 
 _PICKLED = ("board", "hand", "food", "shelter", "tiles", "abandoned", "held", "used")

@@ -205,7 +205,6 @@ class Rules:
                 following=steps[-1],
                 run=given.run,
                 clause=given.clause,
-                is_base=entry.plugin == BASE,
                 when=given.when,
                 offers=given.offers,
                 may_skip="skip" in given.offers,

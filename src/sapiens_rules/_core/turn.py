@@ -39,7 +39,6 @@ class Step:
     following: Step | None
     run: Callable[[Game], Game] | None = None
     clause: str = ""
-    is_base: bool = False
     when: Callable[[Game], object] | None = None
     offers: tuple[str, ...] = ()
     may_skip: bool = False

@@ -3,11 +3,12 @@
 from __future__ import annotations
 
 from itertools import product
+from typing import Any
 from weakref import WeakKeyDictionary
 
 from .._core.rules import Rules
 from .._core.setup import Dealer
-from .._model.board import Terrain
+from .._model.board import Board, Terrain
 from .._model.board_text import checked_board, parse_side
 from .._model.box import BoardHalf, Box, Side
 from .._model.cells import SIZE
@@ -42,6 +43,19 @@ def _box_tiles(rules: Rules, box: Box, players: int) -> tuple[Tile, ...]:
     for tile, copies in box.tiles:
         counts[tile] = copies + (counts.get(tile, 0) if rules.is_ordinary(tile) else 0)
     return tuple(tile for tile in sorted(counts, key=rules.tiles.sort_key) for _ in range(counts[tile]))
+
+
+def components_table(box: Box) -> dict[str, Any]:
+    """What `read_box` reads."""
+
+    def sides(half: BoardHalf) -> dict[str, str]:
+        return {name: str(Board(side)) for name, side in zip(("front", "back"), half, strict=False)}
+
+    return {
+        "tiles": {str(tile): copies for tile, copies in box.tiles},
+        "left": [sides(half) for half in box.left],
+        "right": [sides(half) for half in box.right],
+    }
 
 
 def read_components(rules: Rules, source: object) -> Box:

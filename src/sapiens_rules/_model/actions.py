@@ -18,6 +18,7 @@ class Action(Message):
     """The base of every action."""
 
     __slots__ = ()
+    _public_module = "actions"
 
 
 @frozen(weakref_slot=False, getstate_setstate=False)

@@ -12,7 +12,7 @@ from functools import lru_cache
 from typing import Any, final
 
 from .errors import NotationError, quote
-from .values import Immutable
+from .values import Immutable, from_pickle
 
 SIZE = 26
 STRIDE = SIZE + 1
@@ -75,7 +75,7 @@ class Cell(Immutable):
         return f"Cell('{self}')"
 
     def __reduce__(self) -> tuple[Any, ...]:
-        return Cell, (str(self),)
+        return from_pickle, ("Cell", str(self))
 
 
 def require_cell(cell: object) -> Cell:

@@ -17,6 +17,7 @@ class Event(Message):
     """The base of every event. Each has `seat` as its first field, and `cause` as its last."""
 
     __slots__ = ()
+    _public_module = "events"
     seat: int
     """The seat that it concerns."""
     cause: str

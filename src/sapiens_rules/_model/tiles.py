@@ -8,7 +8,7 @@ from weakref import WeakValueDictionary
 
 from .cells import Cell
 from .errors import NotationError, quote
-from .values import Immutable
+from .values import Immutable, from_pickle
 
 T = TypeVar("T")
 
@@ -38,6 +38,9 @@ class Seat(int):
     def __repr__(self) -> str:
         return f"Seat({int(self)})"
 
+    def __reduce__(self) -> tuple[Any, ...]:
+        return from_pickle, ("Seat", int(self))
+
 
 def parse_seat(text: str) -> Seat:
     """Read `p1`, or a bare `1`."""
@@ -57,6 +60,9 @@ class Marker(NamedTuple):
 
     def __str__(self) -> str:
         return f"!p{self.owner:d}" if self.kind == PLAIN else f"!{self.kind}:p{self.owner:d}"
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return from_pickle, ("Marker", *self)
 
 
 @final
@@ -115,7 +121,7 @@ class Tile(Immutable):
         return f"Tile({self.first!r}, {self.second!r}{f', {self.marker!r}' if self.marker else ''})"
 
     def __reduce__(self) -> tuple[Any, ...]:
-        return Tile, (self.first, self.second, self.marker)
+        return from_pickle, ("Tile", self.first, self.second, self.marker)
 
 
 def _checked(first: object, second: object, marker: object) -> tuple[str, str, Marker | None]:

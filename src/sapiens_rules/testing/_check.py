@@ -77,13 +77,6 @@ class Report:
                 lines.append(f"  {label}: {', '.join(names)}")
         return "\n".join([*lines, *(f"  warning: {warning}" for warning in self.warnings)])
 
-    def __setstate__(self, state: Mapping[str, object]) -> None:
-        """A pickle of 0.1.0 has only the first four fields."""
-        self.__init__(**state)  # type: ignore[misc]
-
-    def __getstate__(self) -> dict[str, object]:
-        return {name: getattr(self, name) for name in self.__match_args__}
-
 
 def check_ruleset(
     rules: Ruleset, *, games: int = 40, seed: int = 0, positions: bool = True, exhaustive: bool = False

@@ -1,0 +1,26 @@
+"""The Python examples in the manual of the last release still run, and give what they gave."""
+
+import re
+import subprocess
+
+import pytest
+
+from manual import run_page
+from support import ROOT
+
+LAST_RELEASE = "4601201"  # 0.3.0
+
+
+def git(*arguments):
+    return subprocess.check_output(["git", *arguments], cwd=ROOT, encoding="utf-8")
+
+
+PAGES = re.findall(r":(.+)", git("grep", "-lE", "^```py(thon|con)", LAST_RELEASE, "--", "*.md"))
+
+
+@pytest.mark.parametrize("name", PAGES)
+def test_its_examples_run(name, tmp_path, tmp_path_factory, monkeypatch):
+    page = tmp_path / name.rpartition("/")[2]
+    page.write_text(git("show", f"{LAST_RELEASE}:{name}"), "utf-8")
+    # Commands are run for the files that they write. Their wording may change.
+    run_page(page, tmp_path_factory, monkeypatch, compares_console=False)

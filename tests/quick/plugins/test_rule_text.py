@@ -1,0 +1,123 @@
+"""What a player reads of a rule stays true when plugins change it."""
+
+import pytest
+
+import big_hands
+import camp_two
+import corners
+import hidden_hands
+import leftovers
+import scout
+from house_rules import gain
+from sapiens_rules import Narrator, PluginError, Ruleset
+from sapiens_rules.plugin import (
+    Bonus,
+    Half,
+    MarkerKind,
+    Remove,
+    Replace,
+    Restriction,
+    Token,
+    Touching,
+    TurnStep,
+    UsualAction,
+    Wrap,
+)
+from support import failure, load, plugin
+
+
+def wrapping(name="more", text="Camp gives 1 food too."):
+    wrap = Wrap(Bonus, "camp", lambda old: old.but(effect=lambda game: gain(old.effect(game)), text=text))
+    return plugin(name, scene_bonuses=[wrap])
+
+
+def overwriting(text):
+    return plugin(scene_bonuses=[Wrap(Bonus, "camp", lambda old: old.but(effect=gain, text=text))])
+
+
+def text(clause, *plugins):
+    return Ruleset.load(*plugins).rule(clause).text
+
+
+def test_a_wrap_that_calls_the_old_function_adds_to_the_text():
+    assert text("B2", wrapping()) == "Camp gives 3 shelter. However: Camp gives 1 food too."
+
+
+def test_a_wrap_that_does_not_takes_its_place():
+    assert text("B2", overwriting("Camp gives 1 food.")) == "Camp gives 1 food."
+    assert text("B2", overwriting("")).startswith("This rule does not hold as written.")
+
+
+def test_a_wrap_with_no_text_reads_as_the_rule_that_it_changes():
+    assert (
+        text("more.camp", wrapping(text=""))
+        == "Camp gives 3 shelter. However: The plugin more changes its camp."
+    )
+
+
+def test_a_house_rules_own_clause_follows_later_changes():
+    assert (
+        text("camp-two.camp", camp_two, wrapping()) == "Camp gives 2 shelter. However: Camp gives 1 food too."
+    )
+    assert text("camp-two.camp", camp_two, overwriting("Camp gives 1 food.")) == "Camp gives 1 food."
+    gone = plugin(scene_bonuses=[Remove(Bonus, "camp")])
+    assert "2 shelter" not in text("camp-two.camp", camp_two, gone)
+
+
+@pytest.mark.parametrize("clause", ["B2", "K2", "more.camp"])
+def test_a_change_that_was_erased_is_not_mentioned(clause):
+    rule = Ruleset.load(wrapping(), camp_two).rule(clause)
+    assert rule.text.endswith("Camp gives 2 shelter.")
+    assert "food too" not in rule.text
+    assert rule.changed_by == ("plugin camp-two",)
+
+
+@pytest.mark.parametrize(
+    ("rule", "clauses"),
+    [
+        (camp_two, ["B2", "K2"]),
+        (big_hands, ["S3", "T1", "T3"]),
+        (hidden_hands, ["S4", "B7", "B8"]),
+        (corners, ["C6"]),
+        (leftovers, ["E2"]),
+        (plugin(scene_bonuses=[Token("camp", gain)]), ["K2"]),
+        (plugin(state=[Replace(MarkerKind("plain", 5))]), ["C4", "B8"]),
+        (plugin(turn=[Remove(TurnStep, "token")]), ["T1", "K1"]),
+        (plugin(turn=[Wrap(UsualAction, "abandon", lambda old: old.but(effect=gain))]), ["A1", "A2"]),
+        (plugin(tile_types=[Replace(Half("mountain"))]), ["M4", "M5", "M6"]),
+    ],
+)
+def test_every_clause_that_states_something_of_a_changed_definition_says_so(rule, clauses):
+    rules = Ruleset.load("mountain-tiles", rule)
+    assert [clause for clause in rules.clauses if rules.rule(clause).changed_by] == clauses
+
+
+def test_a_definition_with_no_text_adds_nothing_to_a_clause_that_has_one():
+    assert text("scout.scout", scout).startswith("Once a game")
+
+
+def test_a_reading_is_set_against_the_rule_in_each_language():
+    rules = load("readings", token_rescues=True)
+    assert " However: With `token_rescues`" in rules.rule("A1").text
+    assert "。ただし、" in Narrator(rules, "ja").say(rules.rule("A1").text)
+
+
+def test_a_definition_is_stated_only_in_clauses_that_exist():
+    odd = plugin(scene_bonuses=[Replace(Bonus("camp", gain, stated_in=("Z9",)))])
+    assert 'no clause named "Z9"' in failure(PluginError, Ruleset.load, odd)
+
+
+def changing(name, kind, target, text, **fields):
+    return plugin(name, placement=[Wrap(kind, target, lambda old: old.but(**fields, text=text))])
+
+
+def test_a_change_that_a_later_one_leaves_alone_is_still_mentioned():
+    soft = changing("soft", Touching, "edges", "Nothing clashes.", clashes=False)
+    rows = changing("rows", Touching, "edges", "Only corners touch.", cells=corners.diagonal)
+    assert text("C6", soft, rows).endswith("However: Nothing clashes. However: Only corners touch.")
+    assert "also touch at a corner" in text("C6", corners, rows)
+
+
+def test_one_field_that_was_erased_is_not():
+    one, two = (changing(name, Restriction, "ground", f"{name}.", unless=lambda *_: False) for name in "ab")
+    assert text("P1", one, two).endswith("cave. However: b.")
