@@ -10,12 +10,9 @@ from hypothesis.stateful import run_state_machine_as_test
 import corners
 import lake
 import last_goes_first
-from house_rules import READY, TURN, gain, house
+from house_rules import EVENTS, READY, TURN, asking, house, skipping
 from sapiens_rules import Record, Ruleset, State
-from sapiens_rules.events import GameStarted, RoundEnded, RoundStarted, TurnEnded
 from sapiens_rules.plugin import (
-    Decision,
-    Reaction,
     Restriction,
     Touching,
     Wrap,
@@ -102,29 +99,6 @@ HARD_CORNERS = plugin("hard", placement=[Touching("hard", corners.diagonal)])
 def test_every_shipped_invariant_allows_for_it(rule, options):
     report = check_ruleset(load(*PROMOS, "readings", rule, **options), games=examples(5))
     assert [warning for warning in report.warnings if "Touching" in warning] == []
-
-
-EVENTS = (GameStarted, RoundStarted, RoundEnded)
-
-
-def asking(*kinds, effect=gain, **hooks):
-    """The last seat must nod at each of these events."""
-    reactions = [
-        Reaction(f"ask-{n}", kind, lambda game, _: game.ask("nod", seat=len(game.players) - 1))
-        for n, kind in enumerate(kinds)
-    ]
-    nod = Decision("nod", effect, lambda game, _: ["yes"], (("yes",),))
-    return plugin("asking", reactions=[*reactions, nod], **hooks)
-
-
-def skipping(sides):
-    """After its turn, a seat rolls for whether it misses the next."""
-
-    def roll(game, event):
-        game, number = game.roll(sides)
-        return game.skip_turn() if number == 1 else game
-
-    return plugin("skipping", reactions=[Reaction("tired", TurnEnded, roll)])
 
 
 @pytest.mark.parametrize(

@@ -10,43 +10,22 @@ import bidding
 import extra_turn
 import last_goes_first
 import sapiens_base
-from house_rules import gain, house
+from house_rules import EVENTS, asking, gain, house, skipping
 from sapiens_rules import Record, Ruleset, State, View
-from sapiens_rules.events import GameEnding, GameStarted, RoundEnded, RoundStarted, TurnEnded, TurnStarted
-from sapiens_rules.plugin import Decision, Ending, Memory, Reaction, Replace, SetupStep, TurnOrder, TurnStep
+from sapiens_rules.events import GameEnding, GameStarted, RoundEnded, RoundStarted, TurnStarted
+from sapiens_rules.plugin import Ending, Memory, Reaction, Replace, SetupStep, TurnOrder, TurnStep
 from sapiens_rules.testing import RulesFault, check_moves, check_ruleset, play, position
 from support import examples, legal, load, plugin, points, random_record, texts
 
-EVENTS = (GameStarted, RoundStarted, RoundEnded)
 each_event = pytest.mark.parametrize("kind", EVENTS, ids=lambda kind: kind.__name__)
 POOL = {"pool": ["camp/hunt"] * 5, "stack": ["camp/hunt"] * 5}
 TURN = "pass", "discard camp/hunt"
-
-
-def asking(*kinds, effect=gain, **hooks):
-    """The last seat must nod at each of these events."""
-    reactions = [
-        Reaction(f"ask-{n}", kind, lambda game, _: game.ask("nod", seat=len(game.players) - 1))
-        for n, kind in enumerate(kinds)
-    ]
-    nod = Decision("nod", effect, lambda game, _: ["yes"], (("yes",),))
-    return plugin("asking", reactions=[*reactions, nod], **hooks)
 
 
 def listening(heard):
     kinds = (*EVENTS, TurnStarted, GameEnding)
     listeners = [Reaction(f"hear-{n}", k, lambda g, e: heard.append(e) or g) for n, k in enumerate(kinds)]
     return plugin("listening", reactions=listeners)
-
-
-def skipping(sides):
-    """After its turn, a seat rolls for whether it misses the next."""
-
-    def roll(game, event):
-        game, number = game.roll(sides)
-        return game.skip_turn() if number == 1 else game
-
-    return plugin("skipping", reactions=[Reaction("tired", TurnEnded, roll)])
 
 
 def test_a_new_game_starts_and_then_its_first_round_and_its_first_turn():
