@@ -18,7 +18,7 @@ PROJECT = nox.project.load_toml("pyproject.toml")
 PACKAGES = PROJECT["tool"]["hatch"]["build"]["targets"]["wheel"]["packages"]
 PYTHONS = [f"3.{minor}" for minor in range(11, max(16, sys.version_info.minor + 1))]
 OTHER_PYTHONS = [python for python in PYTHONS if python != f"3.{sys.version_info.minor}"]
-MEASURED = "*/_core/*,*/sapiens_base/*,*/sapiens_*_tiles/*,*/sapiens_readings/*"
+MEASURED = "*/_core/*,*/_loading/*,*/sapiens_base/*,*/sapiens_*_tiles/*,*/sapiens_readings/*"
 # What may depend on the version of Python or of a dependency.
 RULE_TESTS = (
     *("plugins", "tests/quick/clauses", "tests/quick/library", "tests/quick/plugins", "tests/stored"),

@@ -7,11 +7,11 @@ from random import Random
 
 from generate_schemas import NAMES, schema
 from sapiens_rules import Record, Ruleset
-from sapiens_rules._api.arguments import tables
+from sapiens_rules._api.arguments import assembly_of
 from sapiens_rules.bots import greedy_bot
 from sapiens_rules.plugin import Invariant, Option, SetupInvariant
+from sapiens_rules.testing._checklist import Checklist
 from sapiens_rules.testing._invariants import COSTLY
-from sapiens_rules.testing._rulebook import Rulebook
 
 DOCS = Path(__file__).parent
 MARK = "<!-- The rest is copied from each plugin's rules.md by `nox -s assets`. Edit it there. -->\n"
@@ -27,20 +27,20 @@ def rules_page() -> str:
 
 
 def invariants_page() -> str:
-    readings = tables(Ruleset.load("readings")).registry[Option].items()
+    readings = assembly_of(Ruleset.load("readings")).registry[Option].items()
     options = {
         name: entry.definition.choices[-1] if entry.definition.choices else not entry.definition.default
         for name, entry in readings
         if entry.plugin == "readings"
     }
-    book = Rulebook(Ruleset.load("double-tiles", "mountain-tiles", "readings", options=options))
+    checklist = Checklist(Ruleset.load("double-tiles", "mountain-tiles", "readings", options=options))
     own = {
         e.definition.name: e
         for kind in (Invariant, SetupInvariant)
-        for e in book.tables.registry[kind].values()
+        for e in checklist.assembly.registry[kind].values()
     }
     lines = [(DOCS / "invariants.md").read_text("utf-8").partition(LIST_MARK)[0] + LIST_MARK.strip()]
-    for plugin in "", *book.rules.plugins:
+    for plugin in "", *checklist.rules.plugins:
         lines += [
             "",
             f"## {plugin or 'Of any ruleset'}",
@@ -48,7 +48,7 @@ def invariants_page() -> str:
             "| invariant | holds that | clauses |",
             "|---|---|---|",
         ]
-        for name, text in book.texts.items():
+        for name, text in checklist.texts.items():
             if (own[name].plugin if name in own else "") == plugin:
                 clauses = ", ".join(own[name].definition.covers) if name in own else ""
                 lines.append(f"| `{name}`{' *' * (name in COSTLY)} | {' '.join(text.split())} | {clauses} |")

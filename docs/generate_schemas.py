@@ -58,7 +58,7 @@ _FIELDS = {
     "Holder": {"anyOf": [_COUNT, {"const": "pool"}]},
     "Pile": {"anyOf": [_COUNT, {"enum": ["pool", "stack", "out"]}]},
     "Plain": _ref("Plain"),
-    "Choice": _list(_ref("Plain")),
+    "Arguments": _list(_ref("Plain")),
     "tuple[int, ...]": _list(_INTEGER),
     "tuple[Cell, ...]": _list(_ref("Cell")),
 }

@@ -10,7 +10,7 @@ from hypothesis import HealthCheck, settings
 
 from sapiens_rules import Ruleset
 from sapiens_rules._cli import main
-from sapiens_rules._core.loader import ASSEMBLED
+from sapiens_rules._loading.loader import _reused
 from support import PROMOS, ROOT, examples, load, random_record
 
 settings.register_profile(
@@ -25,12 +25,20 @@ settings.register_profile(
 settings.load_profile("ours")
 
 
+@pytest.fixture
+def planting(monkeypatch):
+    """`monkeypatch`, for a test that changes a definition of the base game and then loads it."""
+    _reused.cache_clear()
+    yield monkeypatch
+    _reused.cache_clear()
+
+
 @pytest.fixture(autouse=True)
 def fresh_rulesets_for_mutants():
     """A ruleset from the cache would hide a mutant in the code that loads one."""
     if "MUTANT_UNDER_TEST" in os.environ:
         load.cache_clear()
-        ASSEMBLED.clear()
+        _reused.cache_clear()
 
 
 def pytest_sessionstart():

@@ -11,10 +11,10 @@ from ._api.narrator import Narrator
 from ._api.record import Record
 from ._api.state import Ruleset, State, View
 from ._core.game import Question
-from ._core.options import UnknownOptionError
 from ._core.player import Player
-from ._core.previews import Preview
+from ._core.visibility import Preview
 from ._formats.moves import Forfeit
+from ._loading.options import UnknownOptionError
 from ._model.actions import Action
 from ._model.board import Board, Square, Terrain
 from ._model.cells import Cell, Cells

@@ -11,10 +11,10 @@ from . import actions, events
 from ._api.pickles import Recipe, plain_source
 from ._api.record import Record, on_top
 from ._api.state import Ruleset, State, View
-from ._core.plugins import ImportPath, SourceFile
 from ._formats.components import components_table
 from ._formats.moves import Claim, Comment, Forfeit
 from ._formats.versions import errors_naming, upgrades
+from ._loading.plugins import ImportPath, SourceFile
 from ._model.board import NewTerrain, Square, Terrain
 from ._model.box import Box
 from ._model.cells import Cell
@@ -87,7 +87,6 @@ _OLD_PATHS: dict[str, Mapping[str, object]] = {
     "_api.record": {"replayed": _replayed_record, "_unpickle_stored": _stored_record},
     "_engine": {},
     "_engine.plugins": _SOURCES,
-    "_loading": {},
     "_loading.plugins": _SOURCES,
     "_core.plugins": _SOURCES,
     "_formats.moves": {"Claim": Claim, "Comment": Comment, "Forfeit": Forfeit},

@@ -46,9 +46,9 @@ from ._core.definitions import (
 )
 from ._core.game import Game, Placing
 from ._core.halves import HalfKind
-from ._core.hooks import hookimpl
 from ._core.player import Player
 from ._core.setup import Draft
+from ._loading.hooks import hookimpl
 from ._model.board import Board, Terrain
 from ._model.cells import Cell, Cells
 from ._model.phrases import Phrase

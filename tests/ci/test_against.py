@@ -12,13 +12,13 @@ from textwrap import dedent
 
 import pytest
 
-from sapiens_rules._api.arguments import tables
+from sapiens_rules._api.arguments import assembly_of
 from sapiens_rules._api.common import game_of
 from sapiens_rules._formats import protocol
 from sapiens_rules._formats.positions import PLAYER_DEFAULTS
 from sapiens_rules._model.nodes import Node
 from sapiens_rules.testing import play
-from support import ROOT, load
+from support import ROOT, has_stopped, load
 
 REFERENCE = [sys.executable, str(ROOT / "tests" / "helpers" / "reference_program.py")]
 PLANTED = {
@@ -39,18 +39,6 @@ LATER_FAULTS = {
 
 def python(code):
     return shlex.join([sys.executable, "-c", code])
-
-
-def has_stopped(process):
-    """A kill takes a moment. Where there is no /proc, this cannot tell."""
-    for _ in range(200):
-        try:
-            if Path(f"/proc/{process}/stat").read_text().split()[2] == "Z":
-                return True
-        except OSError:
-            return True
-        time.sleep(0.05)
-    return False
 
 
 def against(cli, source, *flags):
@@ -165,7 +153,7 @@ def test_only_the_stacks_order_matters_in_a_position(cli):
     "key", ["hand", "tiles", "held", "used", "food", "counters", "pieces", "abandoned", "unclaimed"]
 )
 def test_a_key_of_a_position_that_was_given_before_is_empty_when_it_is_left_out(key):
-    reader, game = protocol.AnswerReader(tables(load())), game_of(load().new_game(2, 0))
+    reader, game = protocol.AnswerReader(assembly_of(load())), game_of(load().new_game(2, 0))
     first = reader.read(Node({"position": {"players": [{key: PLAYER_DEFAULTS[key]}, {}]}}, "answer"), game)
     later = reader.read(Node({"position": {"players": [{}, {}]}}, "answer"), game)
     assert list(first["things"]) == [(0, key), (1, key)]
@@ -273,7 +261,7 @@ def test_the_manuals_request_and_answer_are_what_the_library_gives():
     page = (ROOT / "docs" / "protocol.md").read_text("utf-8")
     asked, answered = map(json.loads, re.findall(r"```json .*?\n(.*?)```", page, re.S))
     state = play(load().from_position(asked["position"]), *asked["moves"])
-    assert asked == protocol.request(tables(load()), asked["position"], asked["moves"])
+    assert asked == protocol.request(assembly_of(load()), asked["position"], asked["moves"])
     assert answered == protocol.answer(game_of(state), with_position=True)
 
 

@@ -154,7 +154,7 @@ def test_two_versions_of_a_plugin_differ_only_by_the_edit(cli, old, flag):
     (difference,) = json.loads(ran.out)
     before, after = (sum(outcome["shelter"]) for outcome in difference["outcomes"])
     assert after == before + 1
-    assert ran.err == "sapiens-rules: Acted: prizes.deep.\n"
+    assert ran.err == "sapiens-rules: Acted: prizes.every, prizes.deep.\n"
 
 
 def test_compare_takes_two_versions_too(cli):

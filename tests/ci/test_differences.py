@@ -74,7 +74,7 @@ def test_a_search_needs_at_least_one_state():
 
 
 def test_rulesets_with_no_position_in_common_are_not_called_the_same(monkeypatch):
-    monkeypatch.setattr("sapiens_rules.testing._differences.rules_pair", lambda *_: None)
+    monkeypatch.setattr("sapiens_rules.testing._diff.rules_pair", lambda *_: None)
     assert "nothing was compared" in failure(SetupError, differences, load(), load(), states=5)
 
 

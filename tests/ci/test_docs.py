@@ -9,7 +9,7 @@ import pytest
 from manual import BLOCK, run_page
 from sapiens_rules import plugin
 from sapiens_rules._cli import _COMMANDS
-from sapiens_rules._core.hooks import HOOK_NAMES, Hooks
+from sapiens_rules._loading.hooks import HOOK_NAMES, Hooks
 from support import EVERY_READING, EXAMPLES, PROMOS, ROOT, load
 
 PAGES = [ROOT / "README.md", *sorted(ROOT.glob("docs/*.md")), *sorted(ROOT.glob("plugins/*/README.md"))]

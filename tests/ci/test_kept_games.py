@@ -13,7 +13,7 @@ import spy
 import summer
 import wild_half
 from sapiens_rules import Ruleset, events, plugin
-from sapiens_rules._core.hooks import KINDS
+from sapiens_rules._loading.hooks import KINDS
 from sapiens_rules.plugin import Game, Half, Invariant, Placing, SetupInvariant, Transition, Wrap
 from sapiens_rules.testing import check_ruleset
 from support import examples

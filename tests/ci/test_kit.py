@@ -1,30 +1,37 @@
 """The test kit catches faults, names their cause, and gives a short way to see them again."""
 
 import re
+from functools import partial
 
 import pytest
 from hypothesis import Phase, given, settings
 from hypothesis.stateful import run_state_machine_as_test
 
 import dice_hunt
+import leftovers
 import redraw
 import scout
 import secret_goals
 import shy_tiles
+import teams
+import wild_half
 from broken_plugins import BROKEN
 from sapiens_base import _bonuses
 from sapiens_rules import PluginError, Ruleset, SetupError, State, actions, events
 from sapiens_rules.plugin import (
     Bonus,
     Counter,
+    Earning,
     Ending,
     ExtraAction,
     Invariant,
     Memory,
     Piece,
     Reaction,
+    Remove,
     Replace,
     Restriction,
+    Reward,
     Score,
     SetAside,
     Setting,
@@ -176,6 +183,44 @@ MISTAKES = {
 def test_a_slip_is_warned_of(words):
     rules = Ruleset.load(*(plugin(f"p{number}", **hooks) for number, hooks in enumerate(MISTAKES[words])))
     assert words in " ".join(check_ruleset(rules, games=3).warnings)
+
+
+def flat(game, placing):
+    return game.gain(food=1)
+
+
+def wrapping_camp(name, effect):
+    return plugin(name, scene_bonuses=[Wrap(Bonus, "camp", lambda old: old.but(effect=partial(effect, old)))])
+
+
+DOUBLING = plugin("double", placement=[Earning("double", "food", lambda game, half, cell, usual: 2 * usual)])
+ADDING = wrapping_camp("adding", lambda old, game: old.effect(game).gain(food=1))
+# A rule, a later one that switches it off, and the definition that is then never called.
+SWITCHED_OFF = [
+    (DOUBLING, plugin(placement=[Replace(Reward("food", flat))]), 'Earning "double" of plugin "double"'),
+    (wild_half, plugin(placement=[Replace(Reward("bonuses", flat))]), 'Half "wild" of plugin "wild-half"'),
+    (leftovers, teams, 'TieBreak "higher-total" of plugin "leftovers"'),
+    (ADDING, wrapping_camp("other", lambda old, game: game), 'Bonus "camp" of plugin "adding"'),
+]
+
+
+def never_called(*plugins):
+    warnings = check_ruleset(Ruleset.load(*plugins), games=10).warnings
+    return [warning.partition(" was never called")[0] for warning in warnings if "never called" in warning]
+
+
+@pytest.mark.parametrize(("rule", "other", "label"), SWITCHED_OFF, ids=[case[2] for case in SWITCHED_OFF])
+def test_a_rule_that_another_has_switched_off_is_named(rule, other, label):
+    assert never_called(rule) == []
+    assert never_called(rule, other) == [label]
+
+
+def test_a_rule_that_a_wrap_calls_is_not():
+    assert never_called(ADDING, wrapping_camp("other", lambda old, game: old.effect(game))) == []
+
+
+def test_removing_what_a_rule_still_uses_is_a_fault():
+    assert 'no Counter named "steak"' in str(fault_of(Ruleset.load(plugin(state=[Remove(Counter, "steak")]))))
 
 
 def test_sound_rules_get_no_warning():

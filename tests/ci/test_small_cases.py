@@ -51,9 +51,9 @@ RARE_FAULTS = {
 
 @pytest.mark.parametrize("plant", RARE_FAULTS)
 @pytest.mark.parametrize("seed", range(2))
-def test_the_small_cases_of_a_default_check_catch_it_with_no_game(plant, seed, monkeypatch):
-    plant(monkeypatch)
-    monkeypatch.setattr(_check._Check, "game", lambda *_, **__: None)
+def test_the_small_cases_of_a_default_check_catch_it_with_no_game(plant, seed, planting):
+    plant(planting)
+    planting.setattr(_check._Check, "game", lambda *_, **__: None)
     with pytest.raises(RulesFault) as caught:
         check_ruleset(Ruleset.load(), seed=seed)
     assert caught.value.invariant == RARE_FAULTS[plant]

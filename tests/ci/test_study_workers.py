@@ -7,19 +7,21 @@ import signal
 import subprocess
 import sys
 import threading
+import time
 from concurrent import futures
 from concurrent.futures import ProcessPoolExecutor, ThreadPoolExecutor
-from multiprocessing import get_context
+from pathlib import Path
 
 import pytest
 
-from sapiens_rules import Ruleset, SetupError
+from sapiens_rules import Ruleset, SetupError, events
 from sapiens_rules.bots import random_bot
 from sapiens_rules.lab import compare, simulate
 from sapiens_rules.plugin import (
     Ending,
+    Reaction,
 )
-from support import EXAMPLES, failure, load, plugin
+from support import EXAMPLES, failure, has_stopped, load, plugin
 
 CAMP_TWO = (EXAMPLES / "camp_two.py").read_text()
 TYPED = f"""
@@ -95,15 +97,19 @@ def test_an_executor_of_unknown_size_gets_batches():
 
 EDITED = """
 import importlib, pathlib, warnings
-from sapiens_rules import Ruleset
+from sapiens_rules import Ruleset, SetupError
 from sapiens_rules.lab import simulate
 import helper, rule
 rules = Ruleset.load(pathlib.Path("rule.py") if {as_file} else rule)
 for file in map(pathlib.Path, ("rule.py", "helper.py", "profile.py")):
     file.write_text(file.read_text().replace("return 2", "return 200"))
+alone = simulate(rules, games=4, bots="random", workers=1)
 with warnings.catch_warnings(record=True) as said:
-    one, two = (simulate(rules, games=4, bots="random", workers=n) for n in (1, 2))
-print(one == two, one.games, *[warning.message for warning in said])
+    try:
+        print("same" if simulate(rules, games=4, bots="random", workers=2) == alone else "WRONG", end="")
+    except SetupError as error:
+        print("refused" if "workers=1" in str(error) else error, end="")
+print(" in one process" * any("runs in this one" in str(warning.message) for warning in said))
 """
 RULE = """
 import functools, importlib, threading
@@ -113,33 +119,14 @@ from sapiens_rules.plugin import Bonus, Replace, hookimpl
 def sapiens_scene_bonuses():
     yield Replace(Bonus("camp", lambda game: game.gain(shelter=amount())))
 """
-# How a rule gets its number, and why its study must then run in one process, if it must.
+# How a rule gets its number, and what comes of a study on two workers.
 AMOUNTS = {
-    "cached": ("@functools.cache\ndef amount(n=1):\n    if n: return amount(0)\n    return 2", ""),
-    "cached elsewhere": ("from helper import cached as amount", ""),
-    "static": (
-        "class Camp:\n    @staticmethod\n    def amount(): return 2\namount = lambda: Camp.amount()",
-        "",
-    ),
-    "a library inside": ("def amount():\n    import os.path, attrs\n    return 2", ""),
-    "import inside": ("def amount():\n    import helper\n    return helper.plain()", "amount imports helper"),
-    "from inside": ("def amount():\n    from helper import plain\n    return plain()", "imports helper"),
-    "by name": (
-        "name = 'helper'\namount = lambda: importlib.import_module(name).plain()",
-        "imports a module",
-    ),
-    "by an alias": (
-        "load = importlib.import_module\namount = lambda: load('helper').plain()",
-        "imports a module",
-    ),
-    "an enum": (
-        "import enum\nclass Size(enum.Enum):\n    BIG = 2\n    def __init__(self, n): self.n = n\n"
-        "amount = lambda: Size.BIG.n",
-        "raised in another process only",
-    ),
-    "named like Python's own": ("from profile import plain as amount", ""),
-    "singleton": ("from helper import single as amount", "would import single from helper"),
-    "lock": ("import helper\nlock = threading.Lock()\namount = lambda: lock and helper.plain()", "lock"),
+    "cached": ("@functools.cache\ndef amount(n=1):\n    if n: return amount(0)\n    return 2", "same"),
+    "cached elsewhere": ("from helper import cached as amount", "same"),
+    "named like Python's own": ("from profile import plain as amount", "same"),
+    "import inside": ("def amount():\n    import helper\n    return helper.plain()", "refused"),
+    "singleton": ("from helper import single as amount", "refused"),
+    "lock": ("lock = threading.Lock()\namount = lambda: lock and 2", "same in one process"),
 }
 HELPER = """
 import functools
@@ -154,16 +141,50 @@ single = Single()
 """
 
 
-@pytest.mark.parametrize(("way", "as_file"), [*((way, False) for way in AMOUNTS), ("lock", True)])
-def test_code_that_is_edited_after_loading_never_reaches_a_worker(way, as_file, tmp_path):
-    amount, reason = AMOUNTS[way]
+@pytest.mark.parametrize(("way", "as_file"), [*((way, False) for way in AMOUNTS), ("cached", True)])
+def test_code_that_is_edited_after_loading_never_changes_a_result(way, as_file, tmp_path):
+    amount, outcome = AMOUNTS[way]
     (tmp_path / "rule.py").write_text(RULE.format(amount=amount))
     for name in "helper.py", "profile.py":
         (tmp_path / name).write_text(HELPER)
-    shown = output(tmp_path, "-c", EDITED.format(as_file=as_file))
-    assert shown.startswith("True 4")
-    assert reason in shown
-    assert ("runs in this one" in shown) == bool(reason)
+    assert output(tmp_path, "-c", EDITED.format(as_file=as_file)) == f"{outcome}\n"
+
+
+def test_a_rule_that_keeps_data_between_games_is_refused():
+    games = []
+
+    def richer(game, event):
+        games.append(event)
+        return game.gain(food=len(games))
+
+    rules = Ruleset.load(plugin(reactions=[Reaction("a", events.GameStarted, richer)]))
+    assert "keep data between games" in failure(
+        SetupError, simulate, rules, games=12, bots="random", workers=2
+    )
+
+
+def mean_score(workers):
+    return simulate(load(), games=4, bots="random", workers=workers).measures["score"].mean
+
+
+def test_a_study_in_a_worker_of_a_pool_runs_there():
+    with multiprocessing.get_context("spawn").Pool(1) as pool:
+        assert pool.map(mean_score, [None, 2]) == [mean_score(1)] * 2
+
+
+def children(process):
+    return Path(f"/proc/{process}/task/{process}/children").read_text().split()
+
+
+@pytest.mark.skipif(sys.platform != "linux" or os.cpu_count() < 2, reason="reads /proc, and needs two cores")
+@pytest.mark.parametrize("command", ["check --exhaustive --games=1", "simulate --bots=random --games=99999"])
+def test_no_worker_outlives_its_parent(command):
+    with subprocess.Popen([sys.executable, "-m", "sapiens_rules", *command.split()]) as parent:
+        while len(started := children(parent.pid)) < 4:  # two workers, and two that track resources
+            assert parent.poll() is None
+            time.sleep(0.1)
+        parent.kill()
+    assert all(map(has_stopped, started))
 
 
 def test_a_scripts_bot_may_use_a_cached_helper(tmp_path):
@@ -210,7 +231,7 @@ def test_what_cannot_be_sent_to_a_process_runs_in_this_one():
         with lock:
             return random_bot(view, rng)
 
-    with pytest.warns(UserWarning, match="pass workers=1"):
+    with pytest.warns(UserWarning, match="runs in this one"):
         study = simulate(load(), games=4, bots=careful, workers=2)
     assert study.measures == simulate(load(), games=4, **QUICK).measures
 
@@ -242,26 +263,3 @@ def test_ctrl_c_reaches_a_study_on_several_cores(tmp_path):
         True,
         b"",
     )
-
-
-UNPICKLABLE = """
-import functools, threading
-from sapiens_rules.plugin import Bonus, Replace, hookimpl
-{helper}
-@hookimpl
-def sapiens_scene_bonuses():
-    yield Replace(Bonus("camp", lambda game: game.gain(shelter=amount())))
-"""
-
-
-@pytest.mark.parametrize(
-    "helper",
-    ["amount = functools.cache(lambda: 40)", "LOCK = threading.Lock()\namount = lambda: LOCK and 40"],
-)
-def test_a_plugin_file_that_cannot_be_pickled_runs_on_an_executor(helper, tmp_path):
-    (file := tmp_path / "rule.py").write_text(UNPICKLABLE.format(helper=helper))
-    rules = Ruleset.load(file)
-    file.unlink()
-    with ProcessPoolExecutor(1, get_context("spawn")) as executor:
-        study = simulate(rules, games=2, bots="random", executor=executor)
-    assert study == simulate(rules, games=2, bots="random", workers=1)

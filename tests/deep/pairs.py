@@ -1,4 +1,4 @@
-"""Two example house rules either work together, or are reported as a conflict when they load."""
+"""Two example house rules either work together, or are reported as a conflict by a load or a check."""
 
 import warnings
 from itertools import permutations
@@ -6,7 +6,7 @@ from random import Random
 
 from sapiens_rules import Ruleset
 from sapiens_rules.testing import check_ruleset
-from sapiens_rules.testing._muted_rules import muted
+from sapiens_rules.testing._checklist import muted
 from support import EXAMPLES, HOUSE_RULES
 
 PAIRS = list(permutations(HOUSE_RULES, 2))
@@ -50,6 +50,8 @@ def verdict(pair, checked_games=4):
         assert all(f'plugin "{name}"' in str(warning.message) for name in list(rules.plugins)[1:]), pair
     if caught:
         return "conflict"
-    check_ruleset(rules, games=checked_games)
+    never_called = [w for w in check_ruleset(rules, games=checked_games).warnings if "never called" in w]
+    if any(warning.startswith("TieBreak") for warning in never_called):  # other kinds may just be rare
+        return "conflict"
     assert (idle := list(idle_definitions(rules))) == IDLE.get(frozenset(pair), []), (pair, idle)
     return "works"

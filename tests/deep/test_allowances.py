@@ -103,22 +103,22 @@ def invariant_of_fault(*plugins):
     return caught.value.invariant
 
 
-def test_beside_an_added_score_the_lower_total_is_still_checked(monkeypatch):
+def test_beside_an_added_score_the_lower_total_is_still_checked(planting):
     wrong = _ending.ENDING[1].but(value=lambda game, seat: game.players[seat].food)
-    monkeypatch.setattr(_ending, "ENDING", (_ending.ENDING[0], wrong, _ending.ENDING[2]))
+    planting.setattr(_ending, "ENDING", (_ending.ENDING[0], wrong, _ending.ENDING[2]))
     assert invariant_of_fault(plugin(**CORRECT["a score"])) == "score-is-lower-total"
 
 
-def test_beside_a_tie_break_the_winners_are_still_checked(monkeypatch):
+def test_beside_a_tie_break_the_winners_are_still_checked(planting):
     wrong = _ending.ENDING[2].but(seats=lambda game: [game.scores.index(max(game.scores))])
-    monkeypatch.setattr(_ending, "ENDING", (*_ending.ENDING[:2], wrong))
+    planting.setattr(_ending, "ENDING", (*_ending.ENDING[:2], wrong))
     assert invariant_of_fault(plugin(**CORRECT["two tie-breaks"])) == "top-scores-win"
 
 
 @pytest.mark.parametrize("name", ["more food", "placing by restart"])
-def test_beside_these_a_caves_shelter_is_still_checked(name, monkeypatch):
+def test_beside_these_a_caves_shelter_is_still_checked(name, planting):
     usual = _earnings._enter
-    monkeypatch.setattr(_earnings, "_enter", lambda game, *a, **k: usual(game, *a, **k).gain(shelter=1))
+    planting.setattr(_earnings, "_enter", lambda game, *a, **k: usual(game, *a, **k).gain(shelter=1))
     assert invariant_of_fault(plugin(**CORRECT[name])) == "placement-earnings"
 
 

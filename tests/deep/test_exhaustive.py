@@ -1,28 +1,23 @@
 """`check --exhaustive`: every small case."""
 
-from random import Random
-
 import pytest
 
 import wild_half
 from sapiens_rules import Ruleset
 from sapiens_rules.plugin import Bonus, Invariant, SetAside, Wrap
 from sapiens_rules.testing import RulesFault, _check, check_ruleset
-from sapiens_rules.testing._small_cases import families
 from support import PROMOS, load, plugin
 
 
 @pytest.fixture
 def sliced(monkeypatch):
-    """An exhaustive check of about 600 cases of each kind."""
+    """An exhaustive check of the first batch of each kind, and of one more in every 300."""
+    every = _check._batches
 
-    def some(rules, one_hand):
-        return [
-            family._replace(keys=Random(0).sample(family.keys, min(600, len(family.keys))))
-            for family in families(rules, one_hand)
-        ]
+    def some(kinds):
+        return [batch for n, batch in enumerate(every(kinds)) if batch.indices.start == 0 or n % 300 == 0]
 
-    monkeypatch.setattr(_check, "families", some)
+    monkeypatch.setattr(_check, "_batches", some)
 
 
 def test_a_slice_of_the_exhaustive_check_passes_and_says_what_it_covered(sliced, cli):
@@ -30,7 +25,7 @@ def test_a_slice_of_the_exhaustive_check_passes_and_says_what_it_covered(sliced,
     said = " ".join(ran.out.split())
     assert (ran.status, ran.err) == (0, "")
     assert "91 of 91 patterns of ties" in said
-    assert "600 of 600 neighbourhoods" in said
+    assert "2,000 of 437,710 neighbourhoods" in said
     assert said.endswith("These are all such cases for these rules.")
 
 
@@ -50,6 +45,13 @@ def test_a_fault_that_a_worker_finds_is_reported_and_can_be_set_aside(sliced, mo
         check_ruleset(Ruleset.load(plugin(scene_bonuses=[rich])), exhaustive=True)
     meant = plugin(scene_bonuses=[rich], invariants=[SetAside("shelter-never-falls")])
     assert check_ruleset(Ruleset.load(meant), exhaustive=True).never_needed == ()
+
+
+def test_the_report_is_the_same_in_one_process(sliced, monkeypatch):
+    rules = Ruleset.load(wild_half)
+    on_every_core = check_ruleset(rules, games=1, exhaustive=True)
+    monkeypatch.setenv("LOKY_MAX_CPU_COUNT", "1")
+    assert check_ruleset(rules, games=1, exhaustive=True) == on_every_core
 
 
 def test_every_small_case_passes():

@@ -20,7 +20,6 @@ from support import EXAMPLES, HOUSE_RULES, PROMOS, load, random_record
         ("standard", {"teams", "cooperative"}),
     ],
 )
-@pytest.mark.filterwarnings("ignore:.*applied TieBreak")  # `teams` and `cooperative` break no ties
 def test_all_work_together_with_both_promos(preset, rivals):
     """Only one rule can say who plays and who wins."""
     rules = load(
@@ -40,7 +39,6 @@ def test_a_pair_works_together_or_is_reported(pair):
     assert pairs.verdict(pair) == ("conflict" if set(pair) in pairs.RIVALS else "works")
 
 
-@pytest.mark.filterwarnings("ignore:.*applied TieBreak")
 def test_the_test_of_pairs_notices_a_rule_that_another_turns_off(monkeypatch):
     monkeypatch.setattr(pairs, "MOST_GAMES", 5)
     assert 'TieBreak "higher-total"' in pairs.idle_definitions(load(leftovers, EXAMPLES / "teams.py"))

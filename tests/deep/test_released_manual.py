@@ -9,6 +9,10 @@ from manual import run_page
 from support import ROOT
 
 LAST_RELEASE = "4601201"  # 0.3.0
+# What an example now gives where the changelog has an upgrade step for it.
+CHANGED = {
+    "camp_gives(1) == camp_gives(9)\n(True, False)": "camp_gives(1) == camp_gives(9)\n(False, False)",
+}
 
 
 def git(*arguments):
@@ -21,6 +25,9 @@ PAGES = re.findall(r":(.+)", git("grep", "-lE", "^```py(thon|con)", LAST_RELEASE
 @pytest.mark.parametrize("name", PAGES)
 def test_its_examples_run(name, tmp_path, tmp_path_factory, monkeypatch):
     page = tmp_path / name.rpartition("/")[2]
-    page.write_text(git("show", f"{LAST_RELEASE}:{name}"), "utf-8")
+    text = git("show", f"{LAST_RELEASE}:{name}")
+    for old, new in CHANGED.items():
+        text = text.replace(old, new)
+    page.write_text(text, "utf-8")
     # Commands are run for the files that they write. Their wording may change.
     run_page(page, tmp_path_factory, monkeypatch, compares_console=False)

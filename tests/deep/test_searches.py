@@ -7,7 +7,7 @@ import pytest
 from sapiens_rules import Ruleset
 from sapiens_rules.bots import random_bot
 from sapiens_rules.lab import _games, compare
-from sapiens_rules.lab._totals import batch
+from sapiens_rules.lab._games import batch
 from sapiens_rules.plugin import (
     SetupStep,
 )
@@ -49,5 +49,5 @@ def test_a_change_that_only_reshuffles_is_noise():
 
 def test_totals_level_off():
     job = _games.Job((load(),), (random_bot,) * 2, 0)
-    few, many = (len(pickle.dumps(batch(job, 0, games)[0])) for games in (100, 400))
+    few, many = (len(pickle.dumps(batch(job, range(games), games, 0))) for games in (100, 400))
     assert many < 1.4 * few

@@ -4,7 +4,7 @@ from importlib.resources import files
 from pathlib import Path
 
 from sapiens_rules import Ruleset, Terrain
-from sapiens_rules._api.arguments import tables
+from sapiens_rules._api.arguments import assembly_of
 from sapiens_rules._render.templates import english_of, sentences_in
 
 PACKAGES = {
@@ -27,7 +27,9 @@ def english(package):
         sources = sorted(Path(str(files(package))).rglob("*.py"))
         found = [text for file in sources for text in sentences_in(file.read_bytes(), returned=False)]
         return list(dict.fromkeys([*found, *WORDS]))
-    rules = tables(Ruleset.load(*filter(None, PACKAGES.values()), options={"mountain_drop_refilled": False}))
+    rules = assembly_of(
+        Ruleset.load(*filter(None, PACKAGES.values()), options={"mountain_drop_refilled": False})
+    )
     found = english_of(rules, rules.plugins[rules.names.index(owner)])
     return [
         text for text in found if text not in (*WORDS, "plain")

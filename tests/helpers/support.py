@@ -4,6 +4,7 @@ import json
 import os
 import random
 import re
+import time
 from functools import cache
 from importlib.resources import files
 from pathlib import Path
@@ -116,3 +117,15 @@ def earning(scene, rules=None, **keys):
 
 def schema(name):
     return json.loads((files("sapiens_rules") / "schemas" / f"{name}.json").read_text("utf-8"))
+
+
+def has_stopped(process):
+    """A kill takes a moment. Where there is no /proc, this cannot tell."""
+    for _ in range(200):
+        try:
+            if Path(f"/proc/{process}/stat").read_text().split()[2] == "Z":
+                return True
+        except OSError:
+            return True
+        time.sleep(0.05)
+    return False

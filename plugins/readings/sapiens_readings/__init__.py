@@ -123,7 +123,7 @@ def sapiens_placement(options: Options) -> Definitions:
             "restart-matches", lambda game: game.other_tokens, reason, ways=("restart",), clause="R3"
         )
     if options["mountain_anywhere"]:
-        yield Wrap(Restriction, "ground", _with_lowland)
+        yield Wrap(Restriction, "base.ground", _with_lowland)
 
 
 def _is_stuck(game: Game) -> bool:

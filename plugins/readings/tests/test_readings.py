@@ -99,8 +99,7 @@ def test_r7_pays_for_no_other_piece_and_for_no_bear_of_ones_own(piece, seat):
 
 def test_r8_builds_on_a_ground_that_is_the_same_for_all_halves():
     no_forest = Wrap(Restriction, "ground", lambda old: old.but(forbids=lambda game: game.me.board.forest))
-    with pytest.warns(UserWarning, match="no effect there"):
-        rules = load("mountain-tiles", plugin(placement=[no_forest]), "readings", mountain_anywhere=True)
+    rules = load("mountain-tiles", plugin(placement=[no_forest]), "readings", mountain_anywhere=True)
     state = position(rules, tiles=["camp/hunt b2 c2"], hand=["hunt/mountain", "hunt/fire"])
     assert refusal(state, "place hunt/mountain c3 d3") is None
     assert refusal(state, "place hunt/fire c3 d3") == "P1"

@@ -2,10 +2,11 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Sequence
 
-from .._core.rules import Rules
-from .._core.validation import is_colour
+from .._core.definitions import COLOUR
+from .._loading.assembly import Assembly
 from .._model.errors import SetupError, WrongTypeError, quote
 from .._model.values import Immutable
 
@@ -14,18 +15,18 @@ class RulesetBase(Immutable):
     """A `Ruleset`, as far as the modules that it imports need to know it."""
 
     __slots__ = ("_rules",)
-    _rules: Rules
+    _rules: Assembly
 
 
-def tables(rules: RulesetBase) -> Rules:
+def assembly_of(rules: RulesetBase) -> Assembly:
     """What a ruleset holds, for the library's own tools."""
     if not isinstance(rules, RulesetBase):
         raise SetupError(f"rules must be a Ruleset from Ruleset.load(...), not {quote(rules)}")
     return rules._rules
 
 
-def optional_tables(rules: RulesetBase | None) -> Rules | None:
-    return None if rules is None else tables(rules)
+def optional_assembly(rules: RulesetBase | None) -> Assembly | None:
+    return None if rules is None else assembly_of(rules)
 
 
 def checked_names(names: Sequence[str], players: int) -> tuple[str, ...]:
@@ -37,6 +38,7 @@ def checked_names(names: Sequence[str], players: int) -> tuple[str, ...]:
 
 
 def checked_colours(colours: Sequence[str]) -> tuple[str, ...]:
-    if isinstance(colours, str) or not isinstance(colours, Sequence) or not all(map(is_colour, colours)):
+    is_list = isinstance(colours, Sequence) and not isinstance(colours, str)
+    if not is_list or not all(isinstance(colour, str) and re.fullmatch(COLOUR, colour) for colour in colours):
         raise SetupError(f'colours must be a list of strings such as "#aa33cc", not {quote(colours)}')
     return tuple(colours)

@@ -6,9 +6,10 @@ from collections.abc import Hashable, Iterable, Sequence
 from typing import Any, Self, TypeVar
 
 from .._core.definitions import Memory
-from .._core.game import Game, Question, evolve, rules_of, value_of
+from .._core.game import Game, Question, evolve, value_of
 from .._core.player import Player, evolve_player
 from .._formats.results import Result
+from .._loading.assembly import rules_of
 from .._model.actions import Action
 from .._model.cells import Cell
 from .._model.errors import SetupError, quote

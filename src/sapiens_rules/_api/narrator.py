@@ -16,7 +16,7 @@ from .._render.in_force import Rule
 from .._render.plain_text import for_players
 from .._render.sentences import event_phrase
 from .._render.voice import Voice
-from .arguments import RulesetBase, checked_colours, checked_names, tables
+from .arguments import RulesetBase, assembly_of, checked_colours, checked_names
 
 
 @final
@@ -44,7 +44,9 @@ class Narrator:
             raise WrongTypeError(f'a language is a tag such as "ja", not {quote(language)}')
         count = len(names) if isinstance(names, Sequence) and not isinstance(names, str) else 2
         self._rules = rules
-        self._voice = Voice(tables(rules), language, checked_names(names, count), checked_colours(colours))
+        self._voice = Voice(
+            assembly_of(rules), language, checked_names(names, count), checked_colours(colours)
+        )
 
     @property
     def language(self) -> str:

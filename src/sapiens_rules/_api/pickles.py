@@ -4,14 +4,15 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 from contextlib import contextmanager
+from functools import lru_cache
 from typing import Any, TypedDict
+from weakref import WeakValueDictionary
 
-from .._core.loader import assemble
-from .._core.plugins import ImportPath, SourceFile, load_plugins
-from .._core.rules import RULES_BYTES, Rules
 from .._formats.components import components_table, read_components
 from .._formats.versions import errors_naming, upgrades, warn_of
-from .._model.cache import Cache
+from .._loading.assembly import Assembly
+from .._loading.loader import assemble
+from .._loading.plugins import ImportPath, SourceFile, load_plugins
 
 
 class Recipe(TypedDict):
@@ -25,27 +26,22 @@ class Recipe(TypedDict):
     components: dict[str, Any] | None
 
 
-_built: Cache[bytes, tuple[Rules, Recipe]] = Cache(32, 32 * RULES_BYTES)
+# A process that has a pickle's very rules uses those. `recipe_of` keeps the latest alive.
+_by_token: WeakValueDictionary[bytes, Assembly] = WeakValueDictionary()
 
 
-def recipe_of(rules: Rules) -> Recipe:
+@lru_cache(maxsize=32)
+def recipe_of(rules: Assembly) -> Recipe:
     """The same object each time, which a pickle of many states then holds once."""
-    if known := _built.get(rules.token):
-        return known[1]
-    return _remember(rules, [plain_source(plugin.recipe) for plugin in rules.plugins])
-
-
-def _remember(rules: Rules, plugins: list[object]) -> Recipe:
-    recipe = Recipe(
+    _by_token[rules.token] = rules
+    return Recipe(
         token=rules.token,
-        plugins=plugins,
+        plugins=[plain_source(plugin.recipe) for plugin in rules.plugins],
         versions={plugin.name: plugin.version for plugin in rules.plugins},
         preset=rules.preset,
         options=dict(rules.options),
         components=components_table(rules.own_box) if rules.own_box else None,
     )
-    _built.put(rules.token, (rules, recipe), RULES_BYTES + 30 * len(str(recipe["components"])))
-    return recipe
 
 
 def plain_source(source: object) -> object:
@@ -61,10 +57,10 @@ def _source(plain: Any) -> Any:
     return ImportPath(plain["module"], _source(plain["file"])) if "module" in plain else SourceFile(**plain)
 
 
-def rules_from(recipe: Recipe) -> Rules:
-    known = _built.get(recipe["token"])
-    if known and known[0].is_current():
-        return known[0]
+def rules_from(recipe: Recipe) -> Assembly:
+    known = _by_token.get(recipe["token"])
+    if known and not any(plugin.was_reloaded for plugin in known.plugins):
+        return known
     sources = [_source(plugin) for plugin in recipe["plugins"]]
     try:
         rules = assemble(sources, recipe["preset"], recipe["options"])
@@ -73,12 +69,12 @@ def rules_from(recipe: Recipe) -> Rules:
         with errors_naming(upgrades(recipe["versions"], load_plugins(sources))):
             raise
     rules = rules.with_box(box, recipe["token"])
-    _remember(rules, recipe["plugins"])
+    recipe_of(rules)  # so that the next pickle of these rules finds them
     return rules
 
 
 @contextmanager
-def noting_upgrades(recipe: Recipe) -> Iterator[Rules]:
+def noting_upgrades(recipe: Recipe) -> Iterator[Assembly]:
     """The rules, for a pickle that does not compare the versions of its plugins as a file does."""
     rules = rules_from(recipe)
     upgraded = upgrades(recipe["versions"], rules.plugins)

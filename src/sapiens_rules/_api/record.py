@@ -11,10 +11,8 @@ from typing import Any, ClassVar, Literal, final
 
 import attrs
 
-from .._core.game import rules_of
 from .._core.moves import wrong_seat
-from .._core.rules import Rules
-from .._core.views import arranged
+from .._core.visibility import arranged
 from .._formats import history
 from .._formats.files import read_file, write_file
 from .._formats.history import Moment, PlayedMove
@@ -26,6 +24,7 @@ from .._formats.replays import Played, Replay, drawn
 from .._formats.results import Result, result_of
 from .._formats.stored_records import read_stored_record, record_table
 from .._formats.toml import load_toml, reads_back
+from .._loading.assembly import Assembly, rules_of
 from .._model.actions import Action
 from .._model.codec import copied_json, dump_json, load_json
 from .._model.errors import FormatError, SetupError, WrongTypeError, quote, unknown
@@ -41,7 +40,7 @@ from .._render.page import game_page
 from .._render.sentences import status_phrase
 from .._render.svg import Painter, spots
 from . import pickles
-from .arguments import checked_names, optional_tables
+from .arguments import checked_names, optional_assembly
 from .common import game_of, voice_for
 from .narrator import Narrator
 from .state import Ruleset, State, View, left_error
@@ -282,7 +281,7 @@ class Record(Immutable, Sendable):
     @staticmethod
     def from_text(text: str | bytes, rules: Ruleset | None = None) -> Record:
         """Replay every move of a `text`, and name the first bad one. `rules` is as for `State.from_json`."""
-        return read_record(load_toml(text, "record"), optional_tables(rules), from_replay)
+        return read_record(load_toml(text, "record"), optional_assembly(rules), from_replay)
 
     def write(self, path: str | PathLike[str]) -> None:
         """Save to the file at `path`. If that fails, an older file of that name is left whole."""
@@ -291,7 +290,7 @@ class Record(Immutable, Sendable):
     @staticmethod
     def read(path: str | PathLike[str], rules: Ruleset | None = None) -> Record:
         """As `from_text`, from the file at `path`. `rules` is as for `State.from_json`."""
-        return read_record(load_toml(*read_file(path)), optional_tables(rules), from_replay)
+        return read_record(load_toml(*read_file(path)), optional_assembly(rules), from_replay)
 
     def to_json(self) -> str:
         """The record as JSON, for a server to store. It shows the stack, and every secret.
@@ -317,12 +316,12 @@ class Record(Immutable, Sendable):
         It replays no move, so past events stay as they were played. A fault in the history raises
         `FormatError` when that part is first read.
         """
-        return from_stored(load_json(text, "record", MOST_LARGE_BYTES), optional_tables(rules))
+        return from_stored(load_json(text, "record", MOST_LARGE_BYTES), optional_assembly(rules))
 
     @staticmethod
     def from_dict(data: Mapping[str, Any], rules: Ruleset | None = None) -> Record:
         """Read the `data` that `to_dict` gave. `rules` is as for `State.from_json`."""
-        return from_stored(copied_json(data, "record", MOST_LARGE_BYTES), optional_tables(rules))
+        return from_stored(copied_json(data, "record", MOST_LARGE_BYTES), optional_assembly(rules))
 
     def to_html(self, narrator: Narrator | None = None) -> str:
         """One self-contained page that steps through the game, in the words of a `narrator`.
@@ -410,5 +409,5 @@ def from_replay(replay: Replay, margins: Margins) -> Record:
     return _record(history.chain_of(replay.start, replay.played), margins)
 
 
-def from_stored(node: Node, rules: Rules | None, loose: Sequence[object] = ()) -> Record:
+def from_stored(node: Node, rules: Assembly | None, loose: Sequence[object] = ()) -> Record:
     return _record(*read_stored_record(node, rules, loose))

@@ -10,15 +10,12 @@ from typing import Any, ClassVar, final
 
 from attrs import frozen
 
-from .._core import views
-from .._core.game import Game, legal_actions, rules_of, value_of
-from .._core.loader import assemble, assemble_once
-from .._core.options import STANDARD
-from .._core.plugins import BASE, are_shipped
-from .._core.previews import Preview, preview
-from .._core.rules import Rules
+from .._core import visibility
+from .._core.game import Game, legal_actions, value_of
 from .._core.setup import seeded
+from .._core.tables import BASE
 from .._core.turn import advance, advance_logged
+from .._core.visibility import Preview, preview
 from .._formats.components import dealer_for, read_components
 from .._formats.moves import Forfeit
 from .._formats.notation import parse_action, parse_tile, resolve
@@ -28,6 +25,9 @@ from .._formats.rule_files import Stated, read_rule_file, read_rules
 from .._formats.saves import read_save, read_view, save_table, view_table
 from .._formats.snapshots import short_snapshot, snapshot, warn_unless_it_reads_back
 from .._formats.toml import load_given
+from .._loading.assembly import Assembly, rules_of
+from .._loading.loader import assemble
+from .._loading.options import STANDARD
 from .._model.actions import Action
 from .._model.board import Terrain
 from .._model.codec import load_json
@@ -44,7 +44,7 @@ from .._render.in_force import Rule, rule_in_force
 from .._render.installed import PluginInfo, each_installed, plugin_info
 from .._render.looks import Look, look, terrain_colour
 from . import pickles
-from .arguments import RulesetBase, optional_tables
+from .arguments import RulesetBase, optional_assembly
 from .common import StateOrView, voice_for
 from .narrator import Narrator
 
@@ -55,8 +55,8 @@ class Ruleset(RulesetBase):
 
     __slots__ = ()
 
-    def __init__(self, rules: Rules | None = None) -> None:
-        if not isinstance(rules, Rules):
+    def __init__(self, rules: Assembly | None = None) -> None:
+        if not isinstance(rules, Assembly):
             raise SetupError("make a ruleset with Ruleset.load(...)")
         object.__setattr__(self, "_rules", rules)
 
@@ -81,9 +81,7 @@ class Ruleset(RulesetBase):
             components: Your own boards and tile mix: a components file, or its contents as a mapping.
         """
         options = {} if options is None else options
-        # Another plugin's hooks may read anything, and so are called at every load.
-        can_reuse = are_shipped((BASE, *plugins)) and isinstance(preset, str) and isinstance(options, Mapping)
-        rules = (assemble_once if can_reuse else assemble)(plugins, preset, options)
+        rules = assemble(plugins, preset, options)
         return cls(rules if components is None else rules.with_box(read_components(rules, components)))
 
     @classmethod
@@ -302,7 +300,7 @@ class State(StateOrView):
 
     def view(self, seat: int | None) -> View:
         """What a `seat` may know, or with None a spectator."""
-        return View(views.conceal(self._game, seat := self._seat_or_none(seat)), seat)
+        return View(visibility.conceal(self._game, seat := self._seat_or_none(seat)), seat)
 
     def arranged(self, tiles: Sequence[Tile | str]) -> State:
         """The same state with these unseen `tiles` on top of the stack, the first to be drawn first.
@@ -312,7 +310,7 @@ class State(StateOrView):
         if isinstance(tiles, str) or not isinstance(tiles, Iterable):
             raise WrongTypeError(f"expected a list of tiles, not {quote(tiles)}")
         rules = rules_of(self._game)
-        return State(views.arranged(self._game, [parse_tile(rules, str(tile)) for tile in tiles]))
+        return State(visibility.arranged(self._game, [parse_tile(rules, str(tile)) for tile in tiles]))
 
     def to_position(self) -> dict[str, Any]:
         """A mapping that `rules.from_position` turns back into this state."""
@@ -328,12 +326,12 @@ class State(StateOrView):
 
         With `rules`, load no plugin and refuse a save of other rules.
         """
-        return State(read_save(Node(data, "save"), optional_tables(rules)))
+        return State(read_save(Node(data, "save"), optional_assembly(rules)))
 
     @staticmethod
     def from_json(text: str | bytes, rules: Ruleset | None = None) -> State:
         """Read the `text` of a save. `rules` is as for `from_dict`."""
-        return State(read_save(load_json(text, "save"), optional_tables(rules)))
+        return State(read_save(load_json(text, "save"), optional_assembly(rules)))
 
     def __eq__(self, other: object) -> bool:
         return isinstance(other, State) and value_of(self._game) == value_of(other._game)
@@ -386,14 +384,14 @@ class View(StateOrView):
 
     def seen(self, events: Iterable[Event]) -> tuple[Event, ...]:
         """This seat's version of some `events`: hidden tiles are face down, and others' secrets left out."""
-        return tuple(views.seen(rules_of(self._game), events, self.seat))
+        return tuple(visibility.seen(rules_of(self._game), events, self.seat))
 
     def sample(self, seed: int | None = None) -> State:
         """A whole state that fits this view, with all that is hidden drawn at random from the `seed`.
 
         It uses only the position. It does not use what earlier moves revealed, and it knows of no forfeit.
         """
-        return State(views.sample(self._game, self.seat, seeded(seed).random))
+        return State(visibility.sample(self._game, self.seat, seeded(seed).random))
 
     def choices(self) -> tuple[Choice, ...]:
         """Each of `legal_actions()`, in that order, as the picks that a person makes.
@@ -454,12 +452,12 @@ class View(StateOrView):
     @staticmethod
     def from_dict(data: Mapping[str, Any], rules: Ruleset | None = None) -> View:
         """Read the `data` that `to_dict` gave. `rules` is as for `State.from_dict`."""
-        return View(*read_view(Node(data, "view"), optional_tables(rules)))
+        return View(*read_view(Node(data, "view"), optional_assembly(rules)))
 
     @staticmethod
     def from_json(text: str | bytes, rules: Ruleset | None = None) -> View:
         """Read the `text` that `to_json` wrote. `rules` is as for `State.from_dict`."""
-        return View(*read_view(load_json(text, "view", MOST_LARGE_BYTES), optional_tables(rules)))
+        return View(*read_view(load_json(text, "view", MOST_LARGE_BYTES), optional_assembly(rules)))
 
     def _key(self) -> object:
         return self.seat, value_of(self._game), self._result

@@ -5,9 +5,9 @@ from __future__ import annotations
 from argparse import ArgumentParser, Namespace
 from collections.abc import Iterator, Mapping
 
-from .._api.arguments import tables
+from .._api.arguments import assembly_of
 from .._core import definitions as d
-from .._core.rules import Rules
+from .._loading.assembly import Assembly
 from .._model.errors import printable
 from .rule_flags import add_rule_flags, load_rules
 from .terminal import FAULT, paragraph, print_lines
@@ -43,15 +43,15 @@ def run(given: Namespace) -> int:
     except RulesFault as fault:
         print_lines(f"Fault: {fault}")
         return FAULT
-    print_lines(f"{tables(rules).describe()}: {report}")
-    for line in _coverage(tables(rules), report.reached):
+    print_lines(f"{assembly_of(rules).describe()}: {report}")
+    for line in _coverage(assembly_of(rules), report.reached):
         print(f"  {printable(line)}")
     for line in report.covered if given.exhaustive else ():
         print(paragraph(line))
     return 0
 
 
-def _coverage(rules: Rules, reached: Mapping[str, int]) -> Iterator[str]:
+def _coverage(rules: Assembly, reached: Mapping[str, int]) -> Iterator[str]:
     """A rule that never runs breaks no invariant, so say which did."""
     registry = rules.registry
     for plugin in rules.plugins:

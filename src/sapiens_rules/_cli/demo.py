@@ -5,7 +5,7 @@ from __future__ import annotations
 from argparse import ArgumentParser, Namespace
 from random import Random, SystemRandom
 
-from .._api.arguments import tables
+from .._api.arguments import assembly_of
 from .._core.turn import MOST_DECISIONS
 from .._model.errors import PluginError
 from .._render.text import LEGEND
@@ -26,7 +26,7 @@ def run(given: Namespace) -> int:
     rules = load_rules(given)
     seed = SystemRandom().randrange(10**6) if given.seed is None else given.seed
     state, rng = rules.new_game(given.players, seed), Random(f"bots {seed}")
-    print(f"Sapiens for {len(state.players)}: {tables(rules).describe()}, seed {seed}\n")
+    print(f"Sapiens for {len(state.players)}: {assembly_of(rules).describe()}, seed {seed}\n")
     voice = voice_in(rules, given.language)
     print(turn_heading(state, voice))
     for _ in range(MOST_DECISIONS):

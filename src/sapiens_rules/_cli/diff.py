@@ -12,7 +12,7 @@ from contextlib import ExitStack, contextmanager
 
 from .._formats.files import write_file
 from .._model.codec import dump_json
-from .._model.errors import SetupError
+from .._model.errors import ProgramError, SetupError
 from .._model.progress import with_progress
 from .rule_flags import add_comparison_flags, add_rule_flags, load_both, load_rules
 from .terminal import BAD_INPUT, FAULT, complain, print_lines
@@ -55,8 +55,7 @@ def _add_from_deals(parser: ArgumentParser) -> None:
 def run(given: Namespace) -> int:
     """Find where two rulesets differ, or this library and another program, and shrink each difference."""
     from ..testing import differences
-    from ..testing._differences import against_program
-    from ..testing._program import Program, ProgramError
+    from ..testing._program import Program, against_program
     from ..testing._search import Search
 
     baseline, variant = load_both(given)
@@ -115,8 +114,8 @@ def add_vectors_arguments(parser: ArgumentParser) -> None:
 
 def write_vectors(given: Namespace) -> int:
     """Write seeded test cases for another implementation, one JSON object a line."""
+    from ..testing._program import vectors
     from ..testing._search import Search
-    from ..testing._vectors import vectors
 
     cases = vectors(load_rules(given), Search(given.seed, given.count, given.from_deals), given.with_position)
     if given.output is not None or not sys.stdout.isatty():

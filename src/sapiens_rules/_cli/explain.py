@@ -9,11 +9,11 @@ from typing import Any
 
 from attrs import evolve
 
-from .._api.arguments import tables
+from .._api.arguments import assembly_of
 from .._api.common import game_of
 from .._api.record import Record
 from .._api.state import State
-from .._core.views import is_shown
+from .._core.visibility import is_shown
 from .._formats.protocol import answer
 from .._model import events
 from .._model.errors import NotationError, printable
@@ -117,7 +117,7 @@ def _earnings(record: Record, action: str, voice: Voice) -> Iterator[str]:
                 )
             )
     yield ""
-    bonuses = tables(state.rules).bonuses
+    bonuses = assembly_of(state.rules).bonuses
     earned = (bonuses[event.scene].clause for event in emitted if isinstance(event, events.BonusEarned))
     for clause in dict.fromkeys([*(event.cause for event in emitted), *earned]):
         yield clause_text(state.rules, voice, clause)

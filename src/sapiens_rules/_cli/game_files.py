@@ -8,11 +8,9 @@ from functools import partial
 from itertools import count
 from pathlib import Path
 
-from .._api.arguments import tables
+from .._api.arguments import assembly_of
 from .._api.record import Record, from_replay, from_stored, moves_of
 from .._api.state import Ruleset, State
-from .._core.plugins import load_plugins
-from .._core.rules import Rules
 from .._formats.envelopes import kind_of
 from .._formats.files import read_file
 from .._formats.positions import read_position
@@ -21,6 +19,8 @@ from .._formats.replays import no_such_move
 from .._formats.saves import read_save
 from .._formats.stored_records import STORED
 from .._formats.toml import load_either
+from .._loading.assembly import Assembly
+from .._loading.plugins import load_plugins
 from .._model.errors import MissingPluginError, SetupError, quote
 from .rule_flags import add_rule_flags, load_rules, plugin_sources, typed_options
 from .terminal import complain
@@ -43,7 +43,7 @@ def open_game(path: str, given: Namespace, only_record: bool = False, stop: int 
     if stop and kind not in ("record", STORED):
         raise no_such_move(0, path)
     if kind is None:
-        state = State(read_position(tables(load_rules(given)), node))
+        state = State(read_position(assembly_of(load_rules(given)), node))
         return Record.start(state, at_table="stack_size" in node.entries())
     loose = [source for source in plugin_sources(given.plugin) if isinstance(source, Path)]
     vet = partial(_require_agreement, path, given)
@@ -58,7 +58,7 @@ def open_game(path: str, given: Namespace, only_record: bool = False, stop: int 
         if "no plugin named" in str(error):
             error.add_note("if it is a file, give it with --plugin")
         raise
-    vet(tables(record.state.rules))
+    vet(assembly_of(record.state.rules))
     return _replayed_until(record, stop, path) if kind == STORED else record
 
 
@@ -73,7 +73,7 @@ def _replayed_until(record: Record, stop: int | None, path: str) -> Record:
     return record
 
 
-def _require_agreement(path: str, given: Namespace, own: Rules) -> None:
+def _require_agreement(path: str, given: Namespace, own: Assembly) -> None:
     """A file names its own rules, so a flag that says otherwise must not pass in silence."""
     rules, advice = Ruleset(own), 'or change "rules" in the file'
     if given.rules is not None and _names_and_options(load_rules(given)) != _names_and_options(rules):

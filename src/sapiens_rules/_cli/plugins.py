@@ -9,10 +9,10 @@ from collections.abc import Iterator
 from textwrap import fill
 from typing import Any
 
-from .._api.arguments import tables
+from .._api.arguments import assembly_of
 from .._core.definitions import Option
-from .._core.registry import Entry
-from .._core.rules import Rules
+from .._core.tables import Entry
+from .._loading.assembly import Assembly
 from .._model.errors import printable
 from .._render.installed import PluginInfo, each_installed, plugin_info
 from .rule_flags import add_rule_flags, load_rules
@@ -28,9 +28,9 @@ def add_arguments(parser: ArgumentParser) -> None:
 
 def run(given: Namespace) -> int:
     """List the installed plugins, with their options and what each changes."""
-    found: list[tuple[str, Rules | Exception]]
+    found: list[tuple[str, Assembly | Exception]]
     if given.plugin or given.option or given.preset or given.rules:
-        chosen = tables(load_rules(given))
+        chosen = assembly_of(load_rules(given))
         found = [(name, chosen) for name in chosen.names]
     else:
         found = list(each_installed())
@@ -42,7 +42,7 @@ def run(given: Namespace) -> int:
     return FAULT if any(info.error for info, _ in plugins) else 0
 
 
-def _description(info: PluginInfo, rules: Rules | Exception) -> Iterator[str]:
+def _description(info: PluginInfo, rules: Assembly | Exception) -> Iterator[str]:
     def item(text: str) -> str:
         return fill(
             printable(text), 79, initial_indent="  ", subsequent_indent="      ", break_on_hyphens=False

@@ -6,12 +6,12 @@ from argparse import Action, ArgumentParser, Namespace
 from collections.abc import Iterable
 from pathlib import Path
 
-from .._api.arguments import tables
+from .._api.arguments import assembly_of
 from .._api.state import Ruleset
-from .._core.loader import assemble
-from .._core.plugins import load_plugins
 from .._formats.rule_files import Stated, read_rule_file, with_components
 from .._formats.toml import load_given
+from .._loading.loader import assemble
+from .._loading.plugins import load_plugins
 from .._model.errors import SetupError, quote, unknown
 from .._model.nodes import fold
 
@@ -73,7 +73,7 @@ def load_rules(*sides: Namespace) -> Ruleset:
         if side.option:
             typed = typed_options(_loaded(stated, sources), side.option)
             stated = stated._replace(options={**stated.options, **typed})
-    return Ruleset(with_components(tables(_loaded(stated, sources)), stated))
+    return Ruleset(with_components(assembly_of(_loaded(stated, sources)), stated))
 
 
 def _loaded(stated: Stated, sources: dict[str, object]) -> Ruleset:

@@ -9,9 +9,9 @@ from importlib.resources import files
 from pathlib import Path
 from string import Template
 
-from .._api.arguments import tables
-from .._core.plugins import installed
+from .._api.arguments import assembly_of
 from .._formats.files import write_file
+from .._loading.plugins import installed
 from .._model.errors import SetupError, printable, quote
 from .._render.templates import template
 from .rule_flags import add_rule_flags, load_rules
@@ -58,7 +58,7 @@ def add_template_arguments(parser: ArgumentParser) -> None:
 
 def write_template(given: Namespace) -> int:
     """Write a translator's template for a plugin, as a gettext file."""
-    rules = tables(load_rules(given))
+    rules = assembly_of(load_rules(given))
     text = template(rules, rules.plugins[-1])
     if given.output is None:
         print(*map(printable, text.splitlines()), sep="\n")

@@ -9,10 +9,10 @@ from argparse import ArgumentParser
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import suppress
 
-from .._api.arguments import tables
+from .._api.arguments import assembly_of
 from .._api.common import StateOrView, game_of
 from .._api.state import Ruleset
-from .._core.views import is_shown
+from .._core.visibility import is_shown
 from .._model import events
 from .._model.errors import printable
 from .._model.phrases import Phrase
@@ -42,7 +42,7 @@ def add_language_flag(parser: ArgumentParser) -> None:
 
 
 def voice_in(rules: Ruleset, language: str, names: Sequence[str] = ()) -> Voice:
-    return Voice(tables(rules), language, names)
+    return Voice(assembly_of(rules), language, names)
 
 
 def wants_colour() -> bool:

@@ -7,7 +7,7 @@ import sys
 from argparse import ArgumentParser, Namespace
 from typing import Any
 
-from .._api.arguments import tables
+from .._api.arguments import assembly_of
 from .._api.common import game_of
 from .._api.record import Record, moves_of, outcome
 from .._formats.box_check import box_fault
@@ -112,11 +112,11 @@ def _verdict(path: str, given: Namespace) -> tuple[dict[str, Any], list[str]]:
 
 
 def _box_fault(record: Record, given: Namespace) -> tuple[int, str] | None:
-    rules = tables(record.state.rules)
+    rules = assembly_of(record.state.rules)
     own = (
         read_components(rules, given.components)
         if given.components
-        else given.rules and tables(load_rules(given)).own_box
+        else given.rules and assembly_of(load_rules(given)).own_box
     )
     if not (own or given.box):
         return None

@@ -1,5 +1,5 @@
 """The core: the table of a game of Sapiens, and the loop that runs the definitions that plugins give.
 
-To follow a ruleset as it loads, read plugins.py, registry.py and rules.py. To follow an action, read turn.py,
-moves.py and game.py. Only this package reads the underscored fields of `Game` and `Player`.
+To follow an action, read turn.py, moves.py and game.py. Only this package reads the underscored fields of
+`Game` and `Player`.
 """

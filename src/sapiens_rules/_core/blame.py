@@ -1,8 +1,9 @@
-"""Attributing errors and events to their plugin, by a guard around its functions."""
+"""Attributing errors, events and suspicious reads to the plugin behind them."""
 
 from __future__ import annotations
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 from contextvars import ContextVar
 from types import UnionType
 from typing import NoReturn, ParamSpec, TypeVar, cast
@@ -95,3 +96,24 @@ class Author:
 def _attributed(error: Exception) -> Exception:
     vars(error)["names_its_author"] = True
     return error
+
+
+# Reads that `check` warns about, such as of an undefined counter.
+
+
+_NOTED: ContextVar[list[tuple[str, str]] | None] = ContextVar("noted", default=None)
+
+
+@contextmanager
+def watching() -> Iterator[list[tuple[str, str]]]:
+    """Gives a list of each read of an empty counter or piece by its name, and each roll by its clause."""
+    token = _NOTED.set(noted := list[tuple[str, str]]())
+    try:
+        yield noted
+    finally:
+        _NOTED.reset(token)
+
+
+def note(what: str, name: str) -> None:
+    if (noted := _NOTED.get()) is not None:
+        noted.append((what, name))

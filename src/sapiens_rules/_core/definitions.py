@@ -9,11 +9,12 @@ from os import PathLike
 from typing import Any, Generic, Literal, Self, TypeAlias, TypeVar, dataclass_transform
 
 import attrs
+from attrs import validators
 
 from .._model.actions import Action
 from .._model.board import TILE_GROUND, Board, Terrain
 from .._model.cells import Cell, Cells
-from .._model.errors import PluginError, unknown
+from .._model.errors import PluginError, quote, unknown
 from .._model.events import Event
 from .._model.tiles import Tile
 from .._model.words import Phase, Slot
@@ -40,33 +41,53 @@ class Declared:
         return hash((type(self), getattr(self, "name", None)))  # a field may hold a dict
 
 
+def _is_tuple(definition: object, field: attrs.Attribute[Any], value: object) -> None:
+    if not isinstance(value, tuple):
+        raise TypeError(f"'{field.name}' must be a tuple, not {quote(value)}; a tuple of one needs a comma")
+
+
+def _is_symbol(definition: object, field: attrs.Attribute[Any], value: str) -> None:
+    if len(value) > 2 or not value.isprintable():
+        raise ValueError(f"'symbol' must be one or two printable characters, not {quote(value)}")
+
+
+COLOUR = "#[0-9a-fA-F]{6}"
+_VALIDATORS: dict[str, Any] = {
+    "colour": validators.matches_re(f"({COLOUR})?"),
+    "symbol": _is_symbol,
+    **dict.fromkeys(("takes", "halves", "matches", "phases", "lies_on", "partner_lies_on"), _is_tuple),
+    **dict.fromkeys(("ways", "offers", "ends_with", "players", "covers", "stated_in"), _is_tuple),
+}
+
+
+def _validated(field: attrs.Attribute[Any]) -> attrs.Attribute[Any]:
+    """Fields of one name take the same values in every kind, and so do all that hold a function."""
+    if not str(field.type).startswith("Callable"):
+        return field.evolve(validator=_VALIDATORS.get(field.name))
+    is_function: Any = validators.is_callable()
+    return field.evolve(validator=validators.optional(is_function) if field.default is None else is_function)
+
+
 @dataclass_transform(frozen_default=True, field_specifiers=(attrs.field,))
 def declared(cls: type[T]) -> type[T]:
-    """As `attrs.frozen`, but a field that is misspelt or missing raises `PluginError`."""
-    kind: Any = attrs.frozen(cls, slots=False, unsafe_hash=False)
+    """As `attrs.frozen`, but a field that is misspelt, missing or invalid raises `PluginError`."""
+    kind: Any = attrs.frozen(
+        cls, slots=False, unsafe_hash=False, field_transformer=lambda _, fields: [*map(_validated, fields)]
+    )
     init = kind.__init__
 
     @wraps(init)
     def checked_init(self: T, *values: object, **named: object) -> None:
         try:
             init(self, *values, **named)
-        except TypeError:
-            raise PluginError(f"{kind.__name__} {_mistake(kind, len(values), named)}") from None
+        except (TypeError, ValueError) as error:
+            label = f"{kind.__name__} {quote(self.name)}" if hasattr(self, "name") else kind.__name__
+            for name in named.keys() - attrs.fields_dict(kind):
+                raise PluginError(f"{label} has {unknown('field', name, attrs.fields_dict(kind))}") from None
+            raise PluginError(f"{label}: {error.args[0]}") from None
 
     kind.__init__ = checked_init
     return cls
-
-
-def _mistake(kind: Any, count: int, named: dict[str, object]) -> str:
-    fields, order = attrs.fields_dict(kind), kind.__match_args__
-    if count > len(order):
-        return f"takes only these without a keyword: {', '.join(order)}"
-    for name in named:
-        if name not in fields:
-            return f"has {unknown('field', name, fields)}"
-        if name in order[:count]:
-            return f"is given its {name} twice"
-    return f"needs a value for {next(name for name in order[count:] if name not in named)}"
 
 
 @declared
@@ -120,7 +141,7 @@ class Replace(Declared):
     """Puts a definition in the place of an earlier one of the same kind and name.
 
     Attributes:
-        definition: The new one.
+        definition: The new one. Where several plugins use its name, name it `plugin.name`.
     """
 
     definition: Definition
@@ -132,7 +153,7 @@ class Wrap(Declared, Generic[D]):
 
     Attributes:
         kind: Its class.
-        name: Its name.
+        name: Its name, or `plugin.name` where several plugins use that.
         change: `change(old)` gives the new one, usually by `old.but(...)`.
 
     Examples:
@@ -152,7 +173,7 @@ class Remove(Declared):
 
     Attributes:
         kind: Its class.
-        name: Its name.
+        name: Its name, or `plugin.name` where several plugins use that.
     """
 
     kind: type[Definition]
@@ -753,6 +774,3 @@ class SetAside(Definition):
 
     The check then ignores violations that this plugin causes, and still reports those of other plugins.
     """
-
-
-CHECKS = (Invariant, SetupInvariant)

@@ -17,17 +17,16 @@ from .._model.errors import PluginError, listed, quote, unknown
 from .._model.plain import HUGE, LARGEST, Plain, require_plain, suits
 from .._model.tiles import OUT, PLAIN, POOL, STACK, Holder, Marker, Pile, Placement, Tile, without
 from .._model.words import Phase
-from .blame import CAUSE
+from .blame import CAUSE, note
 from .frozen import quick_evolve
 from .halves import HalfKind
 from .placement import Placements, WayRules, first_way, placement_refusal, placements, shape_misfit
 from .player import Player, evolve_player, with_hand
 from .seals import WATCH, peek, unread
-from .trace import note
 
 if TYPE_CHECKING:
     from .definitions import Memory
-    from .rules import Rules
+    from .tables import Tables
     from .turn import Step
 
 K = TypeVar("K")
@@ -113,7 +112,7 @@ class Game:
     """Whether the seat passed this turn, and so placed nothing."""
     token_used: bool = False
     """Whether a token was used this turn."""
-    _rules: Rules
+    _rules: Tables
     _step: Step  # waiting decisions and bonuses come first, and then the turn goes on from here
     _deck: tuple[Tile, ...]  # with `_dealt`, the stack: games share one tuple while it is only dealt from
     _dealt: int = 0
@@ -817,11 +816,7 @@ def _below(limit: int, seed: int, roll: int) -> int:
 # What formats and tools need of a game, and plugins do not.
 
 
-def rules_of(game: Game) -> Rules:
-    return game._rules
-
-
-def under(game: Game, rules: Rules) -> Game:
+def under(game: Game, rules: Tables) -> Game:
     """The same moment under other rules, which must have the same steps and things."""
     players = tuple(p._on_board(p.board, rules.tiles.on(p.board), dict(p.unclaimed)) for p in game.players)
     return evolve(game, rules=rules, players=players, step=rules.steps[game.step], seat=game.turn)

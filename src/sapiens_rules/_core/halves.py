@@ -1,25 +1,94 @@
-"""The kinds of half and tile that a ruleset has, and tables of cells by half."""
+"""The kinds of half and tile that a ruleset has, and the tables that make listing placements quick."""
 
 from __future__ import annotations
 
 from collections import defaultdict
-from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
-from functools import cache, partial
-from typing import TYPE_CHECKING
+from collections.abc import Callable, Hashable, Iterable, Iterator, Mapping, Sequence
+from functools import cache, lru_cache, partial
+from typing import TYPE_CHECKING, TypeAlias, TypeVar
 
 from attrs import frozen
 
-from .._model.actions import Place
-from .._model.board import Board, board_bytes
-from .._model.cache import Cache
-from .._model.cells import CELLS, EVERY_CELL, STRIDE, Cells, cells_of
+from .._model.actions import Action, Place
+from .._model.board import Board
+from .._model.cells import CELLS, EVERY_CELL, STRIDE, Cell, Cells, cells_of
 from .._model.errors import NotationError, unknown
 from .._model.tiles import Tile
-from .choices import ActionTable, Allowance
-from .touching import Neighbours, Touches, touches_on
 
 if TYPE_CHECKING:
     from .game import Game
+
+# Actions that are made once and then reused.
+
+
+K = TypeVar("K", bound=Hashable)
+A = TypeVar("A", bound=Action)
+
+MOST_KEPT_ACTIONS = 40_000
+
+
+class Allowance:
+    """How many more actions a ruleset's tables may keep. Common ones come first, and the rest are remade."""
+
+    def __init__(self) -> None:
+        self.left = MOST_KEPT_ACTIONS
+
+
+class ActionTable(dict[K, A]):
+    """Actions by a key that is cheap to hash. A lookup costs a tenth of making a frozen action."""
+
+    def __init__(self, make: Callable[[K], A], allowance: Allowance) -> None:
+        self.make = make
+        self.allowance = allowance
+
+    def __missing__(self, key: K) -> A:
+        action = self.make(key)
+        if self.allowance.left > 0:
+            self.allowance.left -= 1
+            self[key] = action
+        return action
+
+
+# Which cells of a board touch which, by a ruleset's `Touching` definitions.
+
+
+Neighbours: TypeAlias = Callable[[Board, Cell], Cells]
+Steps: TypeAlias = tuple[tuple[int, int], ...]
+
+
+class Touches(dict[Cell, int]):
+    """For each cell of one board, the bit set of those that touch it, worked out on first use.
+
+    Each of its `steps` is a distance between two bits, with the cells that touch the one that far after
+    them. Edges need two: one to the right, and one down. A pair is kept once, so touching is mutual.
+    """
+
+    def __init__(self, steps: Steps) -> None:
+        self.steps = steps
+
+    def __missing__(self, cell: Cell) -> int:
+        return self.setdefault(cell, self.of(cell._bit))
+
+    def of(self, cells: int) -> int:
+        """The cells that touch any of these. Some may be off the board."""
+        found = 0
+        for step, earlier in self.steps:
+            found |= (cells & earlier) << step | cells >> step & earlier
+        return found
+
+
+def touches_on(board: Board, definitions: Iterable[Neighbours]) -> Touches:
+    steps, end = defaultdict[int, int](int), board.height * STRIDE
+    for neighbours in definitions:
+        for cell in board.cells:
+            for other in neighbours(board, cell):
+                if other is not cell and other._index < end:  # a table by half has no room for later rows
+                    steps[abs(other._index - cell._index)] |= min(cell._bit, other._bit)
+    return Touches(tuple(steps.items()))
+
+
+# Halves and tiles, and tables of cells by half.
+
 
 # From a tile's first half to its second: right, down, left, up.
 DIRECTIONS = (1, STRIDE, -1, -STRIDE)
@@ -141,7 +210,7 @@ class TileKinds(dict[Tile, TileKind]):
         clashing: Sequence[Neighbours] = (),
     ) -> None:
         self.touching, self.clashing = touching, clashing
-        self._boards = Cache[Board, BoardTables](entries=256, size=2_000_000)
+        self.on = lru_cache(maxsize=128)(self._tables_of)
         self.halves = halves
         self.allowance = allowance
         self.indices = defaultdict(int, {name: half.index for name, half in halves.items()})
@@ -167,12 +236,9 @@ class TileKinds(dict[Tile, TileKind]):
         """Tokens in the order of their scenes."""
         return tuple(sorted(tokens, key=self.indices.__getitem__))
 
-    def on(self, board: Board) -> BoardTables:
-        if tables := self._boards.get(board):
-            return tables
+    def _tables_of(self, board: Board) -> BoardTables:
         layout, cells = self.layout(board.height), board.cells._bits
         outside = [(name, cells ^ board._ground[half.lies_on]) for name, half in self.halves.items()]
         touches = touches_on(board, self.touching)
         clashes = touches if self.clashing == self.touching else touches_on(board, self.clashing)
-        tables = BoardTables(layout, CellsByHalf(layout, layout.table(outside)), touches, clashes)
-        return self._boards.put(board, tables, 2 * board_bytes(board))
+        return BoardTables(layout, CellsByHalf(layout, layout.table(outside)), touches, clashes)

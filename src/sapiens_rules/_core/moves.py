@@ -12,22 +12,23 @@ from itertools import islice, repeat
 from typing import TYPE_CHECKING, Any, ClassVar, Generic, TypeVar, cast
 
 from .._model import actions, events
-from .._model.actions import Action, Choice, parts
+from .._model.actions import Action, Arguments, parts
 from .._model.cells import Cell, Cells
 from .._model.errors import IllegalActionError, quote
 from .._model.phrases import Phrase, phrased
-from .._model.tiles import Seat, without
+from .._model.plain import LARGEST
+from .._model.tiles import POOL, Seat, Tile, is_name, without
 from .._model.words import Slot, Word, slot_words
 from .blame import Author
-from .choices import ActionTable, Allowance, as_word
 from .frozen import quick_evolve
 from .game import Game, evolve, replaced, with_waiting
+from .halves import ActionTable, Allowance
 from .placement import Refusal, first_way, placement_refusal, refuse, veto
 from .player import with_hand
 
 if TYPE_CHECKING:
     from .definitions import Bonus, Decision, ExtraAction, UsualAction
-    from .rules import Rules
+    from .tables import Tables
     from .turn import Step
 
 T = TypeVar("T")
@@ -102,9 +103,9 @@ class Move(Generic[A]):
         words = tuple(map(as_word, values, self.words, repeat(self.scenes)))
         if len(values) != len(self.words) or None in words:
             self.author.fail(f"the choice {quote(choice)} does not fit takes, which asks for: {self.usage()}")
-        return self.action(cast(Choice, words))
+        return self.action(cast(Arguments, words))
 
-    def action(self, choice: Choice) -> Action:
+    def action(self, choice: Arguments) -> Action:
         return actions.PluginAction(self.name, choice)
 
     def usage(self) -> str:
@@ -204,7 +205,7 @@ class DecisionMove(Move[actions.PluginAction]):
 class BonusMove(Move[actions.UseBonus]):
     """One scene's `Bonus`. The usual action `bonus` says which of those that wait may be resolved."""
 
-    def action(self, choice: Choice) -> Action:
+    def action(self, choice: Arguments) -> Action:
         return actions.UseBonus(self.name, choice)
 
     def run(self, game: Game, action: actions.UseBonus, step: Step) -> Game:
@@ -232,7 +233,7 @@ class UsualMove(Move[A]):
             return (self._lookup(()),)
         return (*map(self._lookup, dict.fromkeys(choices)),) if (choices := self.choices(game)) else ()
 
-    def action(self, choice: Choice) -> Action:
+    def action(self, choice: Arguments) -> Action:
         return self.kind(*choice)
 
     def _not_due(self, game: Game, action: A) -> Refusal | None:
@@ -242,7 +243,7 @@ class UsualMove(Move[A]):
             return Refusal(self._withheld(game), game._rules.decisions[game.questions[0].decision].clause)
         return Refusal(self._withheld(game), self._clause_of_its_time(game._rules))
 
-    def _clause_of_its_time(self, rules: Rules) -> str:
+    def _clause_of_its_time(self, rules: Tables) -> str:
         return self.clause
 
     def _withheld(self, game: Game) -> Phrase:
@@ -271,7 +272,7 @@ class PlaceMove(UsualMove[actions.Place]):
         game = before._placed(action, way, way.clause, step, True, True)
         return self.follow(game, action.tile, action.first, action.second)
 
-    def _clause_of_its_time(self, rules: Rules) -> str:
+    def _clause_of_its_time(self, rules: Tables) -> str:
         return next((step.clause for step in rules.steps.values() if self.name in step.offers), self.clause)
 
     def _bad_choice(self, game: Game, action: actions.Place) -> Refusal | None:
@@ -371,12 +372,31 @@ _TAKES: dict[type, tuple[Slot, ...]] = {
 }
 
 
-def _words(action: Action) -> Choice:
+def as_word(value: object, slot: Slot, scenes: tuple[str, ...]) -> int | str | Cell | Tile | None:
+    """A value of a plugin's choice as an action holds it, or None if it does not fit its slot."""
+    match value:
+        case int() if slot in (Word.SEAT, Word.HOLDER):
+            return Seat(value) if 0 <= value <= 99 else None
+        case int() if slot is Word.NUMBER or isinstance(slot, range):
+            return int(value) if abs(value) <= LARGEST else None
+        case str() if slot is Word.HOLDER:
+            return POOL if value == POOL else None
+        case str() if is_name(value):
+            allowed = slot if isinstance(slot, tuple) else scenes if slot is Word.SCENE else ()
+            return value if slot is Word.TEXT or value in allowed else None
+        case Cell() if slot is Word.CELL:
+            return value
+        case Tile() if slot is Word.TILE:
+            return value
+    return None
+
+
+def _words(action: Action) -> Arguments:
     """The words of an action after the name of its move."""
     return action.choice if type(action) is actions.UseBonus else parts(action)[1]
 
 
-def move_of(rules: Rules, action: Action) -> Move[Any]:
+def move_of(rules: Tables, action: Action) -> Move[Any]:
     if move := rules.by_kind.get(type(action)):
         return move
     if type(action) is actions.UseBonus:

@@ -13,11 +13,9 @@ from .._model.board import Board
 from .._model.cells import Cell, Cells, cells_of, require_cell
 from .._model.tiles import Placement, Tile, without
 from .._model.values import from_pickle
-from .choices import Allowance
+from .blame import note
 from .frozen import quick_evolve
-from .halves import BoardTables, CellsByHalf, TileKinds
-from .touching import Steps, Touches
-from .trace import note
+from .halves import Allowance, BoardTables, CellsByHalf, Steps, TileKinds, Touches
 
 __all__ = ["Player", "evolve_player", "make_player", "with_hand"]
 

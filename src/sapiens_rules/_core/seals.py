@@ -1,7 +1,7 @@
 """Noticing the first moment at which a move reads something that one seat may not know.
 
 A move is played on a game whose hidden parts are sealed, and stops as soon as anything looks inside a seal.
-All that happened until then follows from what the seat knows. previews.py makes such games.
+All that happened until then follows from what the seat knows. visibility.py makes such games.
 """
 
 from __future__ import annotations

@@ -24,8 +24,7 @@ from .turn import start_game
 
 if TYPE_CHECKING:
     from .definitions import Memory, SetupStep
-    from .registry import Entry
-    from .rules import Rules
+    from .tables import Entry, Tables
 
 T = TypeVar("T")
 
@@ -146,7 +145,7 @@ def seeded(seed: object) -> Random:
     return Random(number if number >= 0 else str(number))  # Random would drop the sign
 
 
-def require_player_count(rules: Rules, players: object) -> int:
+def require_player_count(rules: Tables, players: object) -> int:
     if isinstance(players, bool) or not hasattr(players, "__index__") or players not in rules.player_counts:
         raise SetupError(f"these rules are for {listed(rules.player_counts)} players, not {quote(players)}")
     return int(players.__index__())
@@ -160,18 +159,18 @@ class Dealer:
         self.tiles = tiles
         self.has_dealt = False
 
-    def new_game(self, rules: Rules, players: object, seed: object) -> Game:
+    def new_game(self, rules: Tables, players: object, seed: object) -> Game:
         game = self.laid_out(rules, players, seed, rules.setup)
         self.has_dealt = True
         return start_game(game)
 
-    def opening_events(self, rules: Rules, players: object, seed: object) -> tuple[Event, ...]:
+    def opening_events(self, rules: Tables, players: object, seed: object) -> tuple[Event, ...]:
         """What happens in `new_game`, up to the first decision."""
         return start_game(self.laid_out(rules, players, seed, rules.setup, "yes"))._log
 
     def laid_out(
         self,
-        rules: Rules,
+        rules: Tables,
         players: object,
         seed: object,
         steps: Iterable[Entry[SetupStep]],
@@ -203,7 +202,7 @@ class Dealer:
             game = keep(game)
         return game
 
-    def _draft(self, rules: Rules, players: int, random: Callable[[], float]) -> Draft:
+    def _draft(self, rules: Tables, players: int, random: Callable[[], float]) -> Draft:
         seats = range(players)
         return Draft(
             box=self.box,
@@ -224,7 +223,7 @@ class Dealer:
         )
 
 
-def _player(rules: Rules, draft: Draft, seat: int) -> Player:
+def _player(rules: Tables, draft: Draft, seat: int) -> Player:
     held = draft.held[seat]
     for scene in held:
         known("Scene", scene, dict.fromkeys(rules.scenes))

@@ -2,27 +2,29 @@
 
 from __future__ import annotations
 
-from .._core.rules import Rules
-from .._model.board import Board, board_bytes
+from functools import lru_cache
+
+from .._loading.assembly import Assembly
+from .._model.board import Board, NewTerrain
 from .._model.board_text import parse_board
-from .._model.cache import Cache
 from .._model.nodes import Node
 
-_boards: Cache[tuple[object, ...], Board] = Cache(256, 8_000_000)
-_texts: Cache[Board, str] = Cache(256, 8_000_000)
+_LONGEST_KEPT = 5000  # characters, which is more than the largest board needs
+_text_of = lru_cache(maxsize=128)(str)
 
 
-def read_board(rules: Rules, node: Node) -> Board:
+@lru_cache(maxsize=128)
+def _parsed(text: str, place: str, terrains: tuple[tuple[str, NewTerrain], ...]) -> Board:
+    return parse_board(text, place, dict(terrains))
+
+
+def read_board(rules: Assembly, node: Node) -> Board:
     text = node.text()
-    key = text, *rules.terrains.items()
-    if (board := _boards.get(key)) is None:
-        board = parse_board(text, node.place, rules.terrains)
-        if "\t" not in text:  # such a board may warn, and should each time
-            _boards.put(key, board, 4 * len(text) + board_bytes(board))
-    return board
+    if "\t" in text or len(text) > _LONGEST_KEPT:  # a board with tabs may warn, and should each time
+        return parse_board(text, node.place, rules.terrains)
+    return _parsed(text, node.place, tuple(rules.terrains.items()))
 
 
-def board_text(rules: Rules, board: Board) -> str:
-    if rules.terrains:  # two rulesets may write one terrain by different letters
-        return str(board)
-    return _texts.get(board) or _texts.put(board, str(board), board_bytes(board))
+def board_text(rules: Assembly, board: Board) -> str:
+    # Two rulesets may write one terrain by different letters.
+    return str(board) if rules.terrains else _text_of(board)

@@ -6,8 +6,8 @@ from itertools import product
 from typing import Any
 from weakref import WeakKeyDictionary
 
-from .._core.rules import Rules
 from .._core.setup import Dealer
+from .._loading.assembly import Assembly
 from .._model.board import Board, Terrain
 from .._model.board_text import checked_board, parse_side
 from .._model.box import BoardHalf, Box, Side
@@ -22,10 +22,10 @@ MOST_COPIES = 1000
 MOST_HALVES = 100
 
 
-_dealers: WeakKeyDictionary[Rules, Dealer] = WeakKeyDictionary()
+_dealers: WeakKeyDictionary[Assembly, Dealer] = WeakKeyDictionary()
 
 
-def dealer_for(rules: Rules) -> Dealer:
+def dealer_for(rules: Assembly) -> Dealer:
     """The dealer of the box that the rules play with. The plugins' own is read when a game first needs it."""
     if (dealer := _dealers.get(rules)) is None:
         box = rules.own_box or read_components(rules, rules.components)
@@ -34,7 +34,7 @@ def dealer_for(rules: Rules) -> Dealer:
     return dealer
 
 
-def _box_tiles(rules: Rules, box: Box, players: int) -> tuple[Tile, ...]:
+def _box_tiles(rules: Assembly, box: Box, players: int) -> tuple[Tile, ...]:
     """Every tile, in an order that does not depend on the order of plugins or of lines in a file.
 
     The box's count of a tile that only a plugin makes possible overrides the plugin's count.
@@ -58,11 +58,11 @@ def components_table(box: Box) -> dict[str, Any]:
     }
 
 
-def read_components(rules: Rules, source: object) -> Box:
+def read_components(rules: Assembly, source: object) -> Box:
     return read_box(rules, load_given(source, "components"))
 
 
-def read_box(rules: Rules, node: Node) -> Box:
+def read_box(rules: Assembly, node: Node) -> Box:
     table = node.table(["tiles", "left", "right"])
     tiles: dict[Tile, int] = {}
     for text, count in table["tiles"].entries().items():
@@ -80,7 +80,7 @@ def read_box(rules: Rules, node: Node) -> Box:
     return Box(tuple(sorted(tiles.items(), key=lambda item: rules.tiles.sort_key(item[0]))), left, right)
 
 
-def _halves(rules: Rules, node: Node, place: str) -> tuple[tuple[BoardHalf, ...], dict[str, Side]]:
+def _halves(rules: Assembly, node: Node, place: str) -> tuple[tuple[BoardHalf, ...], dict[str, Side]]:
     """The halves, and every side by the name that errors give it."""
     halves, named = [], {}
     for number, item in enumerate(node.items(MOST_HALVES), 1):

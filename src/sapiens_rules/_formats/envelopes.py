@@ -7,10 +7,11 @@ from contextlib import contextmanager, suppress
 from typing import Any
 
 from .._core.definitions import Option
-from .._core.loader import assemble, assemble_once
-from .._core.options import STANDARD, Value, resolve_options
-from .._core.plugins import BASE, load_plugins
-from .._core.rules import Rules
+from .._core.tables import BASE
+from .._loading.assembly import Assembly
+from .._loading.loader import assemble
+from .._loading.options import STANDARD, Value, resolve_options
+from .._loading.plugins import load_plugins
 from .._model.errors import (
     MissingPluginError,
     PluginError,
@@ -29,11 +30,11 @@ LATEST = {"save": 1, "view": 3, "record": 2, "stored-record": 1}
 RULES_DEFAULTS: dict[str, object] = {"plugins": [], "versions": {}, "preset": STANDARD, "options": {}}
 
 
-def envelope(kind: str, rules: Rules, version: int = 1) -> dict[str, Any]:
+def envelope(kind: str, rules: Assembly, version: int = 1) -> dict[str, Any]:
     return {"format": f"sapiens-{kind}", "version": version, "rules": rules_table(rules)}
 
 
-def rules_table(rules: Rules) -> dict[str, Any]:
+def rules_table(rules: Assembly) -> dict[str, Any]:
     return {
         "plugins": [plugin.name for plugin in rules.plugins],
         "versions": {plugin.name: plugin.version for plugin in rules.plugins},
@@ -68,7 +69,7 @@ def open_envelope(
 
 
 @contextmanager
-def stored_rules(node: Node, given: Rules | None, loose: Sequence[object] = ()) -> Iterator[Rules]:
+def stored_rules(node: Node, given: Assembly | None, loose: Sequence[object] = ()) -> Iterator[Assembly]:
     """The rules that a file names: the given ones if they agree, or else made from installed plugins.
 
     Read the rest of the file within it, so that errors name any plugin whose version has changed. `loose`
@@ -96,11 +97,11 @@ def stored_rules(node: Node, given: Rules | None, loose: Sequence[object] = ()) 
         yield rules
 
 
-def without_removed_options(node: Node, given: Rules | None, loose: Sequence[object]) -> Node:
+def without_removed_options(node: Node, given: Assembly | None, loose: Sequence[object]) -> Node:
     """The rules that a file names, less any options that an upgrade of its plugins has taken away."""
     table = node.table((), RULES_DEFAULTS)
     try:
-        usual = given or _load(_sources(_names(table), loose), bool(loose), STANDARD, {})
+        usual = given or assemble(_sources(_names(table), loose), STANDARD, {})
     except SapiensError:
         return node  # `stored_rules` reports it, with its place
     if not upgrades(_versions(table), usual.plugins):
@@ -113,7 +114,7 @@ def _names(table: dict[str, Node]) -> tuple[str, ...]:
     return BASE, *(name for item in table["plugins"].items(100) if (name := item.word()) != BASE)
 
 
-def upgrades_in(node: Node, rules: Rules) -> str:
+def upgrades_in(node: Node, rules: Assembly) -> str:
     """What `stored_rules` adds to an error, for the parts of a file that are read later."""
     return upgrades(_versions(node.table((), RULES_DEFAULTS)), rules.plugins)
 
@@ -124,18 +125,18 @@ def _versions(table: dict[str, Node]) -> dict[str, str]:
 
 def _rules_for(
     node: Node,
-    given: Rules | None,
+    given: Assembly | None,
     names: tuple[str, ...],
     loose: Sequence[object],
     preset: str,
     options: dict[str, Value],
-) -> tuple[Rules, dict[str, Value]]:
+) -> tuple[Assembly, dict[str, Value]]:
     """The rules, and the value of each option as the file has it."""
     if given is not None and names != given.names:
         theirs = listed(map(printable, names))
         node.fail(f"it needs the plugins {theirs}, and the given rules have {listed(given.names)}")
     try:
-        rules = given or _load(_sources(names, loose), bool(loose), preset, options)
+        rules = given or assemble(_sources(names, loose), preset, options)
         return rules, resolve_options(rules.registry[Option], preset, options)
     except SetupError as error:
         node.fail(str(error))
@@ -143,7 +144,7 @@ def _rules_for(
         raise MissingPluginError(f"{node.place}: {error}") from error
 
 
-def _refuse_newer(versions: Node, rules: Rules) -> None:
+def _refuse_newer(versions: Node, rules: Assembly) -> None:
     installed = {plugin.name: plugin.version for plugin in rules.plugins}
     for name, item in versions.entries().items():
         if name not in installed:
@@ -163,7 +164,3 @@ def _option(node: Node) -> bool | int | str:
 def _sources(names: tuple[str, ...], loose: Sequence[object]) -> tuple[object, ...]:
     by_name = {plugin.name: plugin.source for plugin in load_plugins(loose)} if loose else {}
     return tuple(by_name.get(name, name) for name in names)
-
-
-def _load(sources: tuple[object, ...], are_loose: bool, preset: str, options: dict[str, Value]) -> Rules:
-    return (assemble if are_loose else assemble_once)(sources, preset, options)

@@ -14,10 +14,9 @@ from typing import Any, NamedTuple, TypeAlias
 from attrs import frozen
 
 from .._core.game import Game, evolve, value_of
-from .._core.previews import reveals_to_anyone
-from .._core.rules import Rules
 from .._core.turn import advance_logged, settle
-from .._core.views import arranged
+from .._core.visibility import arranged, reveals_to_anyone
+from .._loading.assembly import Assembly
 from .._model.actions import Action
 from .._model.codec import decode_message, encode_message
 from .._model.errors import IllegalActionError, NotationError, SetupError, WrongResultError, printable, quote
@@ -78,7 +77,7 @@ class PlayedMove:
 class Source(NamedTuple):
     """What the moments of one stored record share."""
 
-    rules: Rules
+    rules: Assembly
     place: str
     players: int
     at_table: bool
@@ -185,8 +184,8 @@ class StoredMove:
         return self.value
 
 
-Move: TypeAlias = PlayedMove | StoredMove
-Moment: TypeAlias = Start | StoredStart | Move
+AnyMove: TypeAlias = PlayedMove | StoredMove
+Moment: TypeAlias = Start | StoredStart | AnyMove
 
 
 def _shown(event: Event | None) -> str:
@@ -211,14 +210,14 @@ def chain_of(start: Game, played: Iterable[Played]) -> Moment:
     return moment
 
 
-def backwards(moment: Moment) -> Iterator[Move]:
+def backwards(moment: Moment) -> Iterator[AnyMove]:
     """The moves that led to a moment, the latest first."""
     while isinstance(moment, PlayedMove | StoredMove):
         yield moment
         moment = moment.previous
 
 
-def moves_until(moment: Moment) -> list[Move]:
+def moves_until(moment: Moment) -> list[AnyMove]:
     return [*backwards(moment)][::-1]
 
 
@@ -233,7 +232,7 @@ def earlier(moment: Moment, moves: int) -> Moment:
     return moment
 
 
-def undoable(moment: Moment) -> list[Move]:
+def undoable(moment: Moment) -> list[AnyMove]:
     """The last moves by which nobody has learnt anything hidden, the latest first."""
     return list(takewhile(lambda move: not move.reveals, islice(backwards(moment), MOST_UNDOABLE)))
 

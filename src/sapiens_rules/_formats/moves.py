@@ -8,7 +8,7 @@ from itertools import groupby, islice, zip_longest
 from typing import Literal, NamedTuple, TypeAlias
 from warnings import warn
 
-from .._core.rules import Rules
+from .._loading.assembly import Assembly
 from .._model.errors import FormatError, NotationError, printable, quote
 from .._model.nodes import Node, fold, narrowed
 from .._model.plain import MOST_ITEMS
@@ -33,7 +33,7 @@ class Forfeit(NamedTuple):
     """Why."""
 
 
-class Move(NamedTuple):
+class WrittenMove(NamedTuple):
     text: str
     seats: tuple[int, ...]  # if the line says who moves, each seat that it could mean
 
@@ -52,7 +52,7 @@ class Comment(NamedTuple):
     inline: bool  # whether it shares a line with a move
 
 
-Item: TypeAlias = Move | Draw | Claim | Forfeit | Comment
+Item: TypeAlias = WrittenMove | Draw | Claim | Forfeit | Comment
 
 
 class Line(NamedTuple):
@@ -65,7 +65,7 @@ class Line(NamedTuple):
     as_seat: Item | None = None  # its other reading, if it starts with a name that is also a seat
 
 
-def read_lines(rules: Rules, file: Node, moves: Node, names: Sequence[str], seats: int) -> list[Line]:
+def read_lines(rules: Assembly, file: Node, moves: Node, names: Sequence[str], seats: int) -> list[Line]:
     source = file.source if isinstance(file, Document) else Source()
     reader, lines = _Reader(rules, names, seats), list[Line]()
     for (place, number), group in groupby(_located(file, moves, source), key=lambda pair: pair[0]):
@@ -81,10 +81,10 @@ def read_lines(rules: Rules, file: Node, moves: Node, names: Sequence[str], seat
         for text in texts:
             written, *comment = _COMMENT_SIGN.split(text, maxsplit=1)
             own = [reader.line(Node(part, place)) for part in written.splitlines() if fold(part)]
-            is_inline = bool(own) and isinstance(own[-1].item, Move)
+            is_inline = bool(own) and isinstance(own[-1].item, WrittenMove)
             own += [Line(Comment(part, is_inline), place) for part in comment]
             lines += [line._replace(number=number) for line in own]
-    count = sum(isinstance(line.item, Move) for line in lines)
+    count = sum(isinstance(line.item, WrittenMove) for line in lines)
     if count > MOST_ITEMS:
         moves.fail(f"{count} moves are too many; the most is {MOST_ITEMS}")
     for place, text in islice(_moves_in_comments(reader, lines, count), 1):
@@ -138,7 +138,7 @@ class _Player(NamedTuple):
 
 
 class _Reader:
-    def __init__(self, rules: Rules, names: Sequence[str], seats: int) -> None:
+    def __init__(self, rules: Assembly, names: Sequence[str], seats: int) -> None:
         self.rules, self.seats = rules, seats
         folded = [fold(name) for name in names]
         unique = [name for name in folded if folded.count(name) == 1]
@@ -160,7 +160,7 @@ class _Reader:
                 f"{kind}, which is {seat}; give the players names that are not like seats",
                 stacklevel=1,
             )
-            if not isinstance(item, Move):
+            if not isinstance(item, WrittenMove):
                 as_seat = other[0] if player.is_name else None
             elif not (player.is_name and player.rest.startswith(":")):
                 item = item._replace(seats=(player.seat, other[1].seat))  # type: ignore[union-attr]
@@ -180,7 +180,7 @@ class _Reader:
         try:
             return (
                 not written.word()
-                or not isinstance(self.line(written).item, Move)
+                or not isinstance(self.line(written).item, WrittenMove)
                 or self.is_move(written.word())
             )
         except FormatError:
@@ -195,7 +195,7 @@ class _Reader:
         letter = re.search(r"[pP](?=[0-9])", narrowed(written))
         return seats + named if text[:1] == "p" and letter and letter[0] == "p" else named + seats
 
-    def _moves(self, text: str, written: str) -> list[tuple[Move, _Player | None]]:
+    def _moves(self, text: str, written: str) -> list[tuple[WrittenMove, _Player | None]]:
         """Each way to read a move, without its number and its player."""
         has_name = any(p.is_name and p.rest.startswith(":") for p in self._players(text, written))
         if (number := _NUMBER.match(text)) and not (has_name and not number[0].rstrip().endswith(":")):
@@ -205,10 +205,10 @@ class _Reader:
         if word in self.rules.extras or word in self.rules.decisions:
             has_seat = False
         players = [p for p in players if has_seat or (p.is_name and p.rest.startswith(":"))]
-        found = [(Move(p.rest.removeprefix(":").strip(), (p.seat,)), p) for p in players]
+        found = [(WrittenMove(p.rest.removeprefix(":").strip(), (p.seat,)), p) for p in players]
         if len(found) > 1:
             found = [reading for reading in found if self._is_action(reading[0].text)] or found
-        return [*found] or [(Move(text, ()), None)]
+        return [*found] or [(WrittenMove(text, ()), None)]
 
     def _statements(self, node: Node) -> list[tuple[Claim | Forfeit, _Player]]:
         """Each way to read a claim or a forfeit. If there is none, the error is that of the first."""

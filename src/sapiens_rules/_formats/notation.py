@@ -6,12 +6,12 @@ import re
 from functools import lru_cache
 from typing import Any
 
-from .._core.game import Game, legal_actions, rules_of
+from .._core.game import Game, legal_actions
 from .._core.moves import illegal, move_of
-from .._core.rules import Rules
-from .._core.views import conceal
+from .._core.visibility import conceal
+from .._loading.assembly import Assembly, rules_of
 from .._model import actions
-from .._model.actions import Action, Choice
+from .._model.actions import Action, Arguments
 from .._model.cells import Cell
 from .._model.errors import NotationError, listed, quote, unknown
 from .._model.nodes import Node, fold
@@ -34,7 +34,7 @@ def _tile_as_written(text: str) -> Tile:
 _short_tile = lru_cache(maxsize=1024)(_tile_as_written)  # only short texts go in, which bounds its bytes
 
 
-def parse_tile(rules: Rules, text: str) -> Tile:
+def parse_tile(rules: Assembly, text: str) -> Tile:
     """A tile of known halves, in the ruleset's order."""
     tile = rules.tiles.ordered(_short_tile(text) if len(text) <= 100 else _tile_as_written(text))
     if tile.marker and tile.marker.kind not in rules.markers:
@@ -42,12 +42,12 @@ def parse_tile(rules: Rules, text: str) -> Tile:
     return tile
 
 
-def read_tile(rules: Rules, node: Node, seats: int) -> Tile:
+def read_tile(rules: Assembly, node: Node, seats: int) -> Tile:
     """A tile of a file. With no seats, it may carry no marker."""
     return existing(rules, node, node.parse(lambda text: parse_tile(rules, text)), seats)
 
 
-def existing(rules: Rules, node: Node, tile: Tile, seats: int) -> Tile:
+def existing(rules: Assembly, node: Node, tile: Tile, seats: int) -> Tile:
     if not rules.has_tile(tile):
         node.fail(f"these rules have no tile {tile.unmarked}; is a plugin missing?")
     if tile.marker and not seats:
@@ -63,7 +63,7 @@ def _cells_apart(words: list[str], wanted: int) -> list[str]:
     return apart if len(apart) == wanted else words
 
 
-def parse_placement(rules: Rules, words: list[str]) -> Placement:
+def parse_placement(rules: Assembly, words: list[str]) -> Placement:
     words = _cells_apart(words, 3)
     if len(words) != 3:
         raise NotationError(f"expected a tile and its two cells, not {quote(' '.join(words))}")
@@ -72,7 +72,7 @@ def parse_placement(rules: Rules, words: list[str]) -> Placement:
     return Placement(tile, second, first) if turned else Placement(tile, first, second)
 
 
-def parse_action(rules: Rules, text: object) -> Action:
+def parse_action(rules: Assembly, text: object) -> Action:
     """The action that some text names, whether or not it is legal anywhere."""
     if not isinstance(text, str | Action) or not isinstance(getattr(text, "choice", ()), tuple | list):
         problem = f"expected an action, with a tuple for any choice, or its notation, not {quote(text)}"
@@ -90,7 +90,7 @@ def parse_action(rules: Rules, text: object) -> Action:
         raise NotationError(f"{quote(text)} is not an action: {error}") from None
 
 
-def _parse(rules: Rules, words: list[str]) -> Action:
+def _parse(rules: Assembly, words: list[str]) -> Action:
     verb, *rest = words or [""]
     if verb == "bonus":
         if not rest or rest[0] not in rules.bonuses:
@@ -103,7 +103,7 @@ def _parse(rules: Rules, words: list[str]) -> Action:
     return move.action(_choice(rules, move.takes, rest, f"{verb} {move.usage()}"))
 
 
-def _choice(rules: Rules, takes: tuple[Slot, ...], words: list[str], usage: str) -> Choice:
+def _choice(rules: Assembly, takes: tuple[Slot, ...], words: list[str], usage: str) -> Arguments:
     words = _cells_apart(words, len(slot_words(takes)))
     if len(words) != len(slot_words(takes)):
         raise NotationError(f"write it as: {usage.strip()}")
@@ -118,7 +118,7 @@ def _choice(rules: Rules, takes: tuple[Slot, ...], words: list[str], usage: str)
     return tuple(values)
 
 
-def _word(rules: Rules, slot: Slot, word: str) -> int | str | Cell | Tile:
+def _word(rules: Assembly, slot: Slot, word: str) -> int | str | Cell | Tile:
     if slot is Word.TILE:
         return parse_tile(rules, word)
     if slot is Word.CELL:
@@ -165,7 +165,7 @@ def _with_markers(game: Game, action: Action) -> Action:
     return action
 
 
-def _choice_with_markers(game: Game, choice: Choice) -> Choice:
+def _choice_with_markers(game: Game, choice: Arguments) -> Arguments:
     """Look for a tile where the word before it says, or else in one's hand, the pool and other hands."""
     hands = [player.hand for player in game.players]
     words = list(choice)

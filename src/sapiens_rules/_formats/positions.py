@@ -12,8 +12,8 @@ from warnings import warn
 from .._core.game import Game, Question, chained, evolve
 from .._core.placement import shape_misfit, wrong_ground
 from .._core.player import Player, make_player
-from .._core.rules import Rules
 from .._core.turn import OVER, SCORE, settle, usual_upcoming
+from .._loading.assembly import Assembly
 from .._model.board import Board, Terrain
 from .._model.cells import Cell
 from .._model.codec import decode_plain
@@ -64,7 +64,7 @@ MOMENT_DEFAULTS: dict[str, Any] = {
 }
 
 
-def read_position(rules: Rules, node: Node, ready: Callable[[Game], Game] = settle) -> Game:
+def read_position(rules: Assembly, node: Node, ready: Callable[[Game], Game] = settle) -> Game:
     """`ready` brings the game to its first decision. Only a view has its own, and may hold hidden tiles."""
     first = rules.first_step.name
     table = node.table(
@@ -145,7 +145,7 @@ def tiles_with(player: Player) -> list[Tile]:
 
 
 def _unseen(
-    rules: Rules, players: list[Player], others: tuple[Tile, ...], size: int
+    rules: Assembly, players: list[Player], others: tuple[Tile, ...], size: int
 ) -> tuple[tuple[Tile, ...], tuple[Tile, ...]]:
     """A stack of some size and the removed tiles, from what the box has besides the tiles in the open."""
     box = dealer_for(rules).tiles[len(players)]
@@ -160,7 +160,7 @@ class _Reader:
     """Reads the parts of one position, and gathers what must be checked across them."""
 
     def __init__(
-        self, rules: Rules, seats: int, starts_turn: bool, is_typed: bool, overfull: bool, is_view: bool
+        self, rules: Assembly, seats: int, starts_turn: bool, is_typed: bool, overfull: bool, is_view: bool
     ) -> None:
         self.rules = rules
         self.seats = seats
@@ -291,7 +291,7 @@ class _Reader:
         return placed
 
 
-def ground_misfit(rules: Rules, board: Board, placed: Placement) -> Phrase | None:
+def ground_misfit(rules: Assembly, board: Board, placed: Placement) -> Phrase | None:
     for (name, cell), (other, _) in zip(placed.halves, placed.halves[::-1], strict=True):
         half, partner, terrain = rules.halves[name], rules.halves[other], board[cell].terrain
         if terrain not in half.lies_on or terrain not in partner.partner_lies_on:

@@ -7,7 +7,7 @@ from typing import Any, TypeAlias
 from warnings import warn
 
 from .._core.game import Game, legal_actions
-from .._core.rules import Rules
+from .._loading.assembly import Assembly
 from .._model.cells import Cell
 from .._model.errors import unknown
 from .._model.nodes import Node
@@ -27,7 +27,7 @@ Things: TypeAlias = dict[tuple[int | None, str], Any]
 """Parts of a position, by their seat, or None for the table, and their key."""
 
 
-def request(rules: Rules, position: dict[str, Any], moves: Sequence[str]) -> dict[str, Any]:
+def request(rules: Assembly, position: dict[str, Any], moves: Sequence[str]) -> dict[str, Any]:
     """Its position has all the usual keys, so that a reader needs no defaults."""
     usual = {key: PLAYER_DEFAULTS[key] for key in OF_A_PLAYER}
     table = {"turn": 0, "round": 1, "pool": [], "stack": []} | position
@@ -65,7 +65,7 @@ class AnswerReader:
     as in any position. So a program may have only some keys, and may also drop those that are empty.
     """
 
-    def __init__(self, rules: Rules) -> None:
+    def __init__(self, rules: Assembly) -> None:
         self._rules = rules
         self._given: set[str] = set()
         self._unknown: set[str] = set()

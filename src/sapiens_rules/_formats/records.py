@@ -10,9 +10,9 @@ from warnings import warn
 
 from attrs import frozen
 
-from .._core.game import Game, rules_of
-from .._core.rules import Rules
+from .._core.game import Game
 from .._core.turn import advance_logged
+from .._loading.assembly import Assembly, rules_of
 from .._model.errors import IllegalActionError, WrongResultError, add_remark, listed, printable, quote
 from .._model.nodes import Node
 from .._model.plain import HUGE
@@ -96,11 +96,11 @@ def _move_lines(played: Sequence[Played], margins: Margins) -> Iterator[str]:
 
 def read_record(
     node: Node,
-    rules: Rules | None,
+    rules: Assembly | None,
     finish: Callable[[Replay, Margins], R],
     loose: Sequence[object] = (),
     stop: int | None = None,
-    vet: Callable[[Rules], None] = lambda rules: None,
+    vet: Callable[[Assembly], None] = lambda rules: None,
 ) -> R:
     """What `finish` makes of the record. The error for an illegal move has that of the moves before it.
 

@@ -9,7 +9,7 @@ from warnings import warn
 from .._core.game import Game, legal_actions
 from .._core.moves import duty, wrong_seat
 from .._core.turn import advance, advance_logged
-from .._core.views import arranged
+from .._core.visibility import arranged
 from .._model import events
 from .._model.actions import Action, Skip
 from .._model.errors import (
@@ -24,7 +24,7 @@ from .._model.errors import (
 )
 from .._model.tiles import STACK, Seat, Tile
 from . import shorthand
-from .moves import Claim, Comment, Draw, Forfeit, Line, Move
+from .moves import Claim, Comment, Draw, Forfeit, Line, WrittenMove
 from .notation import resolve
 
 # Each state of a record is kept, with its own hands and pool, so huge ones cannot last many moves.
@@ -72,7 +72,7 @@ class Replay:
 
     def run(self, lines: Sequence[Line], stop: int | None = None) -> bool:
         """Whether it went to the end, and did not `stop` after that many of the moves that are written."""
-        moves = [line.item for line in lines if isinstance(line.item, Move)]
+        moves = [line.item for line in lines if isinstance(line.item, WrittenMove)]
         for at, line in enumerate(lines):
             match item := line.item:
                 case Comment():
@@ -96,7 +96,7 @@ class Replay:
                         raise self._wrong(line.place, f"{Seat(item.seat)} leaves a game that is over")
                     self.forfeit = item
                     self.forfeit_as_seat = line.as_seat if isinstance(line.as_seat, Forfeit) else None
-                case Move():
+                case WrittenMove():
                     self._catch_up(item, line.place)
                     if self._number == stop:
                         self._warn_of_added_moves()
@@ -124,7 +124,7 @@ class Replay:
                 stacklevel=1,
             )
 
-    def _catch_up(self, move: Move | None, place: str) -> None:
+    def _catch_up(self, move: WrittenMove | None, place: str) -> None:
         """Play what the shorthand leaves out before a move, or before the end."""
         while self.is_shorthand and not (move and shorthand.fitting(self.game, move)):
             game = self.game
@@ -145,7 +145,7 @@ class Replay:
             self._play(Skip())
         self._require_settled()
 
-    def _warn_if_ambiguous(self, line: Line, moves: Sequence[Move]) -> None:
+    def _warn_if_ambiguous(self, line: Line, moves: Sequence[WrittenMove]) -> None:
         game = self.game
         if (
             self.is_shorthand
@@ -158,7 +158,7 @@ class Replay:
                 stacklevel=1,
             )
 
-    def _action(self, line: Line, move: Move) -> Action:
+    def _action(self, line: Line, move: WrittenMove) -> Action:
         game = self.game
         try:
             if move.seats and game.seat not in move.seats and not game.is_over:
@@ -264,7 +264,7 @@ def _draws_after(lines: Sequence[Line], at: int) -> tuple[list[Tile], str]:
     tiles, place = list[Tile](), lines[at].place
     for index in range(at + 1, len(lines)):
         match lines[index].item:
-            case Move():
+            case WrittenMove():
                 break
             case Draw(more):
                 place = place if tiles else lines[index].place

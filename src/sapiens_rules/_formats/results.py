@@ -4,7 +4,8 @@ from __future__ import annotations
 
 from typing import Any, NamedTuple
 
-from .._core.game import Game, rules_of
+from .._core.game import Game
+from .._loading.assembly import rules_of
 from .._model.nodes import Node
 from .._model.plain import HUGE
 from .moves import FORFEITS, Forfeit

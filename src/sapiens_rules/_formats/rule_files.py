@@ -6,9 +6,9 @@ from collections.abc import Mapping, Sequence
 from pathlib import Path
 from typing import NamedTuple
 
-from .._core.options import STANDARD
-from .._core.plugins import BASE
-from .._core.rules import Rules
+from .._core.tables import BASE
+from .._loading.assembly import Assembly
+from .._loading.options import STANDARD
 from .._model.errors import quote, unknown
 from .._model.nodes import Node
 from .components import read_box
@@ -37,14 +37,14 @@ def read_rule_file(
     earlier: Stated,
     flagged: Sequence[str] = (),
     loose: Sequence[object] = (),
-) -> tuple[Rules, Stated]:
+) -> tuple[Assembly, Stated]:
     """A file's rules, on top of what was stated `earlier`. Its options may be those of `flagged` plugins."""
     return read_rules(load_either(*read_file(path)), path, earlier, flagged, loose)
 
 
 def read_rules(
     node: Node, path: object, earlier: Stated, flagged: Sequence[str] = (), loose: Sequence[object] = ()
-) -> tuple[Rules, Stated]:
+) -> tuple[Assembly, Stated]:
     """`path` is None for a mapping, which may come from a client, and so cannot name a file."""
     keys = {**RULES_DEFAULTS, "preset": earlier.preset, "components": None}
     if stray := next((key for key in node.entries() if key not in keys), None):
@@ -73,5 +73,5 @@ def _components(given: Node, path: object) -> Node | None:
     return None if given.value is None else given
 
 
-def with_components(rules: Rules, stated: Stated) -> Rules:
+def with_components(rules: Assembly, stated: Stated) -> Assembly:
     return rules.with_box(read_box(rules, stated.components)) if stated.components else rules

@@ -5,10 +5,10 @@ from __future__ import annotations
 from collections.abc import Callable, Sequence
 from typing import Any
 
-from .._core.game import Game, legal_actions, rules_of
-from .._core.rules import Rules
+from .._core.game import Game, legal_actions
 from .._core.turn import settle
-from .._core.views import as_read, view_misfit
+from .._core.visibility import as_read, view_misfit
+from .._loading.assembly import Assembly, rules_of
 from .._model.codec import encode_message
 from .._model.nodes import Node
 from .._model.words import Phase
@@ -26,13 +26,13 @@ def save_table(game: Game) -> dict[str, Any]:
     return {**envelope("save", rules_of(game)), "position": snapshot(game)}
 
 
-def read_save(node: Node, rules: Rules | None, loose: Sequence[object] = ()) -> Game:
+def read_save(node: Node, rules: Assembly | None, loose: Sequence[object] = ()) -> Game:
     table = open_envelope(node, "save", ["rules", "position"])
     with stored_rules(table["rules"], rules, loose) as rules:
         return read_moment(rules, table["position"], settle)
 
 
-def read_moment(rules: Rules, node: Node, ready: Callable[[Game], Game]) -> Game:
+def read_moment(rules: Assembly, node: Node, ready: Callable[[Game], Game]) -> Game:
     if "moment" not in node.entries():
         node.fail('the key "moment" is missing')
     return read_position(rules, node, ready)
@@ -57,7 +57,7 @@ def view_table(game: Game, seat: int | None, result: Result | None = None) -> di
     }
 
 
-def read_view(node: Node, rules: Rules | None) -> tuple[Game, int | None, Result | None]:
+def read_view(node: Node, rules: Assembly | None) -> tuple[Game, int | None, Result | None]:
     required = ["rules", "seat", "stack_size", "unseen", "position"]
     table = open_envelope(node, "view", required, dict.fromkeys([*_DERIVED, "result"]))
     entries = table["position"].entries()

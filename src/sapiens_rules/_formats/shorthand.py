@@ -6,11 +6,12 @@ from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from itertools import islice
 
-from .._core.game import Game, kept_by, legal_actions, rules_of
+from .._core.game import Game, kept_by, legal_actions
 from .._core.turn import advance
+from .._loading.assembly import rules_of
 from .._model.actions import Action, Skip, UseBonus, parts
 from .._model.errors import IllegalActionError, NotationError
-from .moves import Move
+from .moves import WrittenMove
 from .notation import parse_action, resolve
 
 LOOK_AHEAD = 6  # how many moves, written or left out, are tried in looking for another reading
@@ -31,7 +32,7 @@ def routine_bonus(game: Game) -> Action | None:
     return None
 
 
-def fitting(game: Game, move: Move) -> Action | None:
+def fitting(game: Game, move: WrittenMove) -> Action | None:
     """The legal action that a written move names here, if any."""
     try:
         return resolve(game, move.text) if not move.seats or game.seat in move.seats else None
@@ -39,7 +40,7 @@ def fitting(game: Game, move: Move) -> Action | None:
         return None
 
 
-def is_due(game: Game, move: Move) -> bool:
+def is_due(game: Game, move: WrittenMove) -> bool:
     """Whether an illegal move is to be judged here: its kind is offered now, and it fits nowhere later."""
     try:
         action = parse_action(rules_of(game), move.text)
@@ -52,7 +53,7 @@ def is_due(game: Game, move: Move) -> bool:
     return game.seat in (move.seats or [game.seat]) and not any(fitting(g, move) for g in _ahead(game))
 
 
-def has_another_reading(game: Game, moves: Sequence[Move]) -> bool:
+def has_another_reading(game: Game, moves: Sequence[WrittenMove]) -> bool:
     """Whether the first move, which fits here, could also follow some left-out ones, to another result."""
     with suppress(Exception):  # a plugin's error in moves that nobody played must not stop the record
         later = [g for g in islice(_ahead(game, with_routine=True), 1, None) if fitting(g, moves[0])]
@@ -73,7 +74,7 @@ def _ahead(game: Game, with_routine: bool = False) -> Iterator[Game]:
         game = advance(game, bonus or Skip())
 
 
-def _outcome(game: Game, moves: Sequence[Move]) -> tuple[int, object]:
+def _outcome(game: Game, moves: Sequence[WrittenMove]) -> tuple[int, object]:
     """How many of some moves can be played in turn, and the table that they leave."""
     count = 0
     for move in moves:

@@ -6,8 +6,9 @@ from collections.abc import Iterable
 from typing import Any
 from warnings import warn
 
-from .._core.game import Game, die_of, kept_by, rules_of, value_of
+from .._core.game import Game, die_of, kept_by, value_of
 from .._core.turn import usual_upcoming
+from .._loading.assembly import rules_of
 from .._model.codec import encode_plain
 from .._model.errors import describe
 from .._model.nodes import Node

@@ -7,9 +7,8 @@ from datetime import date, datetime, time
 from math import isfinite
 from typing import Any, TypeVar
 
-from .._core.game import rules_of
-from .._core.rules import Rules
 from .._core.turn import settle
+from .._loading.assembly import Assembly, rules_of
 from .._model.errors import quote
 from .._model.nodes import Node
 from .._model.plain import HUGE, is_storable
@@ -58,7 +57,7 @@ def _by_move_table(notes: Mapping[int, Sequence[Comment | Claim]]) -> list[dict[
 
 
 def read_stored_record(
-    node: Node, rules: Rules | None, loose: Sequence[object] = ()
+    node: Node, rules: Assembly | None, loose: Sequence[object] = ()
 ) -> tuple[Moment, Margins, Result | None]:
     """It reads the latest position, and leaves the other positions and the moves for later."""
     required = ["rules", "names", "at_table", "notes", "start", "moves", "undo", "position", "result"]

@@ -7,7 +7,7 @@ from collections.abc import Iterable, Iterator, Mapping
 from contextlib import contextmanager
 from warnings import warn
 
-from .._core.plugins import Plugin
+from .._loading.plugins import Plugin
 from .._model.errors import add_remark, printable
 from .._model.nodes import fold, narrowed
 

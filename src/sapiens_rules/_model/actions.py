@@ -10,7 +10,7 @@ from .cells import Cell
 from .messages import Message
 from .tiles import Tile
 
-Choice: TypeAlias = tuple[int | str | Cell | Tile, ...]
+Arguments: TypeAlias = tuple[int | str | Cell | Tile, ...]
 """The words of an action after its name, as values. A seat among them is a `Seat`."""
 
 
@@ -69,7 +69,7 @@ class UseBonus(Action):
 
     scene: str
     """The bonus's scene."""
-    choice: Choice = ()
+    choice: Arguments = ()
     """The values that follow in its notation: tiles, cells, seats, numbers and words."""
 
     def __str__(self) -> str:
@@ -112,14 +112,14 @@ class PluginAction(Action):
 
     name: str
     """The name of its `ExtraAction` or `Decision`."""
-    choice: Choice = ()
+    choice: Arguments = ()
     """The values that follow in its notation: tiles, cells, seats, numbers and words."""
 
     def __str__(self) -> str:
         return " ".join(map(str, (self.name, *self.choice)))
 
 
-def parts(action: Action) -> tuple[str, Choice]:
+def parts(action: Action) -> tuple[str, Arguments]:
     """An action's first word, and the values that follow it. A bonus's scene is the first of those."""
     match action:
         case Place(tile, first, second):

@@ -199,8 +199,3 @@ class Board(Immutable):
 
     def __reduce__(self) -> tuple[Any, ...]:
         return Board, (self.rows,)
-
-
-def board_bytes(board: Board) -> int:
-    """About how much memory a board holds, for the caches that keep one."""
-    return 2000 + 150 * board.width * board.height

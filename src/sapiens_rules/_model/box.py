@@ -2,10 +2,10 @@
 
 from __future__ import annotations
 
+from functools import lru_cache
 from typing import Any
 
-from .board import Board, Square, board_bytes
-from .cache import Cache
+from .board import Board, Square
 from .tiles import Tile
 
 Side = tuple[tuple[Square, ...], ...]
@@ -21,16 +21,11 @@ class Box:
         self.tiles = tiles
         self.left = left
         self.right = right
-        self._boards: Cache[tuple[int, int, int, int], Board] = Cache(1024, 8_000_000)
+        self.board = lru_cache(maxsize=256)(self._joined)  # games share a board, so it costs a game nothing
 
-    def board(self, left: int, left_side: int, right: int, right_side: int) -> Board:
-        """Join two halves. Games share the result, so a board costs a game nothing."""
-        key = left, left_side, right, right_side
-        if (board := self._boards.get(key)) is None:
-            rows = zip(self.left[left][left_side], self.right[right][right_side], strict=True)
-            board = Board(a + b for a, b in rows)
-            self._boards.put(key, board, board_bytes(board))
-        return board
+    def _joined(self, left: int, left_side: int, right: int, right_side: int) -> Board:
+        rows = zip(self.left[left][left_side], self.right[right][right_side], strict=True)
+        return Board(a + b for a, b in rows)
 
     def key(self) -> tuple[Any, ...]:
         return self.tiles, self.left, self.right

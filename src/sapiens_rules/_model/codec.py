@@ -136,7 +136,7 @@ FIELDS: dict[str, tuple[Callable[[Any], object], Callable[[Node], object]]] = {
     "Holder": (_same, _pile(POOL)),
     "Pile": (_same, _pile(POOL, STACK, OUT)),
     "Plain": (encode_plain, decode_plain),
-    "Choice": (encode_plain, _choice),
+    "Arguments": (encode_plain, _choice),
     "tuple[int, ...]": (list, lambda node: tuple(item.integer(-HUGE, HUGE) for item in node.items())),
     "tuple[Cell, ...]": (
         lambda cells: [str(cell) for cell in cells],

@@ -89,6 +89,12 @@ class MissingExtraError(SapiensError, ImportError):
     """A part of the library needs packages that one of its extras installs."""
 
 
+class ProgramError(SapiensError):
+    """The other program crashed, hung or answered nonsense. `request` is the line that it was given."""
+
+    request: str = ""
+
+
 def located(error: IllegalActionError, place: str, line: int | None, move: int, written: str) -> Exception:
     """The same refusal, of a move in a record."""
     found = IllegalActionError(error.reason, error.clause, error.action, move)

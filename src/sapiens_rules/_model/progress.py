@@ -17,10 +17,7 @@ def progress_bar(items: Iterable[Any] | None = None, shown: bool | None = None, 
     """A tqdm bar that leaves no line behind. By default it is `shown` only on a terminal or in a notebook."""
     from tqdm.auto import tqdm
 
-    class Bar(tqdm):  # type: ignore[type-arg]
-        monitor_interval = 0  # tqdm would start a thread, and forking beside one is not safe
-
-    return Bar(items, leave=False, disable=None if shown is None else not shown, **settings)
+    return tqdm(items, leave=False, disable=None if shown is None else not shown, **settings)
 
 
 def with_progress(items: Iterable[T], label: str, total: int | None = None) -> Iterable[T]:

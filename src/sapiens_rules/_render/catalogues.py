@@ -12,7 +12,7 @@ from pathlib import Path
 from typing import TypeAlias, cast
 from warnings import warn
 
-from .._core.rules import Rules
+from .._loading.assembly import Assembly
 from .._model.errors import listed, printable, quote
 from .po_files import Translation, read_po
 
@@ -24,7 +24,7 @@ _OWN = files("sapiens_rules") / "locale"
 _Folder: TypeAlias = "str | os.PathLike[str] | Traversable"
 
 
-def catalogue_for(rules: Rules, language: str) -> Catalogue:
+def catalogue_for(rules: Assembly, language: str) -> Catalogue:
     """Another plugin's files are read each time, so that its translator sees each edit."""
     plugins = [plugin for plugin in rules.plugins if plugin.about.catalogues]
     folders = tuple(cast(_Folder, plugin.about.catalogues) for plugin in plugins)

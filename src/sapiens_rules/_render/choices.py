@@ -7,10 +7,11 @@ from typing import Literal, cast
 
 from attrs import evolve, frozen
 
-from .._core.game import Game, legal_actions, rules_of
+from .._core.game import Game, legal_actions
 from .._core.moves import move_of
 from .._core.placement import first_way
-from .._core.previews import preview
+from .._core.visibility import preview
+from .._loading.assembly import rules_of
 from .._model import actions
 from .._model.actions import Action
 from .._model.cells import Cell
@@ -156,7 +157,7 @@ def _tile(game: Game, tile: Tile, holders: Sequence[Holder]) -> Pick:
     return _button("word", tile, _named(tile))  # one that is not in sight, such as a discard
 
 
-def _picks(game: Game, slots: Sequence[Slot], values: actions.Choice) -> Iterator[Pick]:
+def _picks(game: Game, slots: Sequence[Slot], values: actions.Arguments) -> Iterator[Pick]:
     """A seat or the pool is no pick of its own when a cell or a tile of it follows."""
     me, seats = game.me, range(len(game.players))
     holder: Holder | None = None

@@ -5,10 +5,11 @@ from __future__ import annotations
 from collections.abc import Iterable, Sequence
 from typing import Any
 
-from .._core.game import Game, rules_of
+from .._core.game import Game
 from .._core.moves import move_of
-from .._core.previews import preview
+from .._core.visibility import preview
 from .._formats.results import Result, result_of, result_table
+from .._loading.assembly import rules_of
 from .._model.cells import Cell
 from .._model.events import ROUTINE, Event, points_by_clause
 from .._model.phrases import Phrase

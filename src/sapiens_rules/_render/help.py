@@ -7,9 +7,9 @@ from typing import NamedTuple
 from weakref import WeakKeyDictionary
 
 from .._core import definitions as d
-from .._core.plugins import BASE
-from .._core.registry import Entry, Registry
-from .._core.rules import Rules
+from .._core.tables import BASE, Entry
+from .._loading.assembly import Assembly
+from .._loading.registry import Registry
 from .._model.phrases import Phrase
 from .in_force import rule_in_force
 from .plain_text import for_players
@@ -67,7 +67,7 @@ def help_topics(voice: Voice) -> list[Topic]:
     return topics
 
 
-def _outline(rules: Rules) -> list[Topic]:
+def _outline(rules: Assembly) -> list[Topic]:
     """The topics as phrases, which are the same in every language."""
     sections = _clauses_by_section(rules)
     topics = [Topic(_TABLE, title, text) for title, text in _LEGEND.items()]
@@ -88,7 +88,7 @@ def _add(topics: list[Topic], new: Topic) -> None:
     topics.append(new)
 
 
-def _text(rules: Rules, clause: str, section: Phrase) -> Phrase | None:
+def _text(rules: Assembly, clause: str, section: Phrase) -> Phrase | None:
     """A rule that its author did not describe is left out, unless it is a bonus or a token."""
     if clause in rules.registry.stated:
         return rule_in_force(rules, clause).text
@@ -99,7 +99,7 @@ def _text(rules: Rules, clause: str, section: Phrase) -> Phrase | None:
     return None
 
 
-def _clauses_by_section(rules: Rules) -> dict[str, Phrase]:
+def _clauses_by_section(rules: Assembly) -> dict[str, Phrase]:
     """The clauses that the definitions in force carry, and any others that an option or a plugin changes."""
     found: dict[str, Phrase] = {}
     for entry in rules.registry:
@@ -125,7 +125,7 @@ def _section(entry: Entry[d.Definition]) -> Phrase | None:
     return _SECTION_OF_KIND.get(type(definition))
 
 
-def _clauses_of(rules: Rules, entry: Entry[d.Definition]) -> Iterator[str]:
+def _clauses_of(rules: Assembly, entry: Entry[d.Definition]) -> Iterator[str]:
     """Its own clauses, and the one that it first had, whose text in force says what has changed."""
     definition = entry.definition
     first = rules.registry.first(type(definition), definition.name)
@@ -134,7 +134,7 @@ def _clauses_of(rules: Rules, entry: Entry[d.Definition]) -> Iterator[str]:
     return filter(None, (first.clause, entry.clause, *further, *stated_in))
 
 
-def _usual_tokens(rules: Rules) -> Iterator[tuple[Phrase, Phrase]]:
+def _usual_tokens(rules: Assembly) -> Iterator[tuple[Phrase, Phrase]]:
     """A title and a text for each token that has no rule of its own."""
     registry = rules.registry
     action, first = registry[d.UsualAction].get("token"), registry.first(d.UsualAction, "token").new

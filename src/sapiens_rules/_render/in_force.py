@@ -7,11 +7,10 @@ from collections.abc import Iterator
 
 from attrs import frozen
 
-from .._core.conflicts import erases, is_total
 from .._core.definitions import Ending, Option, Score, Setting, Touching, UsualAction, Winners
-from .._core.plugins import BASE
-from .._core.registry import Change
-from .._core.rules import Rules
+from .._core.tables import BASE
+from .._loading.assembly import Assembly
+from .._loading.registry import Change
 from .._model.phrases import Phrase, phrased
 
 _MARK = re.compile(r"\[(?:stated|ruling|printed)\] ")
@@ -36,7 +35,7 @@ def without_marks(text: str) -> str:
     return _EMPHASIS.sub(r"\1", _MARK.sub("", text))
 
 
-def rule_in_force(rules: Rules, clause: str) -> Rule:
+def rule_in_force(rules: Assembly, clause: str) -> Rule:
     registry = rules.registry
     title = Phrase(clause, registry.titles.get(clause, clause))
     carriers = {(c.kind, c.name): c for c in reversed(registry.changes) if c.clause == clause}
@@ -56,9 +55,9 @@ def rule_in_force(rules: Rules, clause: str) -> Rule:
     for number, change in enumerate(_changes_in_force(rules, clause)):
         changers.append(f"plugin {change.plugin}")
         news, is_stated = _news(rules, change, clause)
-        # A rule that one definition carries goes with it. Otherwise the rest of it still holds.
+        # A rule that one definition carries goes with it, unless a `Wrap` builds on that.
         is_alone = number == 0 and change.kind != "Setting" and [*carriers] == [(change.kind, change.name)]
-        if is_alone and is_total(rules, change):
+        if is_alone and change.verb != "wraps":
             void = Phrase("rule-void", "This rule does not hold as written. {news}", news=news)
             text = news if is_stated else void
         else:
@@ -66,11 +65,11 @@ def rule_in_force(rules: Rules, clause: str) -> Rule:
     return Rule(clause, title, text, tuple(dict.fromkeys(changers)))
 
 
-def _written(rules: Rules, clause: str) -> Phrase:
+def _written(rules: Assembly, clause: str) -> Phrase:
     return Phrase(clause, without_marks(rules.registry.clauses[clause]))
 
 
-def _changes_in_force(rules: Rules, clause: str) -> list[Change]:
+def _changes_in_force(rules: Assembly, clause: str) -> list[Change]:
     """The changes to the definitions that a clause speaks of, without those that a later one has erased."""
     registry, subjects, found = rules.registry, set[tuple[str, str]](), list[Change]()
     by_option = {entry.plugin for entry in registry[Option].values() if entry.definition.rewrites}
@@ -83,7 +82,7 @@ def _changes_in_force(rules: Rules, clause: str) -> list[Change]:
                 subjects.add(key)
                 found.append(change)
             continue
-        found = [c for c in found if (c.kind, c.name) != key or not erases(rules, change, c)]
+        found = [c for c in found if (c.kind, c.name) != key or not change.erases(c)]
         is_restated = change.new and change.new.definition.text and change.clause == clause
         # A plugin's options say what it changes under a clause that it keeps.
         is_explained = change.plugin in by_option and change.old and change.clause == change.old.clause != ""
@@ -92,7 +91,7 @@ def _changes_in_force(rules: Rules, clause: str) -> list[Change]:
     return found
 
 
-def _extended_by(rules: Rules, kind: str) -> str | None:
+def _extended_by(rules: Assembly, kind: str) -> str | None:
     """The clause that is no longer the whole truth once a definition of some kind is added."""
     if kind == "Token":
         token = rules.registry.first(UsualAction, "token").new
@@ -108,7 +107,7 @@ def _clauses_of(change: Change) -> Iterator[str]:
         yield from (value for name, value in vars(change.new.definition).items() if name.endswith("_clause"))
 
 
-def _news(rules: Rules, change: Change, clause: str) -> tuple[Phrase, bool]:
+def _news(rules: Assembly, change: Change, clause: str) -> tuple[Phrase, bool]:
     """What a change has made of a rule, and whether that is in its author's own words."""
     values, new = {"plugin": change.plugin, "name": change.name}, change.new and change.new.definition
     is_kept = change.old and change.clause == change.old.clause  # it only cites the clause that it changes

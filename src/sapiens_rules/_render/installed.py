@@ -10,10 +10,10 @@ import attrs
 from attrs import frozen
 
 from .._core.definitions import Option
-from .._core.loader import assemble
-from .._core.options import STANDARD
-from .._core.plugins import Plugin, installed, load_plugins
-from .._core.rules import Rules
+from .._loading.assembly import Assembly
+from .._loading.loader import assemble
+from .._loading.options import STANDARD
+from .._loading.plugins import Plugin, installed, load_plugins
 from .._model.errors import FormatError, describe
 from .plain_text import for_players
 from .voice import Voice
@@ -63,7 +63,7 @@ class PluginInfo:
         return attrs.asdict(self, value_serializer=lambda _, __, v: list(v) if isinstance(v, tuple) else v)
 
 
-def each_installed() -> Iterator[tuple[str, Rules | Exception]]:
+def each_installed() -> Iterator[tuple[str, Assembly | Exception]]:
     """Each plugin's name, with the smallest ruleset that has it or the error in loading that."""
     for name in dict.fromkeys(point.name for point in installed()):
         try:
@@ -78,7 +78,7 @@ def _with_requirements(name: str, asking: tuple[str, ...] = ()) -> list[str]:
     return list(dict.fromkeys([*earlier, name]))
 
 
-def plugin_info(name: str, rules: Rules | Exception, language: str = "en") -> PluginInfo:
+def plugin_info(name: str, rules: Assembly | Exception, language: str = "en") -> PluginInfo:
     if isinstance(rules, Exception):
         return PluginInfo(name, error=describe(rules))
     try:

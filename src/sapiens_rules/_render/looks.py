@@ -8,8 +8,8 @@ from unicodedata import combining, east_asian_width
 from zlib import crc32
 
 from .._core.definitions import Ground, Half, Piece, Scene
-from .._core.game import Game, kept_by, rules_of
-from .._core.rules import Rules
+from .._core.game import Game, kept_by
+from .._loading.assembly import Assembly, rules_of
 from .._model.board import Terrain
 from .._model.errors import printable
 from .._model.phrases import Phrase
@@ -47,7 +47,7 @@ class Look(NamedTuple):
         return 0.299 * red + 0.587 * green + 0.114 * blue < 140
 
 
-def look(rules: Rules, name: str, piece: bool = False) -> Look:
+def look(rules: Assembly, name: str, piece: bool = False) -> Look:
     """What the plugin gave, or else a colour that depends on the name alone, and no symbol."""
     if name == HIDDEN and rules.hidden_hands:
         return Look("#6b6258", "?")
@@ -60,7 +60,7 @@ def look(rules: Rules, name: str, piece: bool = False) -> Look:
     )
 
 
-def terrain_colour(rules: Rules, terrain: str) -> str:
+def terrain_colour(rules: Assembly, terrain: str) -> str:
     added = rules.registry[Ground].get(terrain)
     return _GROUND.get(terrain) or (added and added.definition.colour) or "#d9c7e8"
 

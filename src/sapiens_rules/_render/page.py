@@ -10,7 +10,7 @@ from string import Template
 
 from .._core.game import Game
 from .._core.turn import advance_logged
-from .._core.views import is_shown
+from .._core.visibility import is_shown
 from .._model.actions import Action
 from .._model.errors import printable
 from .._model.events import Event

@@ -5,9 +5,9 @@ from __future__ import annotations
 from .._core.game import Game, legal_actions
 from .._core.moves import Move, duty
 from .._core.placement import WayRules, first_way
-from .._core.rules import Rules
 from .._formats.moves import Forfeit
 from .._formats.results import Result, result_of
+from .._loading.assembly import Assembly
 from .._model import actions, events
 from .._model.actions import Action
 from .._model.events import sentence
@@ -15,7 +15,7 @@ from .._model.phrases import Phrase, phrased
 from .._model.tiles import Seat
 
 
-def event_phrase(rules: Rules, event: events.Event) -> Phrase:
+def event_phrase(rules: Assembly, event: events.Event) -> Phrase:
     """An event's own sentence, or one that reads better for players."""
     match event:
         case events.TileMoved(source="stack", target=int(seat)):
@@ -31,7 +31,7 @@ def event_phrase(rules: Rules, event: events.Event) -> Phrase:
     return sentence(event)
 
 
-def memory_phrase(rules: Rules, name: str, value: object) -> Phrase:
+def memory_phrase(rules: Assembly, name: str, value: object) -> Phrase:
     """A plugin's data. A flag that is set is said by its memory's title alone."""
     label = Phrase(name, "{name}", name=name)
     if value is True:
@@ -70,7 +70,7 @@ def status_phrase(game: Game, result: Result | None = None) -> Phrase:
     return Phrase("status-over", "Game over: {result} (scores: {scores})", result=won, scores=scores)
 
 
-def prompt_phrase(rules: Rules, game: Game, result: Result | None = None) -> Phrase:
+def prompt_phrase(rules: Assembly, game: Game, result: Result | None = None) -> Phrase:
     """What the game waits for, with its clause, in the words of the definition that offers it."""
     if game.is_over or result:
         return status_phrase(game, result).citing(rules.winners_clause)

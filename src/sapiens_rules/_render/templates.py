@@ -3,15 +3,14 @@
 from __future__ import annotations
 
 import ast
-import inspect
 import json
+import sys
 from collections.abc import Iterator
-from pathlib import Path
 
 from .._core import definitions as d
-from .._core.plugins import Plugin, SourceFile
-from .._core.registry import NAMED_TO_PLAYERS, Change, read_rulebook, rulebook_of
-from .._core.rules import Rules
+from .._loading.assembly import Assembly
+from .._loading.plugins import Plugin, SourceFile, source_texts
+from .._loading.registry import NAMED_TO_PLAYERS, Change, read_rulebook, rulebook_of
 from .in_force import without_marks
 
 _HEAD = """\
@@ -22,12 +21,12 @@ msgstr "Content-Type: text/plain; charset=UTF-8\\n"
 """
 
 
-def template(rules: Rules, plugin: Plugin) -> str:
+def template(rules: Assembly, plugin: Plugin) -> str:
     quoted = (json.dumps(text, ensure_ascii=False) for text in english_of(rules, plugin))
     return _HEAD.format(name=plugin.name) + "".join(f'\nmsgid {text}\nmsgstr ""\n' for text in quoted)
 
 
-def english_of(rules: Rules, plugin: Plugin) -> list[str]:
+def english_of(rules: Assembly, plugin: Plugin) -> list[str]:
     registry = rules.registry
     changes = [change for change in registry.changes if change.plugin == plugin.name]
     found = [plugin.about.description]
@@ -42,9 +41,7 @@ def english_of(rules: Rules, plugin: Plugin) -> list[str]:
 def _sources(plugin: Plugin) -> list[bytes]:
     if isinstance(plugin.source, SourceFile):
         return [plugin.source.text]
-    file = Path(inspect.getfile(plugin.thing if inspect.ismodule(plugin.thing) else type(plugin.thing)))
-    files = sorted(file.parent.rglob("*.py")) if file.name == "__init__.py" else [file]
-    return [file.read_bytes() for file in files]
+    return source_texts(plugin.module or sys.modules[type(plugin.thing).__module__])
 
 
 def sentences_in(source: bytes, returned: bool = True) -> Iterator[str]:

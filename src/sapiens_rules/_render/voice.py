@@ -5,7 +5,7 @@ from __future__ import annotations
 import copy
 from collections.abc import Sequence
 
-from .._core.rules import Rules
+from .._loading.assembly import Assembly
 from .._model.actions import Action
 from .._model.errors import printable
 from .._model.phrases import Noun, Phrase, english_plural, filled, placeholders
@@ -24,7 +24,7 @@ _SEAT_COLOURS = ("#b3261e", "#1f5fbf", "#1b7f4b", "#7b3fb0", "#b85c00", "#007a87
 
 class Voice:
     def __init__(
-        self, rules: Rules, language: str = "en", names: Sequence[str] = (), colours: Sequence[str] = ()
+        self, rules: Assembly, language: str = "en", names: Sequence[str] = (), colours: Sequence[str] = ()
     ) -> None:
         self.rules, self.language, self.names = rules, language_tag(language), tuple(names)
         self.colours, self.catalogue = tuple(colours), catalogue_for(rules, language)

@@ -1,13 +1,15 @@
-"""Playing the numbered games of a study, and keeping a way to see again any that raises."""
+"""Playing the numbered games of a study, and adding up what they give."""
 
 from __future__ import annotations
 
+from collections import Counter
+from collections.abc import Mapping
 from fractions import Fraction
 from random import Random
 from traceback import walk_tb
 from typing import NamedTuple
 
-from attrs import frozen
+from attrs import Factory, frozen
 
 from .._api.common import game_of
 from .._api.state import Ruleset, State
@@ -34,7 +36,7 @@ class Failure:
     """The text of a record that leads to the error, or empty if that came in setup."""
 
 
-class Outcome(NamedTuple):
+class Measured(NamedTuple):
     measures: dict[str, Fraction]
     scores: tuple[int, ...]
 
@@ -48,7 +50,7 @@ class Job:
     seed: int
 
 
-def play(job: Job, rules: Ruleset, number: int) -> Outcome | Failure:
+def play(job: Job, rules: Ruleset, number: int) -> Measured | Failure:
     seed = job.seed * 2**32 + number
     try:
         start = state = rules.new_game(len(job.bots), seed)
@@ -68,7 +70,7 @@ def play(job: Job, rules: Ruleset, number: int) -> Outcome | Failure:
             state, told = state.step(action)
             actions.append(action)
             tally.add(told)
-        return Outcome(tally.measures(state), state.scores)
+        return Measured(tally.measures(state), state.scores)
     except Exception as error:
         return Failure(number, seed, describe(error), _record(start, actions, state, error))
 
@@ -90,3 +92,58 @@ def _raises(state: State, action: Action) -> bool:
     except Exception:
         return True
     return False
+
+
+# Running totals that merge exactly. They count each value that a measure takes, and so soon stop growing.
+
+
+MOST_FAILURES = 10
+CHANGE = -1  # the second ruleset less the first
+_ZERO = Fraction(0)
+
+
+Values = Counter[Fraction]
+"""Of one measure, the number of games in which it had each value other than 0."""
+
+
+@frozen
+class Totals:
+    """`sums` is keyed by side and measure. A side is a ruleset's number, or `CHANGE`."""
+
+    games: int = 0
+    failed: int = 0
+    sums: Mapping[tuple[int, str], Values] = Factory(dict)
+    scores: Counter[int] = Factory(Counter)
+    failures: tuple[Failure, ...] = ()
+
+    def __add__(self, other: Totals) -> Totals:
+        sums = dict(self.sums)
+        for key, more in other.sums.items():
+            sums[key] = sums[key].copy() if key in sums else Values()
+            sums[key].update(more)
+        failures = sorted(self.failures + other.failures, key=lambda failure: failure.game)[:MOST_FAILURES]
+        return Totals(
+            self.games + other.games,
+            self.failed + other.failed,
+            sums,
+            self.scores + other.scores,
+            tuple(failures),
+        )
+
+
+def one_game(job: Job, number: int) -> Totals:
+    outcomes: list[Measured] = []
+    for rules in job.rulesets:
+        outcome = play(job, rules, number)
+        if isinstance(outcome, Failure):
+            return Totals(failed=1, failures=(outcome,))
+        outcomes.append(outcome)
+    sides = {side: outcome.measures for side, outcome in enumerate(outcomes)}
+    if len(sides) == 2:
+        sides[CHANGE] = {n: sides[1].get(n, _ZERO) - sides[0].get(n, _ZERO) for n in sides[0] | sides[1]}
+    sums = {(side, n): Values([v]) for side, values in sides.items() for n, v in values.items() if v}
+    return Totals(1, 0, sums, Counter(outcomes[0].scores))
+
+
+def batch(job: Job, games: range, size: int, first: int) -> Totals:
+    return sum((one_game(job, number) for number in games[first : first + size]), Totals())

@@ -6,9 +6,9 @@ from collections import Counter
 from collections.abc import Iterable
 from fractions import Fraction
 
-from .._api.arguments import tables
+from .._api.arguments import assembly_of
 from .._api.state import Ruleset, State
-from .._core.plugins import BASE
+from .._core.tables import BASE
 from .._model import events
 
 POINTS = ("food", "shelter")
@@ -19,7 +19,7 @@ SHARES, BONUS_USES, BONUS_YIELD = "Shares", "Bonus uses, for each player", "Bonu
 def layout(rulesets: Iterable[Ruleset], players: int, seen: Iterable[str]) -> dict[str, str]:
     """The group of every measure by its name, in the order of a report."""
     seats = [f"p{seat}" for seat in range(players)]
-    scenes = list({scene: None for rules in rulesets for scene in tables(rules).bonuses})
+    scenes = list({scene: None for rules in rulesets for scene in assembly_of(rules).bonuses})
     seen = set(seen)
     groups = {
         "Points": ["score", *POINTS, "winning score", *(f"score of {seat}" for seat in seats)],
@@ -43,7 +43,7 @@ class Tally:
 
     def __init__(self, rules: Ruleset) -> None:
         self.base_clauses = {
-            change.clause for change in tables(rules).registry.changes if change.plugin == BASE
+            change.clause for change in assembly_of(rules).registry.changes if change.plugin == BASE
         }
         self.counts: Counter[str] = Counter()
         self.decisions = 0

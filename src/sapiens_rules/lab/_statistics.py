@@ -9,8 +9,8 @@ from typing import NamedTuple
 
 from attrs import frozen
 
+from ._games import Values
 from ._measures import SHARES
-from ._totals import Values
 
 RISK = 0.05
 

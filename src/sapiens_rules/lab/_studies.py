@@ -3,24 +3,27 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
-from concurrent.futures import Executor
+from concurrent.futures import BrokenExecutor, Executor
+from contextlib import closing
+from functools import partial
 from typing import Any
 from warnings import warn
 
-from .._api.arguments import tables
+from .._api.arguments import assembly_of
 from .._api.state import Ruleset
 from .._core.setup import require_player_count
 from .._model.errors import SetupError, quote, unknown
 from .._model.progress import progress_bar
+from .._pool import confirm, spread
 from ..bots import BOTS, Bot
-from ._games import Job
+from ._games import CHANGE, Job, Totals, Values, batch, one_game
 from ._measures import layout
 from ._results import Comparison, Study
-from ._runs import Run
 from ._statistics import difference, estimate
-from ._totals import CHANGE, Totals, Values
 
 Bots = str | Bot | Sequence[str | Bot]
+_LARGEST_BATCH = 10
+_FEWEST_BATCHES = 100
 
 
 def simulate(
@@ -110,12 +113,7 @@ def _run(
         )
     seated = _seated(rulesets, players, bots)
     job = Job(rulesets, tuple(BOTS[bot] if isinstance(bot, str) else bot for bot in seated), seed)
-    with progress_bar(total=games, unit="game", shown=progress) as bar:
-        run = Run(job, games, bar.update)
-        run.play(workers, executor)
-    totals = run.totals
-    if run.lost_worker:
-        warn(f"a worker died, so the study has only the {totals.games} games that had finished", stacklevel=3)
+    totals = _played(job, games, workers, executor, progress)
     if totals.failed:
         warn(
             f"games that raised, and are left out: {totals.failed}; the first: {totals.failures[0].error}",
@@ -126,7 +124,36 @@ def _run(
         bot if isinstance(bot, str) else getattr(bot, "__name__", type(bot).__name__) for bot in seated
     )
     counts = {"games": totals.games, "failed": totals.failed, "failures": totals.failures}
-    return totals, groups, {**counts, "bots": names, "seed": seed, "interrupted": run.interrupted}
+    return (
+        totals,
+        groups,
+        {**counts, "bots": names, "seed": seed, "interrupted": totals.games + totals.failed < games},
+    )
+
+
+def _played(
+    job: Job, games: int, workers: int | None, executor: Executor | None, progress: bool | None
+) -> Totals:
+    """The totals of all the games, or of those that had finished before Ctrl-C or a worker's death."""
+    # A batch saves the cost of sending each game, and many batches let the workers finish together.
+    size = 1 if workers == 1 else max(1, min(_LARGEST_BATCH, games // _FEWEST_BATCHES))
+    work, totals = partial(batch, job, range(games), size), Totals()
+    results = spread(work, range(0, games, size), workers, executor)
+    try:
+        with progress_bar(total=games, unit="game", shown=progress) as bar, closing(results):
+            for more in results:
+                totals += more
+                bar.update(more.games + more.failed)
+        for failure in totals.failures[:1] if workers != 1 else ():
+            confirm(1, one_game(job, failure.game).failed)  # cloudpickle copies some objects wrongly
+    except KeyboardInterrupt:
+        pass
+    except Exception as error:
+        # Dask has a class of its own for this.
+        if not isinstance(error, BrokenExecutor) and type(error).__name__ != "KilledWorker":
+            raise
+        warn(f"a worker died, so the study has only the {totals.games} games that had finished", stacklevel=4)
+    return totals
 
 
 def _seated(rulesets: tuple[Ruleset, ...], players: int | None, bots: Bots) -> list[str | Bot]:
@@ -137,9 +164,9 @@ def _seated(rulesets: tuple[Ruleset, ...], players: int | None, bots: Bots) -> l
         players = len(given) if len(given) > 1 else min(shared or rulesets[0].player_counts)
     for rules in rulesets:
         try:
-            players = require_player_count(tables(rules), players)
+            players = require_player_count(assembly_of(rules), players)
         except SetupError as error:
-            raise SetupError(f"{tables(rules).describe()}: {error}") from None
+            raise SetupError(f"{assembly_of(rules).describe()}: {error}") from None
     if len(given) not in (1, players):
         raise SetupError(
             f"there are {len(given)} bots for {players} players; give one for all, or one for each"

@@ -10,7 +10,7 @@ from gymnasium import logger, spaces
 from pettingzoo import AECEnv
 from pettingzoo.utils.wrappers import OrderEnforcingWrapper
 
-from .._api.arguments import tables
+from .._api.arguments import assembly_of
 from .._api.common import game_of
 from .._api.state import Ruleset, State
 from .._core.game import Game
@@ -63,7 +63,7 @@ class SapiensEnv(AECEnv[str, Observation, int]):
         if render_mode is not None and render_mode not in _RENDER_MODES:
             raise SetupError(unknown("render mode", render_mode, _RENDER_MODES))
         self.render_mode = render_mode
-        self.game = (Ruleset.load() if rules is None else Ruleset(tables(rules))).new_game(players, 0)
+        self.game = (Ruleset.load() if rules is None else Ruleset(assembly_of(rules))).new_game(players, 0)
         self._prepare()
         self._seeds = seeded(None)
         self.possible_agents = [f"player_{seat}" for seat in range(len(self.game.players))]
@@ -163,8 +163,8 @@ class SapiensEnv(AECEnv[str, Observation, int]):
 
     def _prepare(self) -> None:
         self._legal = None
-        self._numbering = Numbering(tables(self.game.rules))
-        self._observer = Observer(tables(self.game.rules), self._numbering)
+        self._numbering = Numbering(assembly_of(self.game.rules))
+        self._observer = Observer(assembly_of(self.game.rules), self._numbering)
 
     def _enter(self, game: State) -> None:
         self.game = game

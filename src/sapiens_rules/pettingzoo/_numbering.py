@@ -8,8 +8,8 @@ from typing import Any, NamedTuple
 
 from .._core.game import Game
 from .._core.moves import Move
-from .._core.rules import Rules
 from .._formats.components import dealer_for
+from .._loading.assembly import Assembly
 from .._model import actions
 from .._model.actions import Action
 from .._model.cells import SIZE, Cell
@@ -61,7 +61,7 @@ class _Block(NamedTuple):
 
 
 class Numbering:
-    def __init__(self, rules: Rules) -> None:
+    def __init__(self, rules: Assembly) -> None:
         box, seats = dealer_for(rules).box, max(rules.player_counts)
         lefts, rights = ([side for half in halves for side in half] for halves in (box.left, box.right))
         self.has_secrets = rules.has_secrets

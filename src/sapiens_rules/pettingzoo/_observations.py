@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
+from functools import lru_cache
 from operator import attrgetter
 
 import numpy as np
@@ -10,9 +11,8 @@ from numpy.typing import NDArray
 
 from .._core.game import Game, evolve
 from .._core.player import Player
-from .._core.rules import Rules
+from .._loading.assembly import Assembly
 from .._model.board import Board, Terrain
-from .._model.cache import Cache
 from .._model.errors import PluginError
 from .._model.tiles import HIDDEN, Tile
 from .._model.words import Phase
@@ -45,7 +45,7 @@ class _Sparse:
 
 
 class Observer:
-    def __init__(self, rules: Rules, numbering: Numbering) -> None:
+    def __init__(self, rules: Assembly, numbering: Numbering) -> None:
         self.rules, self.numbering = rules, numbering
         self.halves = {half: at for at, half in enumerate([*rules.halves, *[HIDDEN] * rules.hidden_hands])}
         self.scenes = {scene: at for at, scene in enumerate(rules.scenes)}
@@ -59,7 +59,7 @@ class Observer:
             *(("piece", piece) for piece in rules.pieces),
         ]
         self.planes = {plane: index for index, plane in enumerate(planes)}
-        self._printed: Cache[Board, Vector] = Cache(64, 8_000_000)
+        self._printed = lru_cache(maxsize=64)(self._printed_on)
         self._last: dict[int, tuple[Player, Vector]] = {}
         self._counted: tuple[tuple[Tile, ...], Vector] | None = None
 
@@ -89,14 +89,12 @@ class Observer:
 
     def _printed_on(self, board: Board) -> Vector:
         """The planes of a board that never change."""
-        if (printed := self._printed.get(board)) is not None:
-            return printed
         height, width, plane = self.numbering.height, self.numbering.width, self.planes
         grid, food = np.zeros((height, width, len(plane)), np.float32), plane["printed", "food"]
         for cell in board.cells:
             grid[cell.row, cell.column, plane["terrain", board[cell].terrain]] = 1
             grid[cell.row, cell.column, food : food + 3] = board[cell][1:]
-        return self._printed.put(board, grid.ravel(), grid.nbytes)
+        return grid.ravel()
 
     def _on_board(self, seat: int, player: Player) -> Vector:
         """A seat's planes. Most moves change no board, so the last planes of each seat are kept."""
@@ -112,7 +110,7 @@ class Observer:
         marks += [(cell, plane["abandoned", ""]) for cell in player.abandoned_cells]
         marks += [(cell, plane["token", scene]) for cell, scene in player.unclaimed.items()]
         marks += [(cell, plane["piece", piece]) for cell, piece in player.pieces.items()]
-        planes = self._printed_on(player.board).copy()
+        planes = self._printed(player.board).copy()
         planes[[(cell.row * width + cell.column) * len(plane) + at for cell, at in marks]] = 1
         self._last[seat] = player, planes
         return planes

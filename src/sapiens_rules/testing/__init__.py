@@ -2,14 +2,14 @@
 
 from .._model.errors import require_extra
 
-require_extra("testing", "hypothesis")
+require_extra("testing", "hypothesis", "cloudpickle", "loky", "tqdm")
 
 from . import strategies  # noqa: E402
 from ._check import Report, check_moves, check_ruleset  # noqa: E402
-from ._differences import differences  # noqa: E402
-from ._faults import RulesFault  # noqa: E402
-from ._finding import Witness, find  # noqa: E402
+from ._diff import differences  # noqa: E402
+from ._find import Witness, find  # noqa: E402
 from ._machine import machine_for  # noqa: E402
+from ._referee import RulesFault  # noqa: E402
 from ._scenario import BOARD, play, position, refusal  # noqa: E402
 from ._telling import Difference, Differences  # noqa: E402
 

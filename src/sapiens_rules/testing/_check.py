@@ -4,33 +4,38 @@ from __future__ import annotations
 
 from collections import Counter
 from collections.abc import Collection, Iterable, Iterator, Mapping
-from contextlib import closing
+from contextlib import closing, suppress
+from functools import cached_property
 from math import ceil
 from typing import NamedTuple
 
 from attrs import Factory, frozen
 
 from .._api.state import Ruleset, State
-from .._core.trace import watching
+from .._core.blame import watching
 from .._core.turn import MOST_DECISIONS
 from .._formats.components import dealer_for
 from .._model.actions import Action
 from .._model.errors import FormatError, SetupError, quote
-from .._model.progress import with_progress
-from ._faults import RulesFault, fault_report, shrunk
-from ._generator import Position
-from ._invariants import CONSERVING, CORE, Move
+from .._model.progress import progress_bar, with_progress
+from .._pool import confirm, spread
+from ._checklist import Checklist
+from ._examples import Position
+from ._invariants import CONSERVING, CORE
 from ._mistakes import Mistakes
-from ._referee import Breach, Referee
-from ._rulebook import Rulebook
-from ._search import Deal, Search, by_kind, event_names, seatings, situations, worth_reaching
+from ._referee import Breach, Referee, RulesFault, fault_report, shrunk
+from ._search import Deal, Search, Visit, by_kind, event_names, seatings, situations, worth_reaching
 from ._small_cases import Family, families
-from ._workers import mapped
 
 _USUAL_GAMES = 40
 _BATCH = 500
 # What the small cases leave to the games: all that holds of any ruleset, but for what is conserved.
-_LEFT_TO_GAMES = frozenset(CORE) - {*CONSERVING, "no-overlap", "no-duplicates", "listed-actions-unopposed"}
+_LEFT_TO_GAMES = frozenset([*CORE, "one-token-a-turn"]) - {
+    *CONSERVING,
+    "no-overlap",
+    "no-duplicates",
+    "listed-actions-unopposed",
+}
 # After one of these the state is not valid, so that any further fault might only follow from it.
 _SPOILING = (*CONSERVING, "same-action-same-state", "global-random-untouched")
 _COMPLETE = "These are all such cases for these rules."
@@ -41,7 +46,7 @@ _ASSUMED = (
 )
 
 
-@frozen(getstate_setstate=False)
+@frozen
 class Report:
     """What a check covered."""
 
@@ -102,30 +107,43 @@ def check_ruleset(
         raise SetupError(f"a check needs a ruleset and at least 1 game, not {quote(games)}")
     if exhaustive and not positions:
         raise SetupError("the small cases are positions, so an exhaustive check cannot do without those")
-    check, counts = _Check(rules, seed), seatings(rules)
-    for number in with_progress(range(games), "games"):
-        check.game(counts[(number + seed) // 2 % len(counts)], dealt=not positions or number % 5 == 0)
-    check.setup(seed)
-    covered = [*check.small_cases(games / _USUAL_GAMES, exhaustive)] if positions else []
+    check, counts, covered = _Check(rules, seed), seatings(rules), list[str]()
+    with suppress(_Stopped):
+        for number in with_progress(range(games), "games"):
+            check.game(counts[(number + seed) // 2 % len(counts)], dealt=not positions or number % 5 == 0)
+        check.setup(seed)
+        if positions:
+            covered += check.small_cases(games / _USUAL_GAMES, exhaustive)
     if check.faults:
         raise check.fault()
-    book = check.book
+    checklist = check.checklist
     return Report(
         games,
         check.decisions,
-        tuple(name for name in book.texts if name not in book.set_aside),
+        tuple(name for name in checklist.texts if name not in checklist.set_aside),
         dict(sorted(check.reached.items())),
-        {name: tuple(plugins) for name, plugins in book.set_aside.items()},
-        tuple(name for name in book.set_aside if name not in book.needed),
-        tuple(sorted(f'{kind.__name__} "{name}"' for kind, name in book.allowed_for)),
+        {name: tuple(plugins) for name, plugins in checklist.set_aside.items()},
+        tuple(name for name in checklist.set_aside if name not in checklist.needed),
+        tuple(sorted(f'{kind.__name__} "{name}"' for kind, name in checklist.allowed_for)),
         check.mistakes.warnings(),
-        tuple(name for name in worth_reaching(book.tables) if name not in check.reached),
+        tuple(name for name in worth_reaching(checklist.assembly) if name not in check.reached),
         tuple(covered),
     )
 
 
+class _Stopped(Exception):
+    """A fault has been noted after which the check cannot go on."""
+
+
 class _Batch(NamedTuple):
-    """What came of some small cases."""
+    """Some small cases of one family, by their indices."""
+
+    family: int
+    indices: range
+
+
+class _Tried(NamedTuple):
+    """What came of a batch."""
 
     cases: int
     reached: Counter[str]
@@ -133,27 +151,61 @@ class _Batch(NamedTuple):
     needed: set[str]
 
 
+class _Worker:
+    """Tries a batch, with a result that depends on no other batch. `waived` are the faults found so far."""
+
+    def __init__(self, rules: Ruleset, one_hand: bool, waived: set[str]) -> None:
+        self.rules, self.one_hand, self.waived = rules, one_hand, waived
+
+    @cached_property
+    def families(self) -> list[Family]:
+        return families(self.rules, self.one_hand)
+
+    def checked(self, batch: _Batch) -> tuple[_Check, int]:
+        check, cases = _Check(self.rules, batch.indices.start, self.waived), 0
+        with suppress(_Stopped):
+            for index in batch.indices:
+                cases += check.case(self.families[batch.family], index, every_action=True)
+        return check, cases
+
+    def __call__(self, batch: _Batch) -> _Tried:
+        check, cases = self.checked(batch)
+        return _Tried(cases, check.reached, {*check.faults}, check.checklist.needed)
+
+
+def _batches(kinds: list[Family]) -> list[_Batch]:
+    every = [range(len(family.keys)) for family in kinds]
+    return [_Batch(n, own[at : at + _BATCH]) for n, own in enumerate(every) for at in own[::_BATCH]]
+
+
 class _Check:
     """One run. It goes on past a fault that a house rule may mean, so as to name every set-aside at once."""
 
-    def __init__(self, rules: Ruleset, seed: int) -> None:
-        self.book, self.search = Rulebook(rules), Search(seed)
-        self.mistakes, self.reached, self.decisions = Mistakes(self.book.tables), Counter[str](), 0
+    def __init__(self, rules: Ruleset, seed: int, waived: Collection[str] = ()) -> None:
+        self.checklist, self.search, self.waived = Checklist(rules), Search(seed), waived
+        self.reached, self.decisions = Counter[str](), 0
         self.faults: dict[str, tuple[Referee, Breach]] = {}
-        self.is_shipped = all(plugin.is_shipped for plugin in self.book.tables.plugins)
+        self.is_shipped = all(plugin.is_shipped for plugin in self.checklist.assembly.plugins)
+
+    @cached_property
+    def mistakes(self) -> Mistakes:
+        return Mistakes(self.checklist.assembly)
 
     def game(self, players: int, dealt: bool) -> None:
-        origin = self.search.start(self.book.rules, players, dealt)
+        origin = self.search.start(self.checklist.rules, players, dealt)
         with watching() as noted:
-            moves = self._play(origin, None, MOST_DECISIONS, costly_every=6)
+            visits = self._play(origin, None, MOST_DECISIONS, costly_every=6)
         self.mistakes.note(noted)
-        self.decisions += len(moves)
-        for move in moves:
-            self.mistakes.watch(move)
-            self.reached.update(situations(move.transition()))
+        self.mistakes.calls.replay(origin, visits)
+        for visit in visits[1:]:
+            self.decisions += 1
+            self.mistakes.watch(visit.move)
+            self.reached.update(situations(visit.move))
         if isinstance(origin, Deal):
             self.reached.update(
-                event_names(dealer_for(self.book.tables).opening_events(self.book.tables, *origin))
+                event_names(
+                    dealer_for(self.checklist.assembly).opening_events(self.checklist.assembly, *origin)
+                )
             )
 
     def _play(
@@ -163,23 +215,23 @@ class _Check:
         longest: int,
         costly_every: int,
         waived: Collection[str] = (),
-    ) -> list[Move]:
+    ) -> list[Visit]:
         """Play on from an origin. After a fault that may be meant, it starts again without that invariant."""
         while True:
-            referee = Referee(self.book, costly_every, {*waived, *self.faults})
+            referee = Referee(self.checklist, costly_every, {*waived, *self.waived, *self.faults})
             try:
                 referee.start(origin)
-                while (legal := referee.state.legal_actions()) and len(referee.actions) < longest:
-                    referee.play(first if first and not referee.actions else self.search.choose(legal))
+                while (legal := referee.state.legal_actions()) and referee.visit.depth < longest:
+                    referee.play(first if first and not referee.visit.depth else self.search.choose(legal))
             except Breach as breach:
                 self._note(referee, breach)
             else:
-                return referee.moves
+                return referee.visits
 
     def _note(self, referee: Referee, breach: Breach) -> None:
         self.faults.setdefault(breach.invariant, (referee, breach))
         if self.is_shipped or not breach.may_be_meant or breach.invariant in _SPOILING:
-            raise self.fault()
+            raise _Stopped
 
     def fault(self) -> RulesFault:
         (referee, breach), *others = self.faults.values()
@@ -188,12 +240,12 @@ class _Check:
 
     def setup(self, seed: int) -> None:
         """A few games may all start from positions, so this deals once for every number of players."""
-        for players in seatings(self.book.rules):
+        for players in seatings(self.checklist.rules):
             self._play(Deal(players, seed), None, 0, costly_every=0)
-        referee = Referee(self.book)
-        referee.origin = Deal(seatings(self.book.rules)[0], seed)
+        referee = Referee(self.checklist)
+        referee.origin = Deal(seatings(self.checklist.rules)[0], seed)
         try:
-            found = Referee.attempt(lambda: list(self.book.setup_faults(seed)))
+            found = Referee.attempt(lambda: list(self.checklist.setup_faults(seed)))
         except Breach as breach:
             found = []
             self._note(referee, breach)
@@ -202,10 +254,12 @@ class _Check:
 
     def small_cases(self, share: float, exhaustive: bool) -> Iterator[str]:
         """Try them, and say what was tried."""
-        kinds = families(self.book.rules, one_hand=exhaustive and self.is_shipped)
-        counts = (
-            self._every_case(kinds) if exhaustive else [self._some_cases(family, share) for family in kinds]
-        )
+        one_hand = exhaustive and self.is_shipped
+        kinds = families(self.checklist.rules, one_hand)
+        if exhaustive:
+            counts = self._every_case(kinds, _Worker(self.checklist.rules, one_hand, {*self.faults}))
+        else:
+            counts = [self._some_cases(family, share) for family in kinds]
         for family, count in zip(kinds, counts, strict=True):
             yield f"{count:,} of {len(family.keys):,} {family.text}"
         if exhaustive:
@@ -215,39 +269,27 @@ class _Check:
         count = min(len(family.keys), ceil(share * (family.usual or len(family.keys))))
         indices = sorted(self.search.rng.sample(range(len(family.keys)), count))
         cases = with_progress(indices, "small cases")
-        return sum(self._case(family, index, self.reached, every_action=False) for index in cases)
+        return sum(self.case(family, index, every_action=False) for index in cases)
 
-    def _every_case(self, kinds: list[Family]) -> list[int]:
-        def run(batch: tuple[int, range]) -> _Batch:
-            reached = Counter[str]()
-            count = sum(self._case(kinds[batch[0]], index, reached, every_action=True) for index in batch[1])
-            return _Batch(count, reached, {*self.faults}, self.book.needed)
-
-        def in_worker(batch: tuple[int, range]) -> _Batch | None:
-            try:
-                return run(batch)
-            except RulesFault:
-                return None
-
-        sizes = [len(family.keys) for family in kinds]
-        batches = [
-            (n, range(at, min(at + _BATCH, size)))
-            for n, size in enumerate(sizes)
-            for at in range(0, size, _BATCH)
-        ]
-        counts = [0] * len(kinds)
-        with closing(mapped(in_worker, batches, [len(cases) for _, cases in batches])) as results:
-            for batch, result in zip(batches, results, strict=True):
-                # A fault cannot be sent from a worker, so it is found again here.
-                done = run(batch) if result is None or result.faults - {*self.faults} else result
-                counts[batch[0]] += done.cases
-                self.reached += done.reached
-                self.book.needed |= done.needed
+    def _every_case(self, kinds: list[Family], worker: _Worker) -> list[int]:
+        batches, counts = _batches(kinds), [0] * len(kinds)
+        total = sum(len(batch.indices) for batch in batches)
+        with progress_bar(total=total, unit=" cases") as bar, closing(spread(worker, batches)) as results:
+            for batch, tried in zip(batches, results, strict=True):
+                if tried.faults - {*self.faults}:  # a fault cannot be sent, so it is found again here
+                    faults = worker.checked(batch)[0].faults
+                    confirm(tried.faults, {*faults})
+                    for referee, breach in faults.values():
+                        self._note(referee, breach)
+                counts[batch.family] += tried.cases
+                self.reached += tried.reached
+                self.checklist.needed |= tried.needed
+                bar.update(len(batch.indices))
         return counts
 
-    def _case(self, family: Family, index: int, reached: Counter[str], every_action: bool) -> bool:
+    def case(self, family: Family, index: int, every_action: bool) -> bool:
         """Whether these rules have such a case. Unless `every_action`, a long list of one kind is sampled."""
-        referee = Referee(self.book)
+        referee = Referee(self.checklist)
         try:
             if (position := family.position(family.keys[index])) is None:
                 return False
@@ -260,14 +302,17 @@ class _Check:
             for action in (
                 actions if every_action or len(actions) <= 8 else self.search.rng.sample(actions, 2)
             ):
-                for move in self._play(referee.state, action, family.moves, 0, _LEFT_TO_GAMES):
-                    reached.update(situations(move.transition()))
+                visits = self._play(referee.state, action, family.moves, 0, _LEFT_TO_GAMES)
+                for visit in visits[1:]:
+                    self.reached.update(situations(visit.move))
+                if not every_action:
+                    self.mistakes.calls.replay(position, visits)
         return True
 
 
 def check_moves(start: State, moves: Iterable[Action | str]) -> State:
     """Play some `moves` from a `start` under every invariant, and give the state that they lead to."""
-    referee = Referee(Rulebook(start.rules))
+    referee = Referee(Checklist(start.rules))
     try:
         referee.start(start)
         for move in moves:

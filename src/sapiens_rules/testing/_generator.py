@@ -16,11 +16,10 @@ from typing import Any, NamedTuple, TypeAlias, TypeVar
 from .._api.common import game_of
 from .._api.state import State
 from .._core import definitions as d
-from .._core.game import rules_of
-from .._core.plugins import BASE
-from .._core.rules import Rules
+from .._core.tables import BASE
 from .._formats.boards import read_board
 from .._formats.positions import ground_misfit
+from .._loading.assembly import Assembly, rules_of
 from .._model import actions
 from .._model.actions import Action
 from .._model.board import Board
@@ -28,9 +27,9 @@ from .._model.cells import Cell
 from .._model.nodes import Node
 from .._model.tiles import POOL, Marker, Placement, Seat, Tile
 from .._model.words import Slot, Word
+from ._examples import Position, board_of
 
 T = TypeVar("T")
-Position = dict[str, Any]
 
 
 class Several(NamedTuple):
@@ -86,13 +85,13 @@ def board_from(parts: dict[str, Any]) -> str:
         is_by_a_cave = any(squares.get(other) in _CAVES for other in cell.around())
         if word and not (word in _CAVES and is_by_a_cave):
             squares[cell] = word
-    return "\n".join(" ".join(squares[Cell.at(x, y)] for x in range(width)) for y in range(height))
+    return board_of(squares)
 
 
 class Generator:
     """`only_base` leaves out a house rule's counters, pieces and markers, whose limits only it knows."""
 
-    def __init__(self, rules: Rules, largest: int, only_base: bool) -> None:
+    def __init__(self, rules: Assembly, largest: int, only_base: bool) -> None:
         self.rules = rules
         self.counters, self.pieces, self.markers = (
             [name for name, entry in rules.registry[kind].items() if entry.plugin == BASE or not only_base]

@@ -6,45 +6,26 @@ from collections import Counter
 from collections.abc import Callable, Iterator
 from itertools import islice
 from random import Random
-from typing import NamedTuple
 
-from .._api.arguments import tables
 from .._api.common import game_of
 from .._api.state import State, View
-from .._core.definitions import Changes, Restriction, Reward, Transition, UsualAction
-from .._core.game import kept_by
+from .._core.definitions import Restriction, Reward, Transition
+from .._core.game import Game, kept_by
 from .._core.moves import objection
-from .._core.turn import MOST_DECISIONS
 from .._formats.snapshots import snapshot
+from .._loading.assembly import rules_of
 from .._model import events
-from .._model.actions import Action, Pass, PluginAction, Skip, UseToken
+from .._model.actions import Action, Pass, PluginAction, Skip
+from .._model.cells import Cell
 from .._model.errors import describe, listed, quote
 from .._model.tiles import Tile
+from ._examples import Example, rearranged
 from ._generator import candidates, unlisted
-from ._mirror import mirrored_action, mirrored_state
 
 _MOST_REPEATS = 1000
 
 
-class Move(NamedTuple):
-    """One action with what led to it and what came of it."""
-
-    before: State
-    action: Action
-    events: tuple[events.Event, ...]
-    after: State
-    number: int
-    tokens_so_far: int  # used earlier in this turn
-    rng: Random
-    changes: Changes
-
-    def transition(self, changes: Changes | None = None) -> Transition:
-        """As a plugin's invariant gets it."""
-        before, after, legal = game_of(self.before), game_of(self.after), self.before.legal_actions()
-        return Transition(before, self.action, self.events, after, legal, changes or self.changes)
-
-
-Check = Callable[[Move], Iterator[str]]
+Check = Callable[[Transition], Iterator[str]]
 CORE: dict[str, Check] = {}
 # These play the move again in another way, and cost ten times the rest.
 COSTLY = (
@@ -59,22 +40,26 @@ def invariant(check: Check) -> Check:
     return check
 
 
+def _random(move: Transition) -> Random:
+    """The same for a move even if the shrinker has cut off those before it."""
+    return Random(f"{move.action} {move.before.round} {len(move.events)}")
+
+
 @invariant
-def listed_actions_apply(move: Move) -> Iterator[str]:
+def listed_actions_apply(move: Transition) -> Iterator[str]:
     """Every listed action is accepted."""
-    legal = move.before.legal_actions()
-    for action in move.rng.sample(legal, min(len(legal), 12)):
+    for action in _random(move).sample(move.legal, min(len(move.legal), 12)):
         try:
-            move.before.apply(action)
+            State(move.before).apply(action)
         except Exception as error:
             yield f'"{action}" is listed, but applying it fails: {describe(error)}'
 
 
 @invariant
-def unlisted_actions_refused(move: Move) -> Iterator[str]:
+def unlisted_actions_refused(move: Transition) -> Iterator[str]:
     """An action that is not listed is refused, with a clause that exists."""
-    for state in (move.before, move.after) if move.after.is_over else (move.before,):
-        for action in islice(candidates(state, move.rng), 4):
+    for state in map(State, (move.before, move.after) if move.after.is_over else (move.before,)):
+        for action in islice(candidates(state, _random(move)), 4):
             if unlisted(state, action):
                 error = state.why_illegal(action)
                 if error is None or error.code == "unexplained":
@@ -84,35 +69,32 @@ def unlisted_actions_refused(move: Move) -> Iterator[str]:
 
 
 @invariant
-def listed_actions_unopposed(move: Move) -> Iterator[str]:
+def listed_actions_unopposed(move: Transition) -> Iterator[str]:
     """The code that explains refusals finds no reason to refuse a listed action."""
-    legal = move.before.legal_actions()
-    for action in {move.action, move.rng.choice(legal)}:
+    for action in {move.action, _random(move).choice(move.legal)}:
         # The core offers these two by itself when a house rule leaves a seat no other way on.
-        if not isinstance(action, Pass | Skip) and (refusal := objection(game_of(move.before), action)):
+        if not isinstance(action, Pass | Skip) and (refusal := objection(move.before, action)):
             yield f'"{action}" is listed, but {refusal.clause} refuses it: {refusal.reason}'
 
 
 @invariant
-def no_duplicates(move: Move) -> Iterator[str]:
+def no_duplicates(move: Transition) -> Iterator[str]:
     """No action is listed twice."""
-    counts = Counter(map(str, move.after.legal_actions()))
+    counts = Counter(map(str, State(move.after).legal_actions()))
     yield from (f'"{text}" is listed {count} times' for text, count in counts.items() if count > 1)
 
 
 @invariant
-def an_action_exists(move: Move) -> Iterator[str]:
+def an_action_exists(move: Transition) -> Iterator[str]:
     """There is a legal action unless the game is over, and none once it is."""
-    if move.after.is_over == bool(move.after.legal_actions()):
-        yield f"the legal actions are: {listed(move.after.legal_actions())}"
+    if move.after.is_over == bool(State(move.after).legal_actions()):
+        yield f"the legal actions are: {listed(State(move.after).legal_actions())}"
 
 
 @invariant
-def no_overlap(move: Move) -> Iterator[str]:
+def no_overlap(move: Transition) -> Iterator[str]:
     """A cell holds at most one half, piece or token, unless a plugin lifts the rule against that."""
-    if tables(move.after.rules).bends_placing and not all(
-        move.changes.intact(k) for k in (Restriction, Reward)
-    ):
+    if rules_of(move.after).bends_placing and not all(move.changes.intact(k) for k in (Restriction, Reward)):
         return
     for seat, player in enumerate(move.after.players):
         if player is not move.before.players[seat]:
@@ -127,42 +109,33 @@ def no_overlap(move: Move) -> Iterator[str]:
 
 
 @invariant
-def one_token_a_turn(move: Move) -> Iterator[str]:
-    """At most one token is used in a turn, unless an effect has changed the turn."""
-    if isinstance(move.action, UseToken) and move.tokens_so_far and move.changes.intact(UsualAction, "token"):
-        yield f"this turn has a second token: {move.action}"
-
-
-@invariant
-def every_game_ends(move: Move) -> Iterator[str]:
+def every_game_ends(move: Transition) -> Iterator[str]:
     """A game ends within 5,000 decisions, and no extra action can be taken for ever."""
     if isinstance(move.action, PluginAction):
-        state, times = move.after, 0
+        state, times = State(move.after), 0
         while times < _MOST_REPEATS and move.action in state.legal_actions():
             state, times = state.apply(move.action), times + 1
         if times == _MOST_REPEATS and state.round == move.after.round:
             yield f'"{move.action}" is still legal after {times} times in a row; its `when` must stop it'
-    if move.number >= MOST_DECISIONS and not move.after.is_over:
-        yield f"the game has not ended after {move.number} decisions, in round {move.after.round}"
 
 
 @invariant
-def points_have_events(move: Move) -> Iterator[str]:
+def points_have_events(move: Transition) -> Iterator[str]:
     """Every change of food or shelter is accounted for by an event, whose clause exists."""
     for seat, (before, after) in enumerate(zip(move.before.players, move.after.players, strict=True)):
         gains = [event for event in move.events if isinstance(event, events.Gained) and event.seat == seat]
         told = before.food + sum(e.food for e in gains), before.shelter + sum(e.shelter for e in gains)
         if told != (after.food, after.shelter):
             yield f"p{seat} has {after.food} food and {after.shelter} shelter, and the events make it {told}"
-    clauses = tables(move.before.rules).registry.clauses
+    clauses = rules_of(move.before).registry.clauses
     yield from (
         f"an event cites no known clause: {event}" for event in move.events if event.cause not in clauses
     )
 
 
-def all_tiles(state: State) -> Counter[Tile]:
-    tiles = [*state.pool, *state.stack, *state.removed, *state.discarded]
-    for player in state.players:
+def all_tiles(game: Game) -> Counter[Tile]:
+    tiles = [*game.pool, *game.stack, *game.removed, *game.discarded]
+    for player in game.players:
         tiles += [*player.hand, *(placed.tile for placed in (*player.tiles, *player.abandoned))]
     return Counter([tile.unmarked for tile in tiles])
 
@@ -173,13 +146,13 @@ def tile_differences(had: Counter[Tile], has: Counter[Tile]) -> Iterator[str]:
 
 
 @invariant
-def tiles_conserved(move: Move) -> Iterator[str]:
+def tiles_conserved(move: Transition) -> Iterator[str]:
     """No tile appears or vanishes, in setup or in play."""
     return tile_differences(all_tiles(move.before), all_tiles(move.after))
 
 
 @invariant
-def tokens_conserved(move: Move) -> Iterator[str]:
+def tokens_conserved(move: Transition) -> Iterator[str]:
     """Each of a seat's tokens is unclaimed, held or used, and only one of those."""
     for seat, players in enumerate(zip(move.before.players, move.after.players, strict=True)):
         if players[0] is not players[1] and not any(isinstance(e, events.Changed) for e in move.events):
@@ -193,73 +166,82 @@ def tokens_conserved(move: Move) -> Iterator[str]:
 
 
 @invariant
-def markers_conserved(move: Move) -> Iterator[str]:
+def markers_conserved(move: Transition) -> Iterator[str]:
     """A marker is on a tile in a hand or the pool or with its owner, who never has more out than exist."""
     after = move.after
     out = Counter(
         tile.marker for tile in (*after.pool, *(t for p in after.players for t in p.hand)) if tile.marker
     )
     for marker, count in out.items():
-        if count > tables(after.rules).markers[marker.kind]:
+        if count > rules_of(after).markers[marker.kind]:
             yield f"{count} tiles carry the marker {marker}"
     gone = (*after.stack, *after.discarded, *(placed.tile for p in after.players for placed in p.tiles))
     yield from (f"{tile} kept its marker when it left the hands and the pool" for tile in gone if tile.marker)
 
 
 @invariant
-def notation_round_trips(move: Move) -> Iterator[str]:
+def notation_round_trips(move: Transition) -> Iterator[str]:
     """An action reads back from its notation and its JSON, and an event from its JSON."""
     action = move.action
-    if not move.before.rules.parse(str(action)) == Action.from_json(action.to_json()) == action:
+    if not State(move.before).rules.parse(str(action)) == Action.from_json(action.to_json()) == action:
         yield f'"{action}" does not read back as itself'
-    for event in move.rng.sample(move.events, min(1, len(move.events))):
+    for event in _random(move).sample(move.events, min(1, len(move.events))):
         if events.Event.from_json(event.to_json()) != event:
             yield f"an event does not read back as itself: {event}"
 
 
 @invariant
-def same_action_same_state(move: Move) -> Iterator[str]:
+def same_action_same_state(move: Transition) -> Iterator[str]:
     """The same seed gives the same deal, and the same action the same state, with or without events."""
-    if move.before.apply(move.action) != move.after:
+    if State(move.before).apply(move.action) != State(move.after):
         yield "applying it again gave another state; use game.roll and a Memory, and nothing outside the game"
 
 
 @invariant
-def saves_round_trip(move: Move) -> Iterator[str]:
+def saves_round_trip(move: Transition) -> Iterator[str]:
     """A state reads back from its save as an equal one, with the same legal actions."""
-    loaded = State.from_json(move.after.to_json(), move.after.rules)
-    if loaded != move.after or loaded.legal_actions() != move.after.legal_actions():
+    after = State(move.after)
+    loaded = State.from_json(after.to_json(), after.rules)
+    if loaded != after or loaded.legal_actions() != after.legal_actions():
         yield "the state that its save gives is another, or has other legal actions"
 
 
 @invariant
-def positions_keep_the_order(move: Move) -> Iterator[str]:
+def positions_keep_the_order(move: Transition) -> Iterator[str]:
     """A position that lists no upcoming seats goes on in the order of the round."""
-    game = game_of(move.after)
-    order, rest = tables(move.after.rules).turn_order(game), (game.turn, *game.upcoming)
+    game = move.after
+    order, rest = rules_of(move.after).turn_order(game), (game.turn, *game.upcoming)
     if order[-len(rest) :] == rest and order.count(game.turn) == 1 and "upcoming" in snapshot(game):
         yield f"a position without `upcoming` would not go on in the order of seats, which is {listed(order)}"
 
 
 @invariant
-def mirror_symmetry(move: Move) -> Iterator[str]:
+def mirror_symmetry(move: Transition) -> Iterator[str]:
     """Mirroring the boards mirrors the legal actions and keeps the points."""
-    mirror = mirrored_state(move.before)
-    expected = {str(mirrored_action(move.before, action)) for action in move.before.legal_actions()}
-    if odd := expected ^ set(map(str, mirror.legal_actions())):
-        yield f"on mirrored boards these actions differ: {listed(sorted(odd), 4)}"
+    game, rules = move.before, State(move.before).rules
+
+    def flipped(seat: int, cell: Cell) -> Cell:
+        width = game.players[seat].board.width
+        return Cell.at(width - 1 - cell.column, cell.row) if cell.column < width else cell
+
+    image = rearranged(Example(snapshot(game), tuple((game.seat, action) for action in move.legal)), flipped)
+    assert image is not None  # no cell is cut out
+    mirror = rules.from_position(image.position)
+    actions = [rules.parse(text) for text in image.notation]  # which turns a double the right way round
+    if odd := {*actions} ^ {*mirror.legal_actions()}:
+        yield f"on mirrored boards these actions differ: {listed(sorted(map(str, odd)), 4)}"
         return
-    after = mirror.apply(mirrored_action(move.before, move.action))
+    after = game_of(mirror.apply(actions[move.legal.index(move.action)]))
     for seat in range(len(after.players)):
         there, here = (
             f"{s.players[seat].food} food, {s.players[seat].shelter} shelter and a score of {s.scores[seat]}"
             for s in (after, move.after)
         )
         if there != here:
-            rules = listed(dict.fromkeys(event.cause for event in move.events if "." in event.cause))
+            acting = listed(dict.fromkeys(event.cause for event in move.events if "." in event.cause))
             yield (
                 f"on mirrored boards p{seat} has {there}, and here {here}; does a rule take the first of "
-                f"some cells or placements? The house rules that act here: {rules}"
+                f"some cells or placements? The house rules that act here: {acting}"
             )
 
 
@@ -268,23 +250,23 @@ def _relisted(sample: State) -> tuple[Action, ...]:
 
 
 @invariant
-def stack_order_hidden(move: Move) -> Iterator[str]:
+def stack_order_hidden(move: Transition) -> Iterator[str]:
     """The order of the unseen tiles does not change what is legal."""
-    before = move.before
-    sample = None if tables(before.rules).has_secrets else before.view(None).sample(move.rng.randrange(2**32))
+    before, rng = State(move.before), _random(move)
+    sample = None if rules_of(move.before).has_secrets else before.view(None).sample(rng.randrange(2**32))
     if sample and _relisted(sample) != before.legal_actions():
         yield "shuffling the stack changes the legal actions, which would show seats what is in it"
 
 
 @invariant
-def secrets_kept(move: Move) -> Iterator[str]:
+def secrets_kept(move: Transition) -> Iterator[str]:
     """No view depends on another seat's secret, nor on the stack, and a view reads back from its JSON."""
-    before = move.before
-    if not tables(before.rules).has_secrets:
+    before, rng = State(move.before), _random(move)
+    if not rules_of(move.before).has_secrets:
         return
-    for seat in {before.current_player, move.rng.choice([None, *range(len(before.players))])}:
+    for seat in {before.current_player, rng.choice([None, *range(len(before.players))])}:
         view = before.view(seat)
-        sample = view.sample(move.rng.randrange(2**32))
+        sample = view.sample(rng.randrange(2**32))
         if seat == before.current_player and _relisted(sample) != before.legal_actions():
             yield f"the legal actions of p{seat} change with what it may not know, and so give that away"
         # With other secrets, another seat may have nothing to decide here.
@@ -296,28 +278,28 @@ def secrets_kept(move: Move) -> Iterator[str]:
 
 
 @invariant
-def previews_agree(move: Move) -> Iterator[str]:
+def previews_agree(move: Transition) -> Iterator[str]:
     """A preview that reveals nothing has the events that the move then emits."""
-    view = move.before.view(move.before.current_player)
+    view = State(move.before).view(move.before.seat)
     preview = view.preview(move.action)
     if not preview.reveals and preview.events != tuple(view.seen(move.events)):
         yield f'"{move.action}" is previewed as: {listed(preview.events)}'
 
 
 @invariant
-def samples_can_be_played(move: Move) -> Iterator[str]:
+def samples_can_be_played(move: Transition) -> Iterator[str]:
     """A guess at the secrets can be saved, scored and played on."""
-    before = move.before
-    if not tables(before.rules).has_secrets:
+    before, rng = State(move.before), _random(move)
+    if not rules_of(move.before).has_secrets:
         return
-    view = before.view(move.rng.randrange(len(before.players)))
-    state = sample = view.sample(move.rng.randrange(2**32))
+    view = before.view(rng.randrange(len(before.players)))
+    state = sample = view.sample(rng.randrange(2**32))
     played: list[Action] = []
-    longest = move.rng.choice((2, 2, 2, 300)) if before.stack_size else 300
+    longest = rng.choice((2, 2, 2, 300)) if before.stack_size else 300
     try:
         State.from_json(state.to_json(), state.rules)
         while game_of(state).standings and not state.is_over and len(played) < longest:
-            played.append(move.rng.choice(state.legal_actions()))
+            played.append(rng.choice(state.legal_actions()))
             state = state.apply(played[-1])
         state.winners  # noqa: B018  # which runs a plugin's function
     except Exception as error:

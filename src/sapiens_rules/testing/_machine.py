@@ -11,12 +11,11 @@ from hypothesis import note, stateful
 from hypothesis import strategies as st
 from hypothesis.control import current_build_context
 
-from .._api.arguments import tables
+from .._api.arguments import assembly_of
 from .._api.state import Ruleset, State
 from .._core.turn import MOST_DECISIONS
-from ._faults import fault_report
-from ._referee import Breach, Referee
-from ._rulebook import Rulebook
+from ._checklist import Checklist
+from ._referee import Breach, Referee, fault_report
 from ._search import Deal, Search
 from .strategies import _starts
 
@@ -29,18 +28,18 @@ def machine_for(rules: Ruleset) -> type[stateful.RuleBasedStateMachine]:
     Each of its steps plays one action or one round, and whatever is left of the game is played at the end.
     A subclass may read `self.state`, even in an `initialize` of its own.
     """
-    book = Rulebook(rules)
-    starts, box = _starts(rules), tables(rules).own_box
+    checklist = Checklist(rules)
+    starts, box = _starts(rules), assembly_of(rules).own_box
 
     class GameMachine(stateful.RuleBasedStateMachine):
         _referee: Referee | None = None
         # Hypothesis keys its database by a class's source, which is the same for all rules, and by this.
-        _hypothesis_internal_add_digest = tables(rules).fingerprint.digest + repr(box and box.key()).encode()
+        _hypothesis_internal_add_digest = assembly_of(rules).identity + repr(box and box.key()).encode()
 
         @stateful.initialize(start=starts)
         def begin(self, start: tuple[int, int] | dict[str, Any]) -> None:
             if self._referee is None:
-                referee = self._referee = Referee(book, costly_every=5)
+                referee = self._referee = Referee(checklist, costly_every=5)
                 self._watch(lambda: referee.start(Deal(*start) if isinstance(start, tuple) else start))
 
         @stateful.rule(pick=_PICKS)
@@ -57,8 +56,8 @@ def machine_for(rules: Ruleset) -> type[stateful.RuleBasedStateMachine]:
                 self.act(pick)
 
         def teardown(self) -> None:
-            if self._referee and self._referee.states and sys.exception() is None:
-                search = Search(len(self._referee.actions))
+            if self._referee and self._referee.visits and sys.exception() is None:
+                search = Search(self._referee.visit.depth)
                 while self._goes_on():
                     self._watch(lambda: self._judge.play(search.choose(self.state.legal_actions())))
 
@@ -75,7 +74,7 @@ def machine_for(rules: Ruleset) -> type[stateful.RuleBasedStateMachine]:
             return self._referee
 
         def _goes_on(self) -> bool:
-            return not self.state.is_over and len(self._judge.actions) < MOST_DECISIONS
+            return not self.state.is_over and self._judge.visit.depth < MOST_DECISIONS
 
         def _watch(self, step: Callable[[], None]) -> None:
             try:

@@ -2,37 +2,45 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator, Mapping
+from contextlib import suppress
+from functools import partial
 from typing import Any
 
-from .._api.arguments import tables
+from .._api.arguments import assembly_of
 from .._api.common import game_of
+from .._api.state import State
 from .._core import definitions as d
-from .._core.conflicts import conflicts
+from .._core.blame import watching
 from .._core.game import die_of
-from .._core.plugins import BASE
-from .._core.registry import Entry
-from .._core.rules import Rules
-from .._core.trace import watching
+from .._core.tables import BASE, Entry
+from .._formats.components import dealer_for
+from .._loading.assembly import Assembly
+from .._loading.loader import edited
+from .._loading.registry import bare
+from .._loading.validation import conflicts
 from .._model.errors import unknown
-from ._invariants import Move
-from ._muted_rules import moved, muted
+from ._checklist import moved, muted
+from ._search import Deal, Visit
+
+# The fields that are callable, but that a game does not call as it is played.
+_NOT_PLAY = ("on", "announces", "explain", "reason", "prompt", "guesses", "check")
 
 
 class Mistakes:
-    def __init__(self, rules: Rules) -> None:
-        self.rules = rules
-        self.found = dict.fromkeys([*conflicts(rules), *_shared_names(rules)])
+    def __init__(self, rules: Assembly) -> None:
+        self.rules, self.calls = rules, _Calls(rules)
+        self.found = dict.fromkeys([*conflicts(rules.registry, rules), *_shared_names(rules)])
         entries: list[Entry[Any]] = [
             e for kind in (d.Touching, d.Restriction, d.Veto, d.Score) for e in rules.registry[kind].values()
         ]
         # Each house rule that has yet to make a difference, with the rules that lack it.
         self.idle = {entry.author: (entry, self._without(entry)) for entry in entries if entry.plugin != BASE}
 
-    def _without(self, entry: Entry[Any]) -> Rules | None:
+    def _without(self, entry: Entry[Any]) -> Assembly | None:
         own = entry.plugin, type(entry.definition), entry.definition.name
         rules = muted(self.rules, lambda *other: other == own)
-        return rules and tables(rules)
+        return rules and assembly_of(rules)
 
     def note(self, noted: list[tuple[str, str]]) -> None:
         for kind, name in set(noted):
@@ -43,11 +51,11 @@ class Mistakes:
                     f"a rule reads something undefined, and finds none: {unknown(kind, name, known)}"
                 ] = None
 
-    def watch(self, move: Move) -> None:
+    def watch(self, move: d.Transition) -> None:
         with watching() as noted:
-            after = move.before.apply(move.action)
+            after = State(move.before).apply(move.action)
         rolls = [clause for kind, clause in noted if kind == "roll"]
-        if len(rolls) > die_of(game_of(after))[1] - die_of(game_of(move.before))[1]:
+        if len(rolls) > die_of(game_of(after))[1] - die_of(move.before)[1]:
             self.found[
                 f"{rolls[-1]} rolls a die and throws the game away, so the next roll is the same; "
                 "go on from it, as in `game, number = game.roll()`"
@@ -57,20 +65,74 @@ class Mistakes:
                 del self.idle[author]
 
     def warnings(self) -> tuple[str, ...]:
-        return (*sorted(self.found), *(f"{author} never made a difference" for author in self.idle))
+        uncalled = [label for label, was_called in self.calls.seen.items() if not was_called]
+        return (
+            *sorted(self.found),
+            *(
+                f"{label} was never called; it is rare, or another rule has switched it off"
+                for label in uncalled
+            ),
+            *(f"{author} never made a difference" for author in self.idle if str(author) not in uncalled),
+        )
 
 
-def _goes_otherwise(move: Move, rules: Rules) -> bool:
+class _Calls:
+    """Plays games again under rules that note each call of a house rule's functions, until all are called."""
+
+    def __init__(self, rules: Assembly) -> None:
+        self.house = {plugin.name for plugin in rules.plugins if not plugin.is_shipped}
+        self.seen: dict[str, bool] = {}  # for each definition with functions of its own
+        self.rules = edited(rules, self._noting) if self.house else rules
+
+    def _noting(self, plugin: str, item: Any) -> object:
+        if plugin not in self.house or isinstance(item, d.Remove):
+            return item
+        if isinstance(item, d.Wrap):
+            return item.but(change=lambda old: self._watched(plugin, item.change(old), vars(old)))
+        if isinstance(item, d.Replace):
+            return d.Replace(self._watched(plugin, item.definition, {}))
+        return self._watched(plugin, item, {})
+
+    def _watched(self, plugin: str, definition: d.Definition, old: Mapping[str, object]) -> d.Definition:
+        label = str(Entry(definition.but(name=bare(definition.name)), plugin, "").author)
+
+        def noting(function: Callable[..., object], *arguments: object) -> object:
+            self.seen[label] = True
+            return function(*arguments)
+
+        functions = {}
+        for name, value in vars(definition).items():
+            if callable(value) and name not in _NOT_PLAY and value is not old.get(name):
+                self.seen.setdefault(label, False)
+                functions[name] = partial(noting, value)
+        return definition.but(**functions)
+
+    def replay(self, origin: object, visits: list[Visit]) -> None:
+        if all(self.seen.values()):
+            return
+        with suppress(Exception):  # the referee judges the game itself
+            if isinstance(origin, Deal):
+                state = State(dealer_for(self.rules).new_game(self.rules, *origin))
+            else:
+                state = moved(visits[0].state, self.rules)
+            for _, action in visits[-1].moves():
+                state, _ = state.step(action)  # unlike `apply`, this scores the game at its end
+
+
+def _goes_otherwise(move: d.Transition, rules: Assembly) -> bool:
     try:
-        before = moved(move.before, rules)
+        before = moved(State(move.before), rules)
         after = before.apply(move.action)
-        pairs = (before, move.before), (after, move.after)
+        pairs = (before, State(move.before)), (after, State(move.after))
         return any((a.legal_actions(), a.scores) != (b.legal_actions(), b.scores) for a, b in pairs)
     except Exception:
         return True
 
 
-def _shared_names(rules: Rules) -> Iterator[str]:
-    for key, entry in rules.registry[d.Restriction].items():
-        if key != entry.definition.name:
-            yield f"{entry.author} has a name that base has, and both apply; rename it, or use Replace"
+def _shared_names(rules: Assembly) -> Iterator[str]:
+    """A definition with the name of one of the base game's is often meant to replace it."""
+    added = [change for change in rules.registry.changes if change.verb == "adds"]
+    usual = {(c.kind, c.name) for c in added if c.plugin == BASE and not c.kind.endswith("Invariant")}
+    for change in added:
+        if change.new and "." in change.name and (change.kind, bare(change.name)) in usual:
+            yield f"{change.new.author} has a name that base has, and both apply; rename it, or use Replace"

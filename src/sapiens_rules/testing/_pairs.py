@@ -1,18 +1,26 @@
-"""The two sides of a comparison, after the same moves: two rulesets, or a ruleset and a program."""
+"""Playing the same games on two sides, which are two rulesets or a ruleset and a program."""
 
 from __future__ import annotations
 
 from abc import ABC, abstractmethod
 from collections import Counter
-from collections.abc import Iterable, Sequence
-from typing import Any
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from itertools import islice
+from typing import Any, NamedTuple
 
 from .._api.common import game_of
-from .._api.state import State
-from .._core.game import kept_by, rules_of
+from .._api.state import Ruleset, State
+from .._core.game import kept_by
+from .._core.turn import MOST_DECISIONS
 from .._formats.protocol import OF_A_PLAYER, Things
+from .._loading.assembly import rules_of
 from .._model.actions import Action
-from ._visits import Visit
+from .._model.errors import SapiensError
+from .._model.events import Gained
+from .._model.progress import with_progress
+from ._examples import Example, Position
+from ._search import Chooser, Search, Visit
+from ._shrinker import shrink
 
 Outcome = dict[str, Any]
 """What a side says of a moment, by the keys of the line protocol, with `things` for its position."""
@@ -101,3 +109,111 @@ def _outcome(state: State, other: State) -> Outcome:
         for owner in None, *seats:
             things[owner, "data"] = {name: v for name, v in kept_by(game, owner).items() if name in shared}
     return outcome_of(state, things)
+
+
+# Finding and shrinking each way in which the sides differ.
+
+
+_KINDS = ("legal actions", "points", "who acts next", "result", "things")
+_MOST_OF_A_KIND = 4
+
+
+class Symptom(NamedTuple):
+    """A kind of difference, and what tells it from others of that kind: a verb, a key or some clauses."""
+
+    kind: str
+    topic: str = ""
+
+
+def symptoms(pair: Pair) -> list[Symptom]:
+    """How two sides differ. What only follows from another difference is left out."""
+    (ours, theirs), keys = pair.outcomes, pair.differing
+    if "seat" in keys and None in (ours["seat"], theirs["seat"]):
+        return [Symptom("result", "the end")]
+    if "food" in keys or "shelter" in keys:
+        events = {*pair.ours.events} ^ {*pair.theirs.events} if pair.theirs else set()
+        return [Symptom("points", " ".join(sorted({e.cause for e in events if isinstance(e, Gained)})))]
+    found = [Symptom("points", "scores")] if "scores" in keys else []
+    if "winners" in keys:
+        return found or [Symptom("result")]
+    if "seat" in keys:
+        return [*found, Symptom("who acts next")]
+    if "legal" in keys:
+        odd = odd_actions(theirs["legal"], ours["legal"]) or odd_actions(ours["legal"], theirs["legal"])
+        verb, *words = odd[0].split()
+        return [*found, Symptom("legal actions", f"bonus {words[0]}" if verb == "bonus" else verb)]
+    if "things" in keys:
+        _, key = differing(ours["things"], theirs["things"])[0]
+        return [*found, Symptom("things", key)]
+    return found
+
+
+def rules_pair(rules: Ruleset, other: Ruleset, position: Position) -> Pair | None:
+    """None if one side cannot hold the position, as when it has the other's own tiles."""
+    try:
+        return RulesPair(Visit.start(rules, position), Visit.start(other, position))
+    except SapiensError:
+        return None
+
+
+class SideBySide:
+    """The positions are made for each of the `rulesets` in turn, and `begin` gives both sides at one."""
+
+    def __init__(
+        self, rulesets: list[Ruleset], begin: Callable[[Position], Pair | None], search: Search
+    ) -> None:
+        self.rulesets, self.begin, self.search = rulesets, begin, search
+        self.states = self.games = 0  # in which something was compared
+        self.keys: Counter[str] = Counter()
+
+    def run(self, counts: Sequence[int]) -> list[tuple[str, Pair]]:
+        """Some small examples of each kind of difference, each with its kind."""
+        shortest: dict[Symptom, Pair] = {}
+        for pair in self.pairs(counts):
+            for symptom in symptoms(pair):
+                if symptom not in shortest or pair.ours.depth < shortest[symptom].ours.depth:
+                    shortest[symptom] = pair
+        ranked = sorted(shortest, key=lambda symptom: shortest[symptom].ours.depth)
+        chosen = [s for kind in _KINDS for s in [s for s in ranked if s.kind == kind][:_MOST_OF_A_KIND]]
+        return [
+            (symptom.kind, self.smallest(shortest[symptom], symptom))
+            for symptom in with_progress(chosen, "examples shrunk")
+        ]
+
+    def pairs(self, counts: Sequence[int]) -> Iterable[Pair]:
+        """Both sides at each state of many games, until the search's effort is spent."""
+        starts = islice(self.search.games(self.rulesets, counts), self.search.effort)
+        pairs = islice((pair for start in starts for pair in self._game(*start)), self.search.effort)
+        return with_progress(pairs, "states compared", self.search.effort)
+
+    def _game(self, position: Position, choose: Chooser) -> Iterator[Pair]:
+        pair, is_counted = self.begin(position), False
+        while pair:
+            if keys := pair.keys():
+                self.keys.update(keys)
+                self.states += 1
+                self.games += not is_counted
+                is_counted = True
+            yield pair
+            if not (pair.outcomes[1] or self.search.from_deals) and (later := pair.ours.turn_position()):
+                pair = self.begin(later)  # a program that declines a history may answer for this turn alone
+            elif (actions := pair.actions()) and pair.ours.depth < MOST_DECISIONS:
+                pair = pair.then(choose(pair.ours.state, actions))
+            else:
+                return
+
+    def smallest(self, pair: Pair, symptom: Symptom) -> Pair:
+        """A game from a deal must stay one, so it is not shrunk."""
+
+        def retry(example: Example) -> Pair | None:
+            return next((each for each in self._replayed(example) if symptom in symptoms(each)), None)
+
+        return pair if self.search.from_deals else shrink(pair, retry, lambda found: found.ours)
+
+    def _replayed(self, example: Example) -> Iterator[Pair]:
+        """A move that either side no longer allows is left out."""
+        if pair := self.begin(example.position):
+            yield pair
+            for move in example.notation:
+                if action := next((action for action in pair.actions() if str(action) == move), None):
+                    yield (pair := pair.then(action))

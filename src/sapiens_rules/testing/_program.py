@@ -1,4 +1,4 @@
-"""Another implementation: a program that answers each line of JSON."""
+"""Testing another implementation: a program that answers each line of JSON, or cases for one."""
 
 from __future__ import annotations
 
@@ -7,38 +7,36 @@ import os
 import signal
 import subprocess
 from codecs import BOM_UTF8
-from collections import deque
-from itertools import chain
+from collections import Counter, deque
+from collections.abc import Iterator
+from itertools import chain, islice
 from queue import Empty, Full, Queue
 from threading import Thread
 from time import monotonic
 from typing import Any, NoReturn, Self
 
-from .._api.arguments import tables
+from .._api.arguments import assembly_of
 from .._api.common import game_of
 from .._api.state import Ruleset
-from .._formats.protocol import AnswerReader, request
+from .._core.game import Game
+from .._formats.protocol import ANSWERED, OF_A_PLAYER, OF_THE_TABLE, AnswerReader, answer, request
 from .._model.actions import Action
 from .._model.codec import dump_json, load_json
-from .._model.errors import FormatError, SapiensError, quote
-from ._pairs import Outcome, Pair, outcome_of, things_of
-from ._visits import Visit
+from .._model.errors import FormatError, ProgramError, SetupError, quote
+from ._examples import Example
+from ._pairs import Outcome, Pair, SideBySide, outcome_of, things_of
+from ._search import Search, Visit, seatings
+from ._telling import Differences, described
 
 _LONGEST_LINE = 2_000_000
 _ONE_LINE = "It must print one JSON object for each request, and anything else to its standard error"
-
-
-class ProgramError(SapiensError):
-    """The other program crashed, hung or answered nonsense. `request` is the line that it was given."""
-
-    request: str = ""
 
 
 class Program:
     """Use it in a `with`, which leaves neither the program nor its children running."""
 
     def __init__(self, command: str, rules: Ruleset, seconds: float) -> None:
-        self.command, self.seconds, self._rules = command, seconds, tables(rules)
+        self.command, self.seconds, self._rules = command, seconds, assembly_of(rules)
         self._reader = AnswerReader(self._rules)
         self._request = ""  # the latest
         self._is_running, self._slowest = False, 0.0  # the time of its slowest answer, but for the first
@@ -156,3 +154,51 @@ class ProgramPair(Pair):
         inner = dict.fromkeys(f"position.{key}" for _, key in answer.get("things", ()))
         idle = ("things",) if self.ours.state.is_over else ("things", "winners")
         return [*(key for key in answer if key not in idle), *inner]
+
+
+def against_program(rules: Ruleset, program: Program, search: Search) -> Differences:
+    both = SideBySide([rules], lambda position: ProgramPair(Visit.start(rules, position), program), search)
+    listed = [described(kind, pair) for kind, pair in both.run(seatings(rules))]
+    program.check_silence()
+    if not (listed or both.states):
+        raise SetupError(f"nothing was compared: none of {search.effort:,} answers had a key that counts")
+    found = Differences(listed, both.states, both.games)
+    found.remarks = tuple(_what_was_compared(both.keys, search.effort))
+    return found
+
+
+def _what_was_compared(counts: Counter[str], requests: int) -> Iterator[str]:
+    inner = [f"position.{key}" for key in (*OF_THE_TABLE, *OF_A_PLAYER)]
+    keys = [key for key in ANSWERED if key != "position"] + (inner if counts.keys() & inner else ["position"])
+    by_count = {
+        count: [key for key in keys if counts[key] == count] for count in map(counts.__getitem__, keys)
+    }
+    for count, names in sorted(by_count.items(), reverse=True):
+        label = f"Compared in {count:,} of {requests:,} answers" if count else "Never compared"
+        yield f"{label}: {', '.join(names)}."
+
+
+# Test cases in the terms of the line protocol.
+
+
+def vectors(rules: Ruleset, search: Search, with_position: bool) -> Iterator[dict[str, Any]]:
+    """As many requests as the search's effort, each with its answer as `expected`."""
+    for example, game in islice(_cases(rules, search), search.effort):
+        yield request(assembly_of(rules), example.position, example.notation) | {
+            "expected": answer(game, with_position)
+        }
+
+
+def _cases(rules: Ruleset, search: Search) -> Iterator[tuple[Example, Game]]:
+    """Half the games keep their whole history. The rest start again at each turn, which makes short cases."""
+    for game in search.visits(rules, seatings(rules)):
+        is_whole = search.from_deals or search.rng.random() < 0.5
+        position, skipped = None, 0
+        for visit in game:
+            state = visit.state
+            # Only some states are taken, so that a few cases come from many games.
+            if state.is_over or search.rng.random() < (0.5 if state.waiting or state.question else 0.15):
+                whole = visit.example()
+                yield Example(position or whole.position, whole.moves[skipped:]), game_of(state)
+            if not is_whole and (later := visit.turn_position()):
+                position, skipped = later, visit.depth

@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Mapping, Sequence
 from typing import Any
 
-from .._api.arguments import tables
+from .._api.arguments import assembly_of
 from .._api.state import Ruleset, State
 from .._formats.positions import PLAYER_DEFAULTS
 from .._model.actions import Action
@@ -40,7 +40,7 @@ def position(
     mine = {key: keys.pop(key) for key in ("board", *PLAYER_DEFAULTS) if key in keys}
     if isinstance(data := mine.get("data"), Mapping):
         data = {name: v if isinstance(v, dict | list) else encode_plain(v) for name, v in data.items()}
-        shared = {name for name, memory in tables(rules).memories.items() if not memory.per_seat}
+        shared = {name for name, memory in assembly_of(rules).memories.items() if not memory.per_seat}
         keys["data"] = {name: value for name, value in data.items() if name in shared}
         mine["data"] = {name: value for name, value in data.items() if name not in shared}
     players = [{"board": BOARD, **player} for player in (mine, *others)]

@@ -7,25 +7,97 @@ from __future__ import annotations
 
 from collections import Counter
 from collections.abc import Callable, Iterable, Iterator, Sequence
-from functools import partial
-from itertools import count
+from functools import cached_property, partial
+from itertools import count, pairwise
 from random import Random
 from typing import NamedTuple
 
-from .._api.arguments import tables
+from .._api.arguments import assembly_of
+from .._api.common import game_of
 from .._api.state import Ruleset, State
 from .._core.definitions import Transition
-from .._core.game import rules_of
-from .._core.rules import Rules
 from .._core.turn import MOST_DECISIONS
+from .._loading.assembly import Assembly, rules_of
 from .._model import events
 from .._model.actions import Abandon, Action, Place, Skip, parts
 from .._model.cells import Cell
-from .._model.errors import SetupError, quote
+from .._model.errors import SapiensError, SetupError, quote
+from .._model.events import Event
 from .._model.tiles import Tile
 from ..bots import outlook
-from ._generator import Generator, Position, drawn
-from ._visits import Visit
+from ._examples import Example, Position
+from ._generator import Generator, drawn
+
+
+class Visit:
+    """A state, with the visit before it and the action between the two. The first of a game has neither."""
+
+    def __init__(
+        self,
+        state: State,
+        before: Visit | None = None,
+        action: Action | None = None,
+        position: Position | None = None,
+    ) -> None:
+        self.state, self.before, self.action = state, before, action
+        self.position = position  # what the first state was read from, if anything
+        self.depth: int = before.depth + 1 if before else 0
+
+    @classmethod
+    def start(cls, rules: Ruleset, position: Position) -> Visit:
+        return cls(rules.from_position(position), position=position)
+
+    def then(self, action: Action) -> Visit:
+        return Visit(self.state.apply(action), self, action)
+
+    @cached_property
+    def events(self) -> tuple[Event, ...]:
+        """Those of the last move."""
+        return self.before.state.step(self.action)[1] if self.before and self.action else ()
+
+    @cached_property
+    def move(self) -> Transition:
+        """The last move, which the first visit of a game does not have."""
+        assert self.before is not None
+        assert self.action is not None
+        before = self.before.state
+        return Transition(
+            game_of(before), self.action, self.events, game_of(self.state), before.legal_actions()
+        )
+
+    def path(self) -> list[Visit]:
+        """Every visit of the game so far."""
+        visits = [self]
+        while before := visits[-1].before:
+            visits.append(before)
+        return visits[::-1]
+
+    def moves(self) -> tuple[tuple[int, Action], ...]:
+        """Each action so far, with the seat that took it."""
+        steps = pairwise(self.path())
+        return tuple((game_of(before.state).seat, after.action) for before, after in steps if after.action)
+
+    def example(self) -> Example:
+        first = self.path()[0]
+        return Example(first.position or first.state.to_position(), self.moves())
+
+    def turn_position(self) -> Position | None:
+        """The position, if the last move has started a turn in which nothing has happened yet."""
+        if self.before is None or self.state.is_over:
+            return None
+        then, now = ((state.round, state.turn, state.upcoming) for state in (self.before.state, self.state))
+        return position if then != now and "moment" not in (position := self.state.to_position()) else None
+
+
+def replayed(rules: Ruleset, example: Example) -> Iterator[Visit]:
+    """Each visit of an example. A move that is no longer legal is left out."""
+    yield (visit := Visit.start(rules, example.position))
+    for text in example.notation:
+        try:
+            action = visit.state.resolve(text)
+        except SapiensError:
+            continue
+        yield (visit := visit.then(action))
 
 
 class Deal(NamedTuple):
@@ -47,7 +119,7 @@ class Search:
     def start(self, rules: Ruleset, players: int, dealt: bool) -> Deal | Position:
         if dealt:
             return Deal(players, self.rng.getrandbits(32))
-        generator = Generator(tables(rules), 7, only_base=True)
+        generator = Generator(assembly_of(rules), 7, only_base=True)
         return generator.position(
             drawn(generator.table, self.rng), drawn([generator.seat] * players, self.rng)
         )
@@ -132,7 +204,7 @@ def _words(action: Action) -> tuple[object, ...]:
 
 def seatings(rules: Ruleset) -> list[int]:
     """The numbers of players to try, without those that the user's own box has too few boards for."""
-    box = tables(rules).own_box
+    box = assembly_of(rules).own_box
     most = min(len(box.left), len(box.right)) if box else max(rules.player_counts)
     return [players for players in rules.player_counts if players <= most] or list(rules.player_counts)
 
@@ -179,7 +251,7 @@ def situations(move: Transition) -> Iterator[str]:
     yield from (name for name, holds in RARE.items() if holds(move))
 
 
-def worth_reaching(rules: Rules) -> list[str]:
+def worth_reaching(rules: Assembly) -> list[str]:
     return [
         *RARE,
         *(f"way {name}" for name in rules.ways),

@@ -6,17 +6,17 @@ from collections.abc import Callable, Iterator, Sequence
 from itertools import combinations, combinations_with_replacement, permutations, product
 from typing import Any, NamedTuple
 
-from .._api.arguments import tables
+from .._api.arguments import assembly_of
 from .._api.state import Ruleset
 from .._core import definitions as d
-from .._core.plugins import BASE
-from .._core.rules import Rules
+from .._core.tables import BASE
+from .._loading.assembly import Assembly
 from .._model.actions import UseToken
 from .._model.cells import Cell
 from .._model.errors import listed
 from .._model.tiles import Tile
 from .._model.words import Word
-from ._generator import Position
+from ._examples import Position, board_of
 from ._search import seatings
 
 _MOST_TIED = 6  # seats, whose patterns number 4,683
@@ -49,7 +49,7 @@ class _Table:
     """The position that most cases change: a tribe that shows every scene, and a hand that can extend it."""
 
     def __init__(self, rules: Ruleset) -> None:
-        self.ruleset, self.rules, self.counts = rules, tables(rules), seatings(rules)
+        self.ruleset, self.rules, self.counts = rules, assembly_of(rules), seatings(rules)
         self.players = next((count for count in self.counts if count > 1), 1)
         self.hand_size = self.rules.hand_sizes[self.players][0]
         self.after_placing = next(step.name for step in self.rules.steps.values() if step.is_after_placing)
@@ -227,7 +227,7 @@ class _Neighbourhoods:
                 words |= {first: self._ground(tile.first), second: self._ground(tile.second)}
                 me["abandoned" if thing == _ABANDONED else "tiles"].append(f"{tile} {first} {second}")
         width, height = (5, 6) if turning & 4 else (6, 5)
-        rows = (" ".join(words.get(Cell.at(x, y), "#") for x in range(width)) for y in range(height))
+        rock = {Cell.at(x, y): "#" for x in range(width) for y in range(height)}
         squares = {str(cell(spot)): square for spot, square in zip(_OWN, own, strict=True)}
         me["unclaimed"] = {name: square.token for name, square in squares.items() if square.token}
         me["pieces"] = {name: square.piece for name, square in squares.items() if square.piece}
@@ -236,7 +236,7 @@ class _Neighbourhoods:
             "overfull": len(me["hand"]) > self.table.hand_size,
         }
         return {
-            "players": self.table.seats(me | {"board": "\n".join(rows)}, {"board": "P1"}),
+            "players": self.table.seats(me | {"board": board_of(rock | words)}, {"board": "P1"}),
             "moment": moment,
         }
 
@@ -246,7 +246,7 @@ class _Neighbourhoods:
         return next((word for name, word in words.items() if name in terrains), "W")
 
 
-def _alike_scenes(rules: Rules) -> list[list[str]]:
+def _alike_scenes(rules: Assembly) -> list[list[str]]:
     """The scenes in groups that no `Half` and no restriction's `halves` tell apart."""
     restrictions = [entry.definition for entry in rules.registry[d.Restriction].values()]
     groups: dict[object, list[str]] = {}

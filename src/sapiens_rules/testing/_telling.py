@@ -13,9 +13,9 @@ from .._formats.protocol import Things
 from .._model.board import Board
 from .._model.errors import SapiensError, listed, printable
 from .._model.events import ROUTINE, Event
-from ._faults import as_code
+from ._examples import as_code
 from ._pairs import Outcome, Pair, differing, odd_actions
-from ._visits import Visit
+from ._search import Visit
 
 _THINGS = {
     "waiting": "waiting bonuses",

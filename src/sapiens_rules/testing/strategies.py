@@ -16,22 +16,20 @@ from typing import Any
 from hypothesis import assume
 from hypothesis import strategies as st
 
-from .._api.arguments import tables
+from .._api.arguments import assembly_of
 from .._api.common import game_of
 from .._api.state import Ruleset, State
 from .._core.definitions import Option, Transition
-from .._core.rules import RULES_BYTES
 from .._model.actions import Abandon, Action
-from .._model.cache import Cache
 from .._model.words import VERBS
-from ._faults import as_code
-from ._generator import Generator, Position, Several, Shape, board_from, board_shape, candidates, unlisted
+from ._examples import Position, as_code
+from ._generator import Generator, Several, Shape, board_from, board_shape, candidates, unlisted
 from ._search import RARE, by_kind, picked, seatings, situations, worth_reaching
 
 __all__ = ["boards", "illegal_actions", "legal_actions", "positions", "rulesets", "states", "transitions"]
 
 _SEEDS = st.integers(0, 2**32 - 1)
-_Rules = Ruleset | st.SearchStrategy[Ruleset]
+_RulesOrStrategy = Ruleset | st.SearchStrategy[Ruleset]
 
 
 def _values(option: Option) -> list[object]:
@@ -44,17 +42,15 @@ def rulesets(*plugins: object, optional: tuple[object, ...] = ()) -> st.SearchSt
 
     An option takes its default, its value in a preset, or any of its choices.
     """
-    loaded: Cache[object, Ruleset] = Cache(128, 128 * RULES_BYTES)
 
+    @lru_cache(maxsize=128)
     def load(order: tuple[int, ...], options: tuple[tuple[str, Any], ...] = ()) -> Ruleset:
-        if (rules := loaded.get((order, options))) is None or not tables(rules).is_current():
-            rules = Ruleset.load(*(optional[at] for at in order), *plugins, options=dict(options))
-        return loaded.put((order, options), rules, RULES_BYTES)
+        return Ruleset.load(*(optional[at] for at in order), *plugins, options=dict(options))
 
     @st.composite
     def drawn(draw: st.DrawFn) -> Ruleset:
         order = tuple(draw(st.permutations([at for at in range(len(optional)) if draw(st.booleans())])))
-        options = tables(load(order)).registry[Option]
+        options = assembly_of(load(order)).registry[Option]
         return load(
             order, tuple((n, draw(st.sampled_from(_values(e.definition)))) for n, e in options.items())
         )
@@ -83,7 +79,7 @@ def _each(draw: st.DrawFn, parts: list[st.SearchStrategy[Any]]) -> list[Any]:
 
 @lru_cache(maxsize=128)
 def _positions(rules: Ruleset, largest: int, only_base: bool) -> st.SearchStrategy[Position]:
-    generator, counts = Generator(tables(rules), largest, only_base), rules.player_counts
+    generator, counts = Generator(assembly_of(rules), largest, only_base), rules.player_counts
 
     def position(parts: list[Any]) -> Position:
         table, seats = parts
@@ -122,7 +118,7 @@ def _walk(draw: st.DrawFn, rules: Ruleset, position: Position, least: int, most:
 
 
 @st.composite
-def states(draw: st.DrawFn, rules: _Rules, longest: int = 200) -> State:
+def states(draw: st.DrawFn, rules: _RulesOrStrategy, longest: int = 200) -> State:
     """A state of some `rules` that up to `longest` moves reach, from a position or a new game."""
     rules = rules if isinstance(rules, Ruleset) else draw(rules)
     position = draw(positions(rules, 8))
@@ -159,7 +155,7 @@ def _moves(state: State) -> Iterator[Transition]:
 
 
 @st.composite
-def transitions(draw: st.DrawFn, rules: _Rules) -> Transition:
+def transitions(draw: st.DrawFn, rules: _RulesOrStrategy) -> Transition:
     """One legal action under some `rules`, as a `Transition` with its `before`, `events` and `after`.
 
     It looks at what each seat could do in a position, and at the actions along a few moves of play. Of those
@@ -168,7 +164,7 @@ def transitions(draw: st.DrawFn, rules: _Rules) -> Transition:
     """
     rules = rules if isinstance(rules, Ruleset) else draw(rules)
     # What to look for is drawn first, so that it stays the same while the position shrinks.
-    wanted = draw(st.sampled_from([*worth_reaching(tables(rules)), *VERBS, *VERBS]))
+    wanted = draw(st.sampled_from([*worth_reaching(assembly_of(rules)), *VERBS, *VERBS]))
     position = draw(_positions(rules, 6, only_base=True))
     turns = [rules.from_position(position | {"turn": seat}) for seat in range(len(position["players"]))]
     moves = [move for state in (*turns, *_walk(draw, rules, position, 0, 30)) for move in _moves(state)]

@@ -25,7 +25,7 @@ import hypothesis.stateful  # noqa: F401  (imported once here, and not in every 
 
 TARGETS = {
     "sapiens_rules": "_core/turn _core/moves _core/placement _core/game _core/player _core/halves "
-    "_core/touching _core/choices _core/rules",
+    "_loading/assembly",
     "sapiens_base": "__init__ _turn _placing _earnings _bonuses _ending _things",
     "sapiens_mountain_tiles": "__init__",
 }

@@ -3,7 +3,7 @@ import re
 import pytest
 
 from sapiens_rules import NotationError
-from sapiens_rules._api.arguments import tables
+from sapiens_rules._api.arguments import assembly_of
 from support import EVERY_READING, PROMOS, ROOT, load
 
 
@@ -23,7 +23,10 @@ def excused(heading):
 
 def test_every_clause_has_an_invariant_in_its_own_plugin_or_a_reason():
     rules = load(*PROMOS, "readings", **EVERY_READING)
-    registry, owners = tables(rules).registry, {"D": "double-tiles", "M": "mountain-tiles", "R": "readings"}
+    registry, owners = (
+        assembly_of(rules).registry,
+        {"D": "double-tiles", "M": "mountain-tiles", "R": "readings"},
+    )
     covered = {
         clause
         for entry in registry

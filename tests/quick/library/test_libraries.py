@@ -3,6 +3,7 @@
 import functools
 from unittest import SkipTest
 
+import pluggy
 import pytest
 from fastapi import FastAPI
 from fastapi.testclient import TestClient
@@ -41,7 +42,7 @@ def hooks():
     def method(self, options):
         yield from function(options)
 
-    def method_with_default(self, *, options=None):
+    def method_with_default(self, options=None):
         yield from function(options)
 
     return {"module": [function, with_default], "class": [method, method_with_default]}
@@ -50,7 +51,7 @@ def hooks():
 @given(
     st.sampled_from(["module", "instance", "class", "classmethod", "staticmethod"]),
     st.integers(0, 1),
-    st.lists(st.sampled_from([functools.cache, passing_through]), max_size=1),
+    st.lists(st.just(passing_through), max_size=1),
     st.booleans(),
     st.sampled_from(["sapiens_state", "my_things"]),
 )
@@ -74,14 +75,17 @@ def test_a_marked_hook_runs_at_every_load_however_it_is_written(
 def test_a_marked_callable_that_is_no_function_is_refused_as_that():
     thing = type("House", (), {})()
     thing.sapiens_state = hookimpl(functools.partial(list, ()))
-    assert "is a partial, and a hook must be a function" in failure(PluginError, Ruleset.load, thing)
+    assert "is a partial, and pluggy takes only a function" in failure(PluginError, Ruleset.load, thing)
 
 
 @pytest.mark.parametrize(
     ("decorators", "words"),
     [
         ([hookimpl, property], "is a property"),
-        ([functools.cache, passing_through, hookimpl], "caches a generator"),
+        ([hookimpl, functools.cached_property], "is a cached_property"),
+        ([functools.cache, hookimpl], "pluggy takes only a function"),
+        ([hookimpl, functools.cache], "pluggy takes only a function"),
+        ([lambda _: lambda self, *, options=None: [], hookimpl], "no keyword-only argument"),
     ],
 )
 def test_a_hook_that_could_not_work_is_refused(decorators, words):
@@ -90,6 +94,24 @@ def test_a_hook_that_could_not_work_is_refused(decorators, words):
         hook = decorator(hook)
     type(thing).sapiens_state = hook
     assert words in failure(PluginError, Ruleset.load, thing)
+
+
+def test_a_generator_that_is_kept_between_loads_is_refused():
+    kept = (Counter(name) for name in "ab")
+    Ruleset.load(thing := plugin(state=kept))
+    assert "used up; return a list" in failure(PluginError, Ruleset.load, thing)
+
+
+def test_pluggy_calls_the_hooks(monkeypatch):
+    called, start = [], pluggy.PluginManager.__init__
+
+    def monitored(manager, project):
+        start(manager, project)
+        manager.add_hookcall_monitoring(lambda *_: None, lambda _, hook, found, __: called.extend(found))
+
+    monkeypatch.setattr(pluggy.PluginManager, "__init__", monitored)
+    Ruleset.load(thing := plugin(state=[]))
+    assert [hook.function for hook in called if hook.plugin is thing] == [thing.sapiens_state]
 
 
 def test_loading_runs_no_property_of_a_plugin():
@@ -154,9 +176,10 @@ def test_one_rulesets_machine_leaves_anothers_saved_failure_alone():
             pass
         return False
 
-    assert fails(camp_rules(-1), Phase.generate)
+    faulty = camp_rules(-1)
+    assert fails(faulty, Phase.generate)
     assert not fails(camp_rules(3), Phase.reuse)
-    assert fails(camp_rules(-1), Phase.reuse)
+    assert fails(faulty, Phase.reuse)
 
 
 def test_a_subclass_may_read_the_state_in_its_own_initialize():

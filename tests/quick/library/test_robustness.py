@@ -9,8 +9,7 @@ from concurrent.futures import ThreadPoolExecutor
 import attrs
 import pytest
 
-from sapiens_rules import Event, NotationError, Record, Ruleset, SetupError, State, Tile, events
-from sapiens_rules._formats import boards
+from sapiens_rules import Event, NotationError, Record, Ruleset, SetupError, Tile, events
 from support import failure, load, random_record
 
 
@@ -43,14 +42,6 @@ def test_threads_may_pickle_many_rulesets():
             assert len(set(threads.map(pickle.dumps, rulesets * 25))) == 40
     finally:
         sys.setswitchinterval(interval)
-
-
-def test_padded_boards_do_not_fill_the_cache():
-    save = load().new_game(2, 0).to_dict()
-    for spaces in range(20):
-        save["position"]["players"][0]["board"] += " " * (90_000 + spaces)
-        State.from_dict(save)
-    assert sum(len(key[0]) for key in boards._boards._entries) < 2_100_000
 
 
 def test_records_that_share_their_moves_stay_apart():

@@ -5,7 +5,7 @@ import pytest
 import sapiens_base
 from house_rules import READY, TURN, gain, house
 from sapiens_rules import PluginError, Ruleset, actions
-from sapiens_rules._core import choices
+from sapiens_rules._core import halves
 from sapiens_rules.plugin import (
     POOL,
     Cell,
@@ -170,7 +170,7 @@ def test_an_explanation_gets_the_choice_and_is_named_if_it_raises():
 
 def test_the_tables_of_actions_are_bounded_and_play_is_the_same_past_that(monkeypatch):
     usual = random_record(Ruleset.load())
-    monkeypatch.setattr(choices, "MOST_KEPT_ACTIONS", 3)
+    monkeypatch.setattr(halves, "MOST_KEPT_ACTIONS", 3)
     rules = Ruleset.load(sapiens_base)  # as a module, so that no earlier load is reused
     assert random_record(rules) == usual
     first, again = (rules.new_game(2, 0).legal_actions() for _ in range(2))

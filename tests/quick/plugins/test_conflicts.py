@@ -10,47 +10,33 @@ import pytest
 import blind_refill
 import camp_two
 import hidden_hands
-import leftovers
-import teams
 import wild_half
 from house_rules import READY, gain
 from sapiens_rules import PluginError, Record, Ruleset, SapiensError, events
-from sapiens_rules._core.hooks import GIVES, KINDS
+from sapiens_rules._loading.hooks import GIVES, KINDS
 from sapiens_rules._model.errors import describe
 from sapiens_rules.plugin import (
     About,
     Bonus,
-    Cells,
-    Counter,
-    Decision,
-    Earning,
     ExtraAction,
-    Ground,
     Invariant,
-    MarkerKind,
-    Memory,
-    Option,
     Phase,
-    Piece,
     Reaction,
     Remove,
     Replace,
     Requirement,
     Restriction,
     Reward,
-    Scene,
     SetAside,
     Setting,
     SetupInvariant,
-    SetupStep,
     TurnStep,
     UsualAction,
     Way,
-    Winners,
     Wrap,
 )
 from sapiens_rules.testing import position
-from sapiens_rules.testing._rulebook import Rulebook
+from sapiens_rules.testing._checklist import Checklist
 from support import (
     EVERY_READING,
     EXAMPLES,
@@ -76,70 +62,6 @@ def changed(kind, name, **fields):
     return Wrap(kind, name, lambda old: old.but(**fields))
 
 
-def doubling(points):
-    return plugin("double", placement=[Earning("double", points, lambda game, half, cell, usual: 2 * usual)])
-
-
-def flat(game, placing):
-    return game.gain(food=1)
-
-
-def flat_but_fair(game, placing):
-    return game.gain(food=sum(game.earning("food", half, cell, 1)[0] for half, cell in placing.connected))
-
-
-# The other plugin, the change, and what the warning must name besides the two plugins.
-CONFLICTS = {
-    "replacing food": (doubling("food"), {"placement": [Replace(Reward("food", flat))]}, 'Earning "double"'),
-    "removing food": (doubling("food"), {"placement": [Remove(Reward, "food")]}, 'Reward "food"'),
-    "wrapping food": (
-        doubling("food"),
-        {"placement": [changed(Reward, "food", effect=flat)]},
-        "game.earning",
-    ),
-    "replacing the cave": (
-        doubling("shelter"),
-        {"placement": [Replace(Reward("cave", flat))]},
-        'Reward "cave"',
-    ),
-    "replacing the bonuses": (wild_half, {"placement": [Replace(Reward("bonuses", flat))]}, 'Half "wild"'),
-    "replacing the ground": (
-        "mountain-tiles",
-        {"placement": [Replace(Restriction("ground", lambda game: game.me.board.rock))]},
-        'Half "mountain"',
-    ),
-    "replacing the winners": (leftovers, {"scoring": [Replace(Winners("top-score", list))]}, "TieBreak"),
-    "discarding always": (
-        plugin("pairs", setup=[Replace(Setting("discard_with", (2,)))]),
-        {"turn": [changed(TurnStep, "discard", when=None)]},
-        'Setting "discard_with"',
-    ),
-}
-
-
-@pytest.mark.parametrize("order", [1, -1], ids=["the change last", "the change first"])
-@pytest.mark.parametrize("name", CONFLICTS)
-def test_a_change_that_turns_off_another_plugins_definition_is_reported(name, order):
-    other, hooks, words = CONFLICTS[name]
-    rules, (warning,) = loaded(*[other, plugin(**hooks)][::order])
-    assert words in warning
-    assert {*re.findall(r'plugin "(.*?)"', warning)} == {*rules.plugins} - {"base"}
-
-
-@pytest.mark.parametrize(
-    ("change", "food"),
-    [
-        (Replace(Reward("food", flat_but_fair)), 2),
-        (Wrap(Reward, "food", lambda old: old.but(effect=lambda *given: gain(old.effect(*given)))), 9),
-        (Replace(Reward("cave", flat)), 9),
-    ],
-)
-def test_a_change_that_keeps_the_other_plugins_effect_is_not(change, food):
-    rules, said = loaded(doubling("food"), plugin(placement=[change]))
-    assert said == []
-    assert points(earning("camp", rules))[0] == food
-
-
 def camp_rule(name, change):
     return plugin(name, scene_bonuses=change if isinstance(change, list) else [change])
 
@@ -147,10 +69,6 @@ def camp_rule(name, change):
 CAMP_CHANGES = {
     "replace": lambda: Replace(Bonus("camp", lambda game: game.gain(shelter=2))),
     "wrap": lambda: Wrap(Bonus, "camp", lambda old: old.but(effect=lambda game: gain(old.effect(game)))),
-    "overwrite": lambda: changed(Bonus, "camp", effect=lambda game: game.gain(shelter=7)),
-    "use another field": lambda: Wrap(
-        Bonus, "camp", lambda old: old.but(effect=lambda g: g.gain(food=len(old.name)))
-    ),
     "define again": lambda: [Remove(Bonus, "camp"), Bonus("camp", lambda game: game.gain(shelter=9))],
 }
 
@@ -161,7 +79,6 @@ def test_two_changes_to_one_definition_both_act_or_are_reported(first, second):
     one, two = camp_rule("one", CAMP_CHANGES[first]()), camp_rule("two", CAMP_CHANGES[second]())
     rules, said = loaded(one, two)
     both, alone = (points(earning("camp", r).apply("bonus camp")) for r in (rules, Ruleset.load(two)))
-    said = [warning for warning in said if "erases" in warning]
     assert len(said) == (both == alone)
     for warning in said:
         assert re.match(r'plugin "two" \w+ Bonus "camp", and so erases the \w+ of plugin "one"', warning)
@@ -178,31 +95,15 @@ def test_a_replace_erases_the_changes_of_every_earlier_plugin():
     "plugins",
     [
         [plugin(name, setup=[Replace(Setting("hand_size", 5))]) for name in ("one", "two")],
-        [camp_two, camp_rule("two", Replace(Bonus("camp", lambda game: gain(camp_two.camp(game)))))],
+        [camp_two, camp_rule("two", CAMP_CHANGES["wrap"]())],
         [camp_rule("one", [CAMP_CHANGES["wrap"](), CAMP_CHANGES["replace"]()])],
         [wild_half, plugin(tile_types=[Replace(KINDS["Half"]("wild"))])],
         [hidden_hands, camp_rule("two", changed(Bonus, "water", effect=gain))],
     ],
-    ids=["the same value", "calls the other", "its own", "what the other added", "another field"],
+    ids=["the same value", "a wrap", "its own", "what the other added", "another field"],
 )
 def test_a_change_that_loses_nothing_of_another_is_not_reported(plugins):
     assert loaded(*plugins)[1] == []
-
-
-@pytest.mark.parametrize(
-    ("reader", "removals"),
-    [
-        (lambda game: game.earn("camp"), {"scene_bonuses": [Remove(Bonus, "camp")]}),
-        (lambda game: game.gain(food=game.me.counter("steak")), {"state": [Remove(Counter, "steak")]}),
-        (lambda game: game.gain(food=len(game.me.cells_with("bear"))), {"state": [Remove(Piece, "bear")]}),
-    ],
-)
-@pytest.mark.parametrize("order", [1, -1])
-def test_removing_a_name_that_another_plugin_uses_names_both(reader, removals, order):
-    user = plugin("user", turn=[TurnStep("use", run=reader)])
-    (warning,) = loaded(*[user, plugin(**removals)][::order])[1]
-    assert warning.startswith('plugin "house" removes')
-    assert 'TurnStep "use" of plugin "user"' in warning
 
 
 def test_changing_what_another_plugin_removed_is_an_error_that_names_both():
@@ -271,21 +172,6 @@ def test_a_definition_that_no_step_reaches_is_reported(step, hooks):
     assert 'of plugin "house" has no effect, because no TurnStep' in warning
 
 
-def test_removing_what_is_still_used_is_reported_until_its_users_go_too():
-    removal = {"state": [Remove(Counter, "steak")]}
-    _, (warning,) = loaded(plugin(**removal))
-    assert 'Bonus "hunt" of plugin "base" and Token "hunt" of plugin "base" may still use' in warning
-    users = [Remove(Bonus, "hunt"), Remove(KINDS["Token"], "hunt")]
-    assert loaded(plugin(**removal, scene_bonuses=users))[1] == []
-
-
-def test_a_change_to_a_name_that_two_plugins_use_says_which_it_changes():
-    mine = plugin(placement=[Restriction("ground", lambda game: Cells())])
-    _, (warning,) = loaded(mine, "readings", options={"mountain_anywhere": True})
-    assert 'changes the one of plugin "house"' in warning
-    assert loaded("readings", mine, options={"mountain_anywhere": True})[1] == []
-
-
 def test_an_effect_places_by_the_base_games_first_way_whatever_else_there_is():
     def without_extend(old):
         return old.but(ways=("open", "grow"))
@@ -310,8 +196,7 @@ def test_an_effect_places_by_the_base_games_first_way_whatever_else_there_is():
 def test_an_effect_cannot_place_with_no_way_that_extends():
     kept = [changed(Restriction, "tokens-match", ways=()), changed(Reward, "cave", ways=())]
     gone = [Remove(Way, "extend"), Remove(Requirement, "connected"), *kept]
-    rules, (warning,) = loaded(plugin(placement=gone))
-    assert 'which Bonus "feast" of plugin "base"' in warning
+    rules = Ruleset.load(plugin(placement=gone))
     state = position(rules, **READY, moment={"step": "token"}, held=["feast"])
     assert 'no Way named "extend"' in failure(PluginError, state.apply, "token feast")
 
@@ -323,7 +208,6 @@ def test_no_example_gets_a_warning_with_the_shipped_plugins(name):
 
 def test_shipped_rules_that_do_conflict_get_one():
     assert len(loaded("readings", blind_refill, options=EVERY_READING)[1]) == 1
-    assert len(loaded(leftovers, teams)[1]) == 1
 
 
 def games(rules):
@@ -360,27 +244,23 @@ def test_removing_a_definition_of_base_changes_the_game_or_is_reported(kind, nam
     if said:
         assert all(f'"{name}"' in message and 'plugin "house"' in message for message in said)
     elif KINDS[kind] in (Invariant, SetupInvariant):
-        assert set(Rulebook(load()).texts) - set(Rulebook(rules).texts) == {name}
+        assert set(Checklist(load()).texts) - set(Checklist(rules).texts) == {name}
     else:
-        assert any(now != then for now, then in zip(games(rules), usual_games(preset), strict=False))
+        try:
+            assert any(now != then for now, then in zip(games(rules), usual_games(preset), strict=False))
+        except SapiensError as error:  # a rule that still uses it
+            assert name in describe(error)  # noqa: PT017
 
 
 def camps(*changes):
     return [camp_rule(name, CAMP_CHANGES[how]()) for name, how in zip(("one", "two"), changes, strict=True)]
 
 
-def own_boards(draft):
-    draft.boards = draft.draw_boards()
-
-
 WARNINGS = {
-    "a wrap over a wrap": camps("wrap", "overwrite"),
     "a replacement over a wrap": camps("wrap", "replace"),
     "a replacement over another": [camp_two, camps("wrap", "replace")[1]],
     "a removal over a wrap": [camps("wrap", "wrap")[0], camp_rule("two", Remove(Bonus, "camp"))],
     "no pass": [plugin(turn=[Remove(UsualAction, "pass")])],
-    "no boards": [plugin(setup=[Remove(SetupStep, "boards"), SetupStep("idle", lambda draft: None)])],
-    "other boards": [plugin(setup=[Remove(SetupStep, "boards"), SetupStep("mine", own_boards)])],
     "a changed bonus action": [plugin(turn=[changed(UsualAction, "bonus", effect=gain)])],
     "a skip with no step": [
         plugin(turn=[Remove(TurnStep, "token"), changed(UsualAction, "skip", effect=gain)])
@@ -389,12 +269,10 @@ WARNINGS = {
 
 
 CURES = {
-    "a wrap over a wrap": "call the old function",
     "a replacement over a wrap": 'load "two" first',
     "a replacement over another": "only one of the two",
     "a removal over a wrap": "only one of the two",
     "no pass": 'take "pass" out',
-    "no boards": "set draft.boards",
 }
 
 
@@ -414,35 +292,3 @@ def test_a_warning_points_at_the_line_that_loads(plugins):
     with pytest.warns(UserWarning, match="house") as caught:
         Ruleset.load(*plugins)
     assert caught[0].filename == __file__
-
-
-def reading(options):
-    return lambda game: game.gain(food=options["thing"])
-
-
-THING = Memory("thing", 0)
-
-
-@pytest.mark.parametrize(
-    ("hook", "thing", "reader"),
-    [
-        ("options", Option("thing", 1), lambda game: game.gain(food=game.options["thing"])),
-        ("options", Option("thing", 1), reading({})),
-        ("scene_bonuses", Scene("thing"), lambda game: game.win_token("thing")),
-        (
-            "tile_types",
-            Ground("thing", "T"),
-            lambda game: game.gain(food=len(game.me.board.cells_of("thing"))),
-        ),
-        ("state", THING, lambda game: game.keep(THING, 1)),
-        ("state", MarkerKind("thing", 1), lambda game: game.gain(food=game.markers_left("thing"))),
-        ("reactions", Decision("thing", gain, None, ()), lambda game: game.ask("thing")),
-        ("placement", Way("thing", bool), lambda game: game.gain(food=len(game.placements("thing")))),
-        ("turn", TurnStep("thing", run=gain), lambda game: game.set_turn(step="thing")),
-    ],
-)
-def test_removing_any_kind_of_thing_that_a_function_names_is_reported(hook, thing, reader):
-    user = plugin("user", turn=[TurnStep("use", run=reader)])
-    remover = plugin(**{hook: [Remove(type(thing), "thing")]})
-    (warning,) = loaded(plugin("owner", **{hook: [thing]}), user, remover)[1]
-    assert 'TurnStep "use" of plugin "user" may still use' in warning

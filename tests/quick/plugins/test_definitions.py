@@ -139,13 +139,29 @@ def test_a_wrap_does_not_inherit_the_title_of_what_it_wraps():
 @pytest.mark.parametrize(
     ("make", "words"),
     [
-        (lambda: Scene(), "Scene needs a value for name"),
-        (lambda: Scene("a", color="x"), 'Scene has no field named "color"'),
-        (lambda: Scene("a", name="b"), "Scene is given its name twice"),
-        (lambda: Scene("a", "b", "c", "d"), "Scene takes only these without a keyword"),
-        (lambda: Counter("a", name="b"), "Counter is given its name twice"),
+        (lambda: Scene(), "'name'"),
+        (lambda: Scene("a", color="x"), 'did you mean "colour"'),
+        (lambda: Scene("a", name="b"), "multiple values"),
+        (lambda: Scene("a", "b", "c", "d"), "positional arguments"),
+        (lambda: Bonus("camp", None), "'effect' must"),
+        (lambda: Bonus("camp", same, explain="no"), "'explain' must"),
+        (lambda: Bonus("camp", same, [1], (range(2),)), "'choices' must"),
+        (lambda: Decision("a", same, none, Word.CELL), "'takes' must"),
+        (lambda: ExtraAction("a", same, phases=Phase.PLACE), "'phases' must"),
+        (lambda: Scene("song", "crimson"), "'colour' must"),
+        (lambda: Scene("song", "#abc"), "'colour' must"),
+        (lambda: Piece("wolf", '#"/><aa'), "'colour' must"),
+        (lambda: Scene("song", symbol="abc"), "'symbol' must"),
+        (lambda: Scene("song", symbol="\x1b"), "'symbol' must"),
+        (lambda: Half("wild", matches="camp"), "'matches' must"),
+        (lambda: Half("wild", lies_on="rock"), "'lies_on' must"),
+        (lambda: Half("wild", partner_lies_on="rock"), "'partner_lies_on' must"),
+        (lambda: Scene("song", "#00000x"), "'colour' must"),
+        (lambda: Earning("a", "food", 1), "'amount' must"),
+        (lambda: Restriction("a", none, halves="camp"), "'halves' must"),
+        (lambda: Score("a", 1), "'value' must"),
+        (lambda: TieBreak("a", 1), "'value' must"),
     ],
-    ids=["missing", "misspelt", "twice", "too many", "twice with all given"],
 )
 def test_a_definition_checks_its_fields(make, words):
     assert words in failure(PluginError, make)
@@ -193,18 +209,6 @@ MISTAKES = {
     ),
     "a bonus with no scene": ({"scene_bonuses": [Bonus("song", same)]}, 'no scene named "song"'),
     "a token with no scene": ({"scene_bonuses": [Token("song", same)]}, 'no scene named "song"'),
-    "an effect that is none": (
-        {"scene_bonuses": [Replace(Bonus("camp", None))]},
-        "effect must be a function",
-    ),
-    "an explanation as text": (
-        {"scene_bonuses": [Replace(Bonus("camp", same, explain="no"))]},
-        "explain must be a function",
-    ),
-    "choices as a list": (
-        {"scene_bonuses": [Replace(Bonus("camp", same, [1], (range(2),)))]},
-        "choices must be a function that lists them",
-    ),
     "choices without takes": (
         {"actions": [ExtraAction("a", same, choices=none)]},
         "choices and takes go together",
@@ -213,12 +217,7 @@ MISTAKES = {
         {"actions": [ExtraAction("a", same, takes=(Word.CELL,))]},
         "choices and takes go together",
     ),
-    "takes as one word": ({"actions": [Decision("a", same, none, Word.CELL)]}, "takes must be a tuple"),
     "takes with a type": ({"actions": [Decision("a", same, none, (int,))]}, "each entry of takes is a Word"),
-    "phases as one phase": (
-        {"actions": [ExtraAction("a", same, phases=Phase.PLACE)]},
-        "phases must be a tuple",
-    ),
     "a phase with no offers": (
         {"actions": [ExtraAction("a", same, phases=(Phase.OVER,))]},
         'no phase named "over"',
@@ -229,33 +228,7 @@ MISTAKES = {
         "another action starts with that word",
     ),
     "a veto on passing": ({"actions": [Veto("a", actions.Pass, none)]}, "on must be one of Place"),
-    "a colour by name": (
-        {"scene_bonuses": [Scene("song", "crimson")]},
-        'its colour must be written like "#aa33cc"',
-    ),
-    "a short colour": (
-        {"scene_bonuses": [Scene("song", "#abc")]},
-        'its colour must be written like "#aa33cc"',
-    ),
-    "a colour with markup": (
-        {"state": [Piece("wolf", '#"/><aa')]},
-        'its colour must be written like "#aa33cc"',
-    ),
-    "a long symbol": (
-        {"scene_bonuses": [Scene("song", symbol="abc")]},
-        "its symbol must be one or two printable characters",
-    ),
-    "a control symbol": (
-        {"scene_bonuses": [Scene("song", symbol="\x1b")]},
-        "its symbol must be one or two printable characters",
-    ),
     "matching nothing": ({"tile_types": [Half("wild", matches=("kamp",))]}, 'no half named "kamp"'),
-    "matches as text": ({"tile_types": [Half("wild", matches="camp")]}, "matches must be a tuple"),
-    "lies_on as text": ({"tile_types": [Half("wild", lies_on="rock")]}, "lies_on must be a tuple"),
-    "partner_lies_on as text": (
-        {"tile_types": [Half("wild", partner_lies_on="rock")]},
-        "partner_lies_on must be a tuple",
-    ),
     "an unknown terrain": (
         {"tile_types": [Half("wild", partner_lies_on=("swamp",))]},
         'no terrain named "swamp"',
@@ -293,13 +266,7 @@ MISTAKES = {
         {"placement": [Restriction("a", none, "{tile}}")]},
         'no placeholder named "tile"',
     ),
-    "a colour past f": (
-        {"scene_bonuses": [Scene("song", "#00000x")]},
-        'its colour must be written like "#aa33cc"',
-    ),
     "earning steaks": ({"placement": [Earning("a", "steak", none)]}, 'no kind of points named "steak"'),
-    "earning a number": ({"placement": [Earning("a", "food", 1)]}, "amount must be a function"),
-    "halves as text": ({"placement": [Restriction("a", none, halves="camp")]}, "halves must be a tuple"),
     "reacting to an action": (
         {"reactions": [Reaction("a", actions.Place, same)]},
         "on must be a class from sapiens_rules.events other than",
@@ -314,8 +281,6 @@ MISTAKES = {
     ),
     "a memory of a round": ({"state": [Memory("a", 0, lasts="round")]}, 'no lasts value named "round"'),
     "a memory of a list": ({"state": [Memory("a", [])]}, "[] is a list"),
-    "a score that is a number": ({"scoring": [Score("a", 1)]}, "value must be a function of the game"),
-    "a tie-break that is a number": ({"scoring": [TieBreak("a", 1)]}, "value must be a function of the game"),
     "an unknown setting": ({"setup": [Setting("hand", 5)]}, 'no setting named "hand"'),
     "100 players": ({"setup": [Replace(Setting("players", (2, 100)))]}, "expected a tuple of player counts"),
     "a hand of 0": ({"setup": [Replace(Setting("hand_size", 0))]}, "expected a whole number from 1 to 99"),

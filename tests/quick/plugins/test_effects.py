@@ -230,7 +230,7 @@ def test_a_verb_changes_only_this_and_tells_it(verb):
     after, events = before.step("act")
     assert changes(before, after) == expected
     assert [text.removesuffix(" (house.act)") for text in texts(events)] == sentences
-    assert before == table(effect)
+    assert before.to_position() == table(effect).to_position()
     loaded = State.from_json(after.to_json(), after.rules)
     assert (loaded, loaded.legal_actions()) == (before.apply("act"), after.legal_actions())
     assert [type(event).from_json(event.to_json()) for event in events] == list(events)

@@ -14,7 +14,7 @@ import camp_two
 import sapiens_base
 from sapiens_rules import PluginError, Ruleset
 from sapiens_rules._api import pickles
-from sapiens_rules._core.plugins import installed, shipped
+from sapiens_rules._loading.plugins import installed, shipped
 from sapiens_rules.plugin import About, Bonus, Replace, Scene, hookimpl
 from sapiens_rules.testing import play
 from support import earning, failure, plugin, points
@@ -260,7 +260,7 @@ def test_a_rulebook_gives_clauses_and_may_not_take_anothers_id(tmp_path):
 def elsewhere(rules, monkeypatch):
     """The rules as a process that has never seen them would unpickle them."""
     data = pickle.dumps(rules)
-    pickles._built.clear()
+    pickles._by_token.clear()
     return lambda: pickle.loads(data)
 
 
@@ -299,4 +299,4 @@ def test_a_hook_gets_an_argument_that_has_a_default_and_may_return_nothing():
 def test_the_shipped_plugins_are_told_from_other_installed_ones(site):
     site("other", "a-first = other")
     assert installed()[0].name == "a-first"
-    assert [point.name for point in shipped()] == ["base", "double-tiles", "mountain-tiles", "readings"]
+    assert list(shipped.__wrapped__()) == ["base", "double-tiles", "mountain-tiles", "readings"]

@@ -16,7 +16,6 @@ from sapiens_rules.plugin import (
     MarkerKind,
     Remove,
     Replace,
-    Restriction,
     Token,
     Touching,
     TurnStep,
@@ -25,27 +24,29 @@ from sapiens_rules.plugin import (
 )
 from support import failure, load, plugin
 
+pytestmark = pytest.mark.filterwarnings("ignore:.*erases")
+
 
 def wrapping(name="more", text="Camp gives 1 food too."):
     wrap = Wrap(Bonus, "camp", lambda old: old.but(effect=lambda game: gain(old.effect(game)), text=text))
     return plugin(name, scene_bonuses=[wrap])
 
 
-def overwriting(text):
-    return plugin(scene_bonuses=[Wrap(Bonus, "camp", lambda old: old.but(effect=gain, text=text))])
+def replacing(text):
+    return plugin(scene_bonuses=[Replace(Bonus("camp", gain, text=text))])
 
 
 def text(clause, *plugins):
     return Ruleset.load(*plugins).rule(clause).text
 
 
-def test_a_wrap_that_calls_the_old_function_adds_to_the_text():
+def test_a_wrap_adds_to_the_text():
     assert text("B2", wrapping()) == "Camp gives 3 shelter. However: Camp gives 1 food too."
 
 
-def test_a_wrap_that_does_not_takes_its_place():
-    assert text("B2", overwriting("Camp gives 1 food.")) == "Camp gives 1 food."
-    assert text("B2", overwriting("")).startswith("This rule does not hold as written.")
+def test_a_replace_takes_its_place():
+    assert text("B2", replacing("Camp gives 1 food.")) == "Camp gives 1 food."
+    assert text("B2", replacing("")).startswith("This rule does not hold as written.")
 
 
 def test_a_wrap_with_no_text_reads_as_the_rule_that_it_changes():
@@ -59,7 +60,7 @@ def test_a_house_rules_own_clause_follows_later_changes():
     assert (
         text("camp-two.camp", camp_two, wrapping()) == "Camp gives 2 shelter. However: Camp gives 1 food too."
     )
-    assert text("camp-two.camp", camp_two, overwriting("Camp gives 1 food.")) == "Camp gives 1 food."
+    assert text("camp-two.camp", camp_two, replacing("Camp gives 1 food.")) == "Camp gives 1 food."
     gone = plugin(scene_bonuses=[Remove(Bonus, "camp")])
     assert "2 shelter" not in text("camp-two.camp", camp_two, gone)
 
@@ -116,8 +117,3 @@ def test_a_change_that_a_later_one_leaves_alone_is_still_mentioned():
     rows = changing("rows", Touching, "edges", "Only corners touch.", cells=corners.diagonal)
     assert text("C6", soft, rows).endswith("However: Nothing clashes. However: Only corners touch.")
     assert "also touch at a corner" in text("C6", corners, rows)
-
-
-def test_one_field_that_was_erased_is_not():
-    one, two = (changing(name, Restriction, "ground", f"{name}.", unless=lambda *_: False) for name in "ab")
-    assert text("P1", one, two).endswith("cave. However: b.")

@@ -161,7 +161,7 @@ def test_check_says_when_it_never_made_a_difference():
 
 def test_the_invariants_notice_an_engine_that_ignores_it(monkeypatch):
     monkeypatch.setattr(
-        "sapiens_rules._core.rules._neighbours", lambda entry: lambda board, cell: cell.around()
+        "sapiens_rules._loading.assembly._neighbours", lambda entry: lambda board, cell: cell.around()
     )
     with pytest.raises(RulesFault, match="the rules allow"):
         check_ruleset(Ruleset.load(corners), games=5)

@@ -12,8 +12,8 @@ import camp_two
 from sapiens_rules import Record, Ruleset, SetupError, events
 from sapiens_rules.bots import random_bot
 from sapiens_rules.lab import _games, compare, simulate
+from sapiens_rules.lab._games import Values
 from sapiens_rules.lab._statistics import difference, estimate
-from sapiens_rules.lab._totals import Values
 from sapiens_rules.plugin import Bonus, Ending, Reaction, Remove, Replace
 from support import EXAMPLES, PROMOS, failure, load, plugin
 

@@ -186,7 +186,9 @@ def game_ends_when_due(move: Transition) -> Iterator[str]:
 
 def _scores(move: Transition) -> tuple[int, ...]:
     """E2, with the parts that other plugins add. One that has changed E2's own part must say so."""
-    game, added = move.after, [part for part in move.changes.added(Score) if part.name != "lower-total"]
+    game, added = move.after, list(move.changes.added(Score))
+    if not move.changes.intact(Score, "lower-total"):
+        added = [part for part in added if part.name != "lower-total"]
     lower = [p.food if p.food < p.shelter else p.shelter for p in game.players]
     return tuple(total + sum(part.value(game, seat) for part in added) for seat, total in enumerate(lower))
 

@@ -1,4 +1,4 @@
-"""What a variant does: examples of each of its clauses acting, and of each answer to its decisions."""
+"""Where two rulesets differ, with examples of each of the variant's clauses acting."""
 
 from __future__ import annotations
 
@@ -8,25 +8,58 @@ from functools import partial
 from itertools import chain, islice
 from typing import NamedTuple
 
-from .._api.arguments import tables
+from .._api.arguments import assembly_of
 from .._api.common import game_of
 from .._api.state import Ruleset
 from .._core import definitions as d
-from .._core.fingerprint import Describer
 from .._core.game import kept_by
-from .._core.plugins import BASE
-from .._core.registry import CITED, Change
-from .._core.rules import Rules
+from .._core.tables import BASE
+from .._loading.assembly import Assembly
+from .._loading.registry import CITED, Change
 from .._model.actions import Action, PluginAction, UseBonus
-from .._model.errors import describe, listed
+from .._model.errors import SetupError, describe, listed
 from .._model.events import ROUTINE, Event, Gained
 from .._model.progress import with_progress
-from ._comparison import Comparison, rules_pair, symptoms
-from ._muted_rules import muted
-from ._search import Search, seatings, walk
+from ._checklist import muted
+from ._pairs import SideBySide, rules_pair, symptoms
+from ._search import Search, Visit, seatings, walk
 from ._shrinker import smallest
-from ._telling import Difference, Differences, acting, acting_against
-from ._visits import Visit
+from ._telling import Difference, Differences, acting, acting_against, described, setup_difference
+
+
+def differences(
+    rules: Ruleset, other: Ruleset, *, states: int = 12_000, seed: int = 0, from_deals: bool = False
+) -> Differences:
+    """Compare two rulesets, and return a small example of each kind of difference.
+
+    The result's `examples` also show each clause that the variant adds or changes.
+
+    Examples:
+        >>> found = differences(Ruleset.load(), Ruleset.load(options={"cash_from": 1}), states=2000)
+        >>> [(difference.kind, len(difference.moves)) for difference in found]
+        [('legal actions', 1)]
+
+    Args:
+        rules: The baseline.
+        other: The variant.
+        states: How many states to compare.
+        seed: The same seed makes the same search.
+        from_deals: Play only whole games from real deals. The examples are then not shrunk.
+    """
+    search = Search(seed, states, from_deals)
+    counts = [count for count in seatings(rules) if count in seatings(other)]
+    both = SideBySide([rules, other], partial(rules_pair, rules, other), search)
+    pairs = both.run(counts) if counts else []
+    listed = [*setup_difference(rules, other, counts), *(described(kind, pair) for kind, pair in pairs)]
+    if not (listed or both.states):
+        raise SetupError("nothing was compared, because the two rulesets could hold no position in common")
+    found = Differences(listed, both.states, both.games)
+    show_clauses(found, rules, other, search)
+    return found
+
+
+# What a variant does: each of its clauses acting, and each answer to its decisions.
+
 
 # For each definition:
 _MOST_ANSWERS = 12
@@ -34,7 +67,7 @@ _MORE_OUTCOMES = 2
 _EFFECTS = (d.Reaction, d.Reward, d.Token)  # which their events show best
 
 
-class _Rule(NamedTuple):
+class _Edit(NamedTuple):
     """A definition that the variant adds, changes or removes."""
 
     plugin: str
@@ -71,9 +104,9 @@ class _Sign(NamedTuple):
 
 def show_clauses(found: Differences, baseline: Ruleset, variant: Ruleset, search: Search) -> None:
     """Add the examples to what was `found`, with the clauses that never acted and remarks on those."""
-    own = _own_rules(tables(baseline), tables(variant))
+    own = _own_rules(assembly_of(baseline), assembly_of(variant))
     rules = [rule for rule in own if isinstance(rule.definition, CITED)]
-    changes = tables(variant).registry.changes
+    changes = assembly_of(variant).registry.changes
     carried = {change.clause for change in changes if change.new and isinstance(change.new.definition, CITED)}
     loose = [clause for clause in variant.clauses if clause not in baseline.clauses and clause not in carried]
     if not (rules or loose):
@@ -104,19 +137,20 @@ def _shown_by(found: Differences, with_actions: Collection[str]) -> Iterator[str
         yield from (clause for clause in difference.clauses if clause not in hidden)
 
 
-def _own_rules(baseline: Rules, variant: Rules) -> list[_Rule]:
-    """Of two versions of a plugin, only the definitions whose code or values differ."""
+def _own_rules(baseline: Assembly, variant: Assembly) -> list[_Edit]:
+    """Those of a plugin that the baseline has too count only if an option changes one of their values."""
 
-    def identity(rules: Rules, change: Change) -> object:
-        definition = Describer(list(rules.plugins)).describe(change.new and change.new.definition)
-        return change.verb, change.kind, change.name, definition
+    def identity(rules: Assembly, change: Change) -> object:
+        plugin = rules.plugins[rules.names.index(change.plugin)]
+        source = id(plugin.thing) if plugin.digest is None else plugin.digest
+        return source, repr(change.outline())
 
     usual = {identity(baseline, change) for change in baseline.registry.changes if change.plugin != BASE}
     own = {}
     for change in variant.registry.changes:
         entry = change.new or change.old
         if entry and change.plugin != BASE and identity(variant, change) not in usual:
-            rule = _Rule(change.plugin, entry.clause, entry.definition, is_removed=not change.new)
+            rule = _Edit(change.plugin, entry.clause, entry.definition, is_removed=not change.new)
             own[change.plugin, change.kind, change.name] = rule
     return list(own.values())
 
@@ -137,7 +171,7 @@ def _outline(event: Event, mover: int) -> object:
 class _Tour:
     """Plays the variant alone, and keeps the shortest game that shows each sign."""
 
-    def __init__(self, variant: Ruleset, search: Search, rules: list[_Rule], loose: list[str]) -> None:
+    def __init__(self, variant: Ruleset, search: Search, rules: list[_Edit], loose: list[str]) -> None:
         self.variant, self.search = variant, search
         self.clauses = [*dict.fromkeys(rule.clause for rule in rules), *loose]
         self.by_verb = {rule.verb: rule.clause for rule in rules if rule.verb}
@@ -187,12 +221,12 @@ class _Tour:
         self.set.update(getattr(event, "memory", getattr(event, "counter", "")) for event in visit.events)
 
     def _signs(self, visit: Visit) -> Iterator[_Sign]:
-        answer, (mover, _) = _answer(visit.action), visit.move
+        answer = _answer(visit.action)
         for clause in self.clauses:
             events = [
                 event for event in visit.events if event.cause == clause and not isinstance(event, ROUTINE)
             ]
-            outcome = frozenset(_outline(event, mover) for event in events)
+            outcome = frozenset(_outline(event, visit.move.before.seat) for event in events)
             if outcome:
                 yield _Sign(clause, outcome)
             if answer and self.by_verb.get(answer.verb) == clause:
@@ -214,10 +248,10 @@ class _Tour:
         )
         return acting(sign.clause, f"{subject} {does}", visit)
 
-    def examples_of(self, rule: _Rule) -> list[Difference]:
+    def examples_of(self, rule: _Edit) -> list[Difference]:
         if answers := self._answers(rule):
             return answers
-        is_alone = sum(entry.clause == rule.clause for entry in tables(self.variant).registry) == 1
+        is_alone = sum(entry.clause == rule.clause for entry in assembly_of(self.variant).registry) == 1
         cited = partial(self.citing, rule.clause, rule) if is_alone and not rule.is_removed else list
         if isinstance(rule.definition, _EFFECTS):
             return cited() or self._against_muted(rule)
@@ -226,7 +260,7 @@ class _Tour:
     def citing(self, clause: str, subject: object) -> list[Difference]:
         return [self._example(sign, subject) for sign in self._ranked(clause, None)[: 1 + _MORE_OUTCOMES]]
 
-    def _answers(self, rule: _Rule) -> list[Difference]:
+    def _answers(self, rule: _Edit) -> list[Difference]:
         """The first outcome of each answer, and then a few of the others."""
         signs = self._ranked(rule.clause, rule.verb) if rule.verb else []
         first = {sign.answer.words: sign for sign in reversed(signs) if sign.answer}
@@ -242,16 +276,16 @@ class _Tour:
             self._example(sign, rule) for sign in (*map(first.__getitem__, answers[:_MOST_ANSWERS]), *others)
         ]
 
-    def _against_muted(self, rule: _Rule) -> list[Difference]:
+    def _against_muted(self, rule: _Edit) -> list[Difference]:
         """The first game that goes another way without the rule, which shows even one that emits no event."""
         own = rule.plugin, type(rule.definition), rule.definition.name
-        if not (without := muted(tables(self.variant), lambda *other: other == own)):
+        if not (without := muted(assembly_of(self.variant), lambda *other: other == own)):
             return []
-        comparison = Comparison([self.variant], partial(rules_pair, without, self.variant), self.search)
+        both = SideBySide([self.variant], partial(rules_pair, without, self.variant), self.search)
         try:
-            pair = next((pair for pair in comparison.pairs(seatings(self.variant)) if pair.differing), None)
+            pair = next((pair for pair in both.pairs(seatings(self.variant)) if pair.differing), None)
         except Exception:  # the other definitions cannot do without this one
             pair = None
         if pair is None:
             return []
-        return [acting_against(rule.clause, f"{rule} acts", comparison.smallest(pair, symptoms(pair)[0]))]
+        return [acting_against(rule.clause, f"{rule} acts", both.smallest(pair, symptoms(pair)[0]))]

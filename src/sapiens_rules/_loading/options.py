@@ -6,11 +6,11 @@ from collections.abc import Mapping
 from types import MappingProxyType
 from typing import NoReturn
 
+from .._core.definitions import Option
+from .._core.tables import Entry
 from .._model.errors import PluginError, SetupError, listed, quote, unknown
 from .._model.nodes import fold
 from .._model.plain import HUGE, is_storable
-from .definitions import Option
-from .registry import Entry
 
 STANDARD = "standard"
 Value = bool | int | str

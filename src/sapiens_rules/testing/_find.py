@@ -15,10 +15,9 @@ from .._api.state import Ruleset, State
 from .._core.definitions import Transition
 from .._core.turn import MOST_DECISIONS
 from .._model.errors import SetupError, WrongTypeError, quote
-from ._faults import as_code
-from ._search import Search, seatings, walk
+from ._examples import as_code
+from ._search import Search, Visit, seatings, walk
 from ._shrinker import smallest
-from ._visits import Visit
 
 Goal = Callable[[Visit], object]
 _AFTER_A_WITNESS = 5000  # the states that are then spent on looking for a smaller one
@@ -108,7 +107,7 @@ def _goal(predicate: object, move: object) -> Goal:
         raise SetupError("give either a predicate or move=; a move's `after` is the game that follows it")
     if not callable(move):
         raise WrongTypeError(f"move= is a function of a Transition, not {quote(move)}")
-    return lambda visit: (transition := visit.transition()) and _holds(move(transition))
+    return lambda visit: visit.before and _holds(move(visit.move))
 
 
 def _holds(result: object) -> object:

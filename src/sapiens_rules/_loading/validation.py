@@ -1,15 +1,15 @@
-"""Refusing definitions that are malformed, or that do not fit together."""
+"""The errors and the warnings of a load: definitions that do not fit together, and changes that conflict."""
 
 from __future__ import annotations
 
-import re
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Iterator
 from importlib.resources.abc import Traversable
 from os import PathLike
-from typing import cast
 
-import attrs
-
+from .._core import definitions as d
+from .._core.blame import Author
+from .._core.tables import BASE, Tables
+from .._core.turn import NEXT, OVER, SCORE
 from .._model import actions
 from .._model.board import Terrain
 from .._model.errors import PluginError, listed, quote, unknown
@@ -17,20 +17,9 @@ from .._model.events import Event, GameEnded, TurnEnded, TurnStarted
 from .._model.plain import require_plain
 from .._model.tiles import HIDDEN
 from .._model.words import VERBS, Phase, Word
-from . import definitions as d
-from .blame import Author
 from .hooks import KINDS
-from .registry import Registry
-from .turn import NEXT, OVER, SCORE
+from .registry import Change, Registry
 
-_FUNCTIONS = (
-    *("effect", "run", "forbids", "cells", "reached", "check", "why_not", "amount", "seats"),
-    *("explain", "bonuses", "when", "unless", "guesses"),
-)
-_TUPLES = (
-    *("takes", "halves", "matches", "phases", "lies_on", "partner_lies_on"),
-    *("ways", "offers", "ends_with", "players", "covers", "stated_in"),
-)
 _VETOABLE = ("Place", "UseToken", "UseBonus", "Take", "Discard", "PluginAction")
 _WITH_CHOICES = ("token", "bonus", "take", "discard")
 _OFFERED_AT = (Phase.PLACE, Phase.BONUS, Phase.TOKEN, Phase.REFILL, Phase.DISCARD)
@@ -63,13 +52,8 @@ _SETTINGS: dict[str, tuple[Callable[[object], bool], str]] = {
 }
 
 
-def is_colour(value: object) -> bool:
-    return isinstance(value, str) and bool(re.fullmatch("#[0-9a-fA-F]{6}", value))
-
-
 def check_definitions(registry: Registry) -> None:
     for entry in registry:
-        _check_fields(entry.definition, entry.author)
         _check_kind(entry.definition, entry.author, registry)
     for change in reversed(registry.changes):
         kind = KINDS[change.kind]
@@ -81,24 +65,6 @@ def check_definitions(registry: Registry) -> None:
             )
     if not any(entry.definition.offers for entry in registry[d.TurnStep].values()):
         raise PluginError("no TurnStep offers an action, so no game could be played")
-
-
-def _check_fields(definition: d.Definition, author: Author) -> None:
-    """Check the fields that several kinds share."""
-    defaults = attrs.fields_dict(cast(type[attrs.AttrsInstance], type(definition)))
-    for name, value in vars(definition).items():
-        if name in _FUNCTIONS and not callable(value) and not (value is None is defaults[name].default):
-            author.fail(f"{name} must be a function, not {quote(value)}")
-        if name in _TUPLES and not isinstance(value, tuple):
-            author.fail(f"{name} must be a tuple, not {quote(value)}; a tuple of one needs a comma")
-    if callable(getattr(definition, "prompt", "")) and not isinstance(definition, d.Decision):
-        author.fail("prompt must be a sentence; only a Decision's may be a function")
-    colour = getattr(definition, "colour", "")
-    if colour and not is_colour(colour):
-        author.fail(f'its colour must be written like "#aa33cc", not {quote(colour)}')
-    symbol = getattr(definition, "symbol", "")
-    if len(symbol) > 2 or not symbol.isprintable():
-        author.fail(f"its symbol must be one or two printable characters, not {quote(symbol)}")
 
 
 def _check_names(author: Author, what: str, names: Iterable[str], known: Iterable[str]) -> None:
@@ -122,8 +88,6 @@ def _hides_hands(registry: Registry) -> bool:
 
 
 def _check_choices(author: Author, choices: object, takes: tuple[object, ...]) -> None:
-    if choices is not None and not callable(choices):
-        author.fail(f"choices must be a function that lists them, not {quote(choices)}")
     if (choices is None) != (not takes):
         author.fail("choices and takes go together: takes gives the kind of each word of a choice")
     for slot in takes:
@@ -137,6 +101,8 @@ def _check_choices(author: Author, choices: object, takes: tuple[object, ...]) -
 def _check_kind(definition: d.Definition, author: Author, registry: Registry) -> None:
     halves = [*registry[d.Scene], *registry[d.Half]]
     _check_names(author, "clause", definition.stated_in, registry.clauses)
+    if callable(getattr(definition, "prompt", "")) and not isinstance(definition, d.Decision):
+        author.fail("prompt must be a sentence; only a Decision's may be a function")
     if isinstance(definition, d.Bonus | d.Decision | d.ExtraAction):
         _check_choices(author, definition.choices, definition.takes)
     match definition:
@@ -191,8 +157,6 @@ def _check_kind(definition: d.Definition, author: Author, registry: Registry) ->
             require_plain(definition.default, f"{author}: its default")
             if definition.guesses and not definition.secret:
                 author.fail("only a secret is guessed at; give secret=True too")
-        case d.Score() | d.TieBreak() if not callable(definition.value):
-            author.fail("value must be a function of the game and a seat")
         case d.TurnOrder() | d.Winners() if (
             first := next(iter(registry[type(definition)]))
         ) != definition.name:
@@ -205,7 +169,7 @@ def _check_kind(definition: d.Definition, author: Author, registry: Registry) ->
         case d.UsualAction(name=name, choices=choices):
             _check_names(author, "usual action", [name], VERBS)
             _check_names(author, "clause", filter(None, [definition.effect_clause]), registry.clauses)
-            if not (callable(choices) if name in _WITH_CHOICES else choices is None):
+            if (choices is not None) != (name in _WITH_CHOICES):
                 author.fail(f"choices is a function for {listed(_WITH_CHOICES)}, and None for the others")
         case d.TurnStep(name=name) if name in (NEXT, SCORE, OVER):
             author.fail("the core has a step of that name, after the last of the turn; choose another")
@@ -216,3 +180,55 @@ def _check_kind(definition: d.Definition, author: Author, registry: Registry) ->
                 author.fail("a step that offers actions cannot also run or announce; make it two steps")
             if definition.announces not in (None, TurnStarted, TurnEnded):
                 author.fail(f"it can announce TurnStarted or TurnEnded, not {quote(definition.announces)}")
+
+
+# Changes that load, but certainly cannot take effect or undo another plugin's. Each gets a warning.
+
+
+def conflicts(registry: Registry, tables: Tables) -> Iterator[str]:
+    yield from _erased(registry)
+    yield from _never_offered(registry, tables)
+
+
+def _said(change: Change) -> str:
+    return f'plugin "{change.plugin}" {change.verb} {change.kind} "{change.name}"'
+
+
+def _erased(registry: Registry) -> Iterator[str]:
+    """Each change that throws away what another plugin did to a definition that neither of them made."""
+    standing: dict[tuple[str, str], list[Change]] = {}
+    for change in registry.changes:
+        key = change.kind, change.name
+        if key not in standing:
+            standing[key] = []
+            continue
+        lost = [c for c in standing[key] if c.new and c.plugin != change.plugin and change.erases(c)]
+        for earlier in {c.plugin: c for c in lost}.values():
+            if earlier.verb == "wraps" and change.verb == "replaces":
+                advice = f'load "{change.plugin}" first to have both'
+            else:
+                advice = "only one of the two can hold"
+            erased = "Wrap" if earlier.verb == "wraps" else "version"
+            yield f'{_said(change)}, and so erases the {erased} of plugin "{earlier.plugin}"; {advice}'
+        standing[key] = [*(c for c in standing[key] if c not in lost), change]
+
+
+def _never_offered(registry: Registry, tables: Tables) -> Iterator[str]:
+    """What the steps of the turn, as they are now, keep from taking effect."""
+    steps = tables.steps.values()
+    for change in registry.changes:
+        if change.does("removes", d.UsualAction, "pass") and "pass" not in registry[d.UsualAction]:
+            for step in (step for step in steps if "pass" in step.offers):
+                yield (
+                    f'{_said(change)}, but TurnStep "{step.name}" still offers it when it has no other '
+                    'action; take "pass" out of that step\'s offers too'
+                )
+    offered = {"bonus", "skip", *(verb for step in steps for verb in step.offers)}
+    offered |= {move.name for step in steps for move in (*step.extras, *tables.bonus_extras)}
+    silent = {TurnStarted, TurnEnded} - {step.announces for step in steps}
+    for entry in (entry for entry in registry if entry.plugin != BASE):
+        match entry.definition:
+            case d.ExtraAction(name=name) | d.UsualAction(name=name) if name not in offered:
+                yield f"{entry.author} has no effect, because no TurnStep offers it"
+            case d.Reaction(on=on) if on in silent:
+                yield f"{entry.author} has no effect, because no TurnStep announces {on.__name__}"

@@ -1,19 +1,21 @@
-"""A ruleset as the core runs it: the definitions in force, sorted into tables once, at load.
-
-Most tables hold the plugins' own definitions, as `_guarded` gives them. Only moves, steps, ways and halves
-need classes of their own, because each of those joins several definitions.
-"""
+"""Sorting the definitions of a ruleset into the tables that the core plays by."""
 
 from __future__ import annotations
 
 import copy
 import os
-import sys
 from collections.abc import Callable, Iterable, Iterator, Mapping
 from operator import index
 from types import MappingProxyType, UnionType
 from typing import Any, TypeVar, cast
 
+from .._core import definitions as d
+from .._core.game import Game
+from .._core.halves import Allowance, HalfKind, Neighbours, TileKinds
+from .._core.moves import USUAL_MOVES, BonusMove, DecisionMove, ExtraMove, Move
+from .._core.placement import CellRule, WayRules
+from .._core.tables import BASE, Entry, Tables
+from .._core.turn import Step, closing_steps
 from .._model.actions import Place
 from .._model.board import TILE_GROUND, NewTerrain, Terrain
 from .._model.box import Box
@@ -21,24 +23,14 @@ from .._model.cells import Cells
 from .._model.errors import NotationError, printable, quote, unknown
 from .._model.tiles import Tile
 from .._model.words import Phase
-from . import definitions as d
-from .choices import Allowance
-from .fingerprint import Fingerprint
-from .game import Game
-from .halves import HalfKind, TileKinds
-from .moves import USUAL_MOVES, BonusMove, DecisionMove, ExtraMove, Move
 from .options import Value, read_only, resolve_options
-from .placement import CellRule, WayRules
-from .plugins import BASE, Plugin
-from .registry import Entry, Registry
-from .touching import Neighbours
-from .turn import Step, closing_steps
+from .plugins import Plugin
+from .registry import Registry, bare
 
 D = TypeVar("D", bound=d.Definition)
 M = TypeVar("M", d.UsualAction, d.Bonus, d.Decision, d.ExtraAction)
 S = TypeVar("S", d.SetupStep, d.TurnStep)
 
-RULES_BYTES = 8_000_000  # about what rules hold once their tables of actions and boards are full
 # The fields that hold a function that only reads the game, with the type that it must return if any.
 _READERS: dict[str, type | UnionType | None] = {
     **dict.fromkeys(("when", "forbids", "cells", "unless", "reached", "guesses", "explain")),
@@ -52,8 +44,8 @@ _PHASES = {"place": Phase.PLACE, "take": Phase.REFILL, "discard": Phase.DISCARD,
 _UNRANKED = 10**6
 
 
-class Rules:
-    """The tables for definitions that are known to be valid, with where they came from."""
+class Assembly(Tables):
+    """The tables for definitions that are known to be valid, with the plugins that they came from."""
 
     def __init__(
         self,
@@ -61,16 +53,15 @@ class Rules:
         preset: str,
         options: Mapping[str, Value],
         registry: Registry,
-        fingerprint: Fingerprint,
+        digest: bytes | None,
     ) -> None:
+        """Two loads with the same `digest` are equal. With None, no other load is."""
         self.plugins, self.preset, self.options, self.registry = plugins, preset, read_only(options), registry
         self.names = tuple(plugin.name for plugin in plugins)
-        self.fingerprint = fingerprint
-        self.token = os.urandom(16)  # names this very load in a pickle
+        self.digest = digest
+        self.token = os.urandom(16)  # names this very load
+        self.identity = digest or self.token
         self.own_box: Box | None = None  # the user's components
-        packages = {plugin.package for plugin in plugins}
-        modules = [(n, m) for n, m in sys.modules.copy().items() if n.partition(".")[0] in packages and m]
-        self.specs = {name: module.__spec__ for name, module in modules}  # a reload makes another
 
         settings = registry[d.Setting]
         value = {name: entry.definition.value for name, entry in settings.items()}
@@ -129,16 +120,11 @@ class Rules:
         self.order_clause = order.clause
         self.winners_clause, self.over_clause = winners.clause, registry.first(d.Ending).clause
 
-    @property
-    def identity(self) -> bytes:
-        """Equal only for rules under which a game that has been dealt plays the same."""
-        digest, is_complete = self.fingerprint
-        return digest if is_complete else digest + self.token
-
-    def with_box(self, box: Box | None, token: bytes | None = None) -> Rules:
+    def with_box(self, box: Box | None, token: bytes | None = None) -> Assembly:
         """A copy that deals from the user's own components. Only a pickle gives it a `token`."""
         other = copy.copy(self)
         other.own_box, other.token = box, token or os.urandom(16)
+        other.identity = self.digest or other.token
         return other
 
     def describe(self) -> str:
@@ -147,10 +133,6 @@ class Rules:
         parts = [" + ".join(self.names), f"preset {self.preset}"]
         parts += [f"{name}={value}" for name, value in self.options.items() if value != usual[name]]
         return printable(", ".join([*parts, "own components"] if self.own_box else parts))
-
-    def is_current(self) -> bool:
-        """Whether the plugins' modules are still those that these rules were made from."""
-        return all(getattr(sys.modules.get(n), "__spec__", None) is spec for n, spec in self.specs.items())
 
     def is_ordinary(self, tile: Tile) -> bool:
         """Whether a tile has two different scenes, and so needs no plugin to exist."""
@@ -229,7 +211,9 @@ class Rules:
             rule, rank = _guarded(entry), order.index(entry.clause) if entry.clause in order else _UNRANKED
             head = rule.name, rule.clause, entry.author, rank
             if isinstance(rule, d.Requirement):
-                versions = [c.new for c in registry.changes if (c.kind, c.name) == ("Requirement", rule.name)]
+                versions = [
+                    c.new for c in registry.changes if (c.kind, bare(c.name)) == ("Requirement", rule.name)
+                ]
                 oldest = next(
                     (e for e in versions if e and vars(e.definition)["reason"] is rule.reason), entry
                 )
@@ -252,6 +236,11 @@ class Rules:
             )
             for name, way in self._by_name(d.Way).items()
         }
+
+
+def rules_of(game: Game) -> Assembly:
+    """The core knows a game's rules only as `Tables`."""
+    return cast(Assembly, game._rules)  # noqa: SLF001
 
 
 def _guarded(entry: Entry[D]) -> D:

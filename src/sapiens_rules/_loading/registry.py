@@ -2,22 +2,21 @@
 
 from __future__ import annotations
 
-import copy
 import os
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from pathlib import Path
-from typing import Generic, NamedTuple, TypeVar, cast
+from typing import NamedTuple, TypeVar, cast
 
+from .._core import definitions as d
+from .._core.blame import Author
+from .._core.tables import Entry
 from .._model.errors import PluginError, quote, unknown
 from .._model.tiles import is_name
-from . import definitions as d
-from .blame import Author
 from .hooks import GIVES, KINDS
-from .plugins import BASE, Plugin
+from .plugins import Plugin
 
 D = TypeVar("D", bound=d.Definition)
-D_co = TypeVar("D_co", bound=d.Definition, covariant=True)
 
 # The kinds that an event or a refusal can cite, so each needs a clause.
 CITED = (
@@ -29,19 +28,12 @@ NAMED_TO_PLAYERS = (
     *(d.Scene, d.Counter, d.Piece, d.MarkerKind, d.Memory),
     *(d.Ground, d.Score, d.Decision, d.ExtraAction),
 )
-
-
-class Entry(NamedTuple, Generic[D_co]):
-    """A definition with its plugin and its clause id."""
-
-    definition: D_co
-    plugin: str
-    clause: str
-
-    @property
-    def author(self) -> Author:
-        label = f'{type(self.definition).__name__} "{self.definition.name}" of plugin "{self.plugin}"'
-        return Author(label, self.plugin == BASE)
+# The kinds that add up. Nothing refers to one by its name, so two plugins may use the same.
+ADDING_UP = (
+    *(d.Reaction, d.Veto, d.Restriction, d.Requirement, d.Reward, d.Earning, d.Touching, d.Tiles),
+    *(d.Score, d.TieBreak, d.Ending, d.Invariant, d.SetupInvariant, d.SetAside),
+)
+_CITATION = ("name", "text", "clause", "title", "stated_in")
 
 
 class Change(NamedTuple):
@@ -57,6 +49,30 @@ class Change(NamedTuple):
 
     def does(self, verb: str, kind: type, name: str) -> bool:
         return (self.verb, self.kind, self.name) == (verb, kind.__name__, name)
+
+    def erases(self, earlier: Change) -> bool:
+        """Whether what an earlier change to the definition set is gone. A `Wrap` may build on any of it."""
+        if self.new is None or earlier.new is None:
+            return True
+        if self.verb == "wraps":
+            return False
+        before = vars(earlier.old.definition) if earlier.verb == "wraps" and earlier.old else {}
+        own = {
+            name: value
+            for name, value in vars(earlier.new.definition).items()
+            if name not in _CITATION and (name not in before or before[name] != value)
+        }
+        return not own or any(value != getattr(self.new.definition, name) for name, value in own.items())
+
+    def outline(self) -> tuple[object, ...]:
+        """What it does, without the functions, and without a path, which differs between machines."""
+        values = vars(self.new.definition).values() if self.new and self.name != "components" else ()
+        return self.verb, self.kind, self.name, *(value for value in values if not callable(value))
+
+
+def bare(name: str) -> str:
+    """A definition's own name, from that or from `plugin.name`."""
+    return name.rpartition(".")[2]
 
 
 def rulebook_of(plugin: Plugin) -> str:
@@ -79,13 +95,19 @@ def read_rulebook(text: str) -> dict[str, tuple[str, str]]:
 
 
 class Registry:
-    def __init__(self) -> None:
+    def __init__(self, rulebooks: Mapping[str, str]) -> None:
+        """`rulebooks` has the text of each plugin's."""
+        self.rulebooks = rulebooks
+        self.given: list[tuple[str, str, object]] = []  # each item, after its plugin and its hook
         self._entries: dict[type, dict[str, Entry[d.Definition]]] = {kind: {} for kind in KINDS.values()}
+        self._owners: dict[tuple[type, str], str] = {}  # by kind and key, the plugin that added it
         self.clauses: dict[str, str] = {}
         self.titles: dict[str, str] = {}
         self.stated: set[str] = set()  # the clauses whose text an author wrote
         self.labels: dict[str, str] = {}  # what players read in place of a name
         self.changes: list[Change] = []
+        for plugin, text in rulebooks.items():
+            self._add_clauses(plugin, read_rulebook(text))
 
     def __getitem__(self, kind: type[D]) -> dict[str, Entry[D]]:
         """The definitions of one kind, in the order of loading. A replacement keeps its place.
@@ -97,19 +119,9 @@ class Registry:
     def __iter__(self) -> Iterator[Entry[d.Definition]]:
         return (entry for entries in self._entries.values() for entry in entries.values())
 
-    def for_play(self) -> Registry:
-        """A copy with only what a worker needs: no invariant, discarded definition or path of components."""
-        light, settings = copy.copy(self), self._entries[d.Setting]
-        no_path = settings["components"]._replace(definition=d.Setting("components", ""))
-        light._entries = self._entries | {d.Invariant: {}, d.SetupInvariant: {}}
-        light._entries[d.Setting] = settings | {"components": no_path}
-        light.changes = [change._replace(old=None, new=None) for change in self.changes]
-        return light
-
-    def add_rulebook(self, plugin: Plugin) -> None:
-        clauses = read_rulebook(rulebook_of(plugin))
+    def _add_clauses(self, plugin: str, clauses: dict[str, tuple[str, str]]) -> None:
         for clause in clauses.keys() & self.clauses.keys():
-            raise PluginError(f'plugin "{plugin.name}": clause {clause} exists already; choose another id')
+            raise PluginError(f'plugin "{plugin}": clause {clause} exists already; choose another id')
         for clause, (title, text) in clauses.items():
             self.clauses[clause], self.titles[clause] = text, title or clause
         self.stated.update(clauses)
@@ -124,53 +136,68 @@ class Registry:
         kind = item.kind if isinstance(item, d.Wrap | d.Remove) else type(subject)
         if kind not in GIVES[hook] or not isinstance(subject, d.Definition | d.Wrap | d.Remove):
             raise PluginError(f'plugin "{plugin}": {_misplaced(hook, kind, subject)}')
-        name, entries = subject.name, self._entries[kind]
+        self.given.append((plugin, hook, item))
+        entries = self._entries[kind]
+        if isinstance(item, d.Definition):
+            key = self._new_key(plugin, kind, item.name)
+            verb, old, new = "adds", None, self._entry(plugin, item)
+            self._owners[kind, key] = plugin
+        else:
+            key = self._key_of(plugin, kind, subject.name)
+            old = entries[key]
+            if isinstance(item, d.Wrap):
+                verb, new = "wraps", self._wrapped(plugin, old, item)
+            elif isinstance(item, d.Replace):
+                verb, new = "replaces", self._entry(plugin, item.definition.but(name=old.definition.name))
+            else:
+                verb, new = "removes", None
+                del entries[key]
+        if new:
+            entries[key] = new
+            if kind in NAMED_TO_PLAYERS and (new.definition.title or "." in key):
+                self.labels[key] = new.definition.title or new.definition.name
+        self.changes.append(Change(plugin, verb, kind.__name__, key, new.clause if new else "", old, new))
+
+    def _full_names(self, kind: type) -> dict[str, str]:
+        """The key of each definition of a kind, by `plugin.name`."""
+        entries = self._entries[kind].items()
+        return {f"{self._owners[kind, key]}.{entry.definition.name}": key for key, entry in entries}
+
+    def _new_key(self, plugin: str, kind: type, name: str) -> str:
         label = f"{kind.__name__} {quote(name)}"
         if not is_name(name):
             raise PluginError(
                 f'plugin "{plugin}": {label} needs a name of lower-case letters, digits and hyphens'
             )
-        key = next((key for key in reversed(entries) if key.endswith(f".{name}")), name)
-        old, new = entries.get(key), None
-        if isinstance(item, d.Definition):
-            if old and self._may_share(kind, key, plugin):
-                key, old = f"{plugin}.{name}", None
-            elif old and kind is not d.SetAside:
-                raise PluginError(
-                    f'plugin "{plugin}" defines {label}, and so does plugin "{old.plugin}"; '
-                    f"return Replace({kind.__name__}(...)) to replace it, or choose another name"
-                )
-            verb, new = "adds", self._entry(plugin, item)
-        elif old is None:
-            problem = unknown(kind.__name__, name, entries)
+        entries, full_name = self._entries[kind], f"{plugin}.{name}"
+        is_anothers = name in entries and self._owners[kind, name] != plugin
+        key = full_name if full_name in entries or (is_anothers and kind in ADDING_UP) else name
+        if key in entries and kind is not d.SetAside:  # to set something aside twice does no harm
+            raise PluginError(
+                f'plugin "{plugin}" defines {label}, and so does plugin "{entries[key].plugin}"; '
+                f"return Replace({kind.__name__}(...)) to replace it, or choose another name"
+            )
+        return key
+
+    def _key_of(self, plugin: str, kind: type, name: str) -> str:
+        """The definition that a change means, by its name or by `plugin.name`."""
+        keys = self._full_names(kind)
+        meant = [full_name for full_name in keys if name in (full_name, bare(full_name))]
+        if not meant:
+            problem = unknown(kind.__name__, name, keys if "." in str(name) else self._entries[kind])
             raise PluginError(f'plugin "{plugin}" can only change what an earlier plugin defines: {problem}')
-        elif isinstance(item, d.Wrap):
-            verb, new = "wraps", self._wrapped(plugin, old, item)
-        elif isinstance(item, d.Replace):
-            verb, new = "replaces", self._entry(plugin, item.definition)
-        else:
-            verb = "removes"
-            del entries[key]
-        if new:
-            entries[key] = new
-            if new.definition.title and kind in NAMED_TO_PLAYERS:
-                self.labels[name] = new.definition.title
-        self.changes.append(Change(plugin, verb, kind.__name__, key, new.clause if new else "", old, new))
-
-    def _may_share(self, kind: type, key: str, plugin: str) -> bool:
-        """Whether a plugin may add a definition under an earlier one's name, so that both apply.
-
-        The library gains restrictions and invariants from release to release, and a plugin that had the name
-        first must still load.
-        """
-        owner = next(c.plugin for c in reversed(self.changes) if c.does("adds", kind, key))
-        return owner != plugin and (kind in d.CHECKS or (kind is d.Restriction and owner == BASE))
+        if len(meant) > 1:
+            raise PluginError(
+                f'plugin "{plugin}" changes {kind.__name__} "{name}", and several plugins have one of that '
+                f"name; write {' or '.join(map(quote, meant))}"
+            )
+        return keys[meant[0]]
 
     def _wrapped(self, plugin: str, old: Entry[D], wrap: d.Wrap[D]) -> Entry[D]:
         """A wrapped rule is no longer its old clause, so it gets one of the wrapper's unless it cites one."""
         author = Author(f'the Wrap of {old.author} by plugin "{plugin}"')
         new = author.guard(wrap.change)(old.definition.but(clause="", text="", title=""))
-        if type(new) is not wrap.kind or new.name != wrap.name:
+        if type(new) is not wrap.kind or new.name != old.definition.name:
             raise PluginError(
                 f'plugin "{plugin}" wraps {old.author}, and must return one like it: use old.but(...)'
             )

@@ -1,20 +1,26 @@
-"""What a seat may know of a game and its events, and a fresh guess at the rest."""
+"""What a seat may know of a game, its events and a move, and a fresh guess at the rest."""
 
 from __future__ import annotations
 
 from collections.abc import Callable, Iterable, Iterator, Sequence
+from contextlib import suppress
 from types import MappingProxyType
-from typing import Any, cast
+from typing import Any, NamedTuple, cast
 
 import attrs
 
 from .._model import events
+from .._model.actions import Action
 from .._model.errors import SetupError, WrongTypeError, listed, quote
 from .._model.plain import LARGEST
 from .._model.tiles import HIDDEN, OUT, POOL, Tile, face_down
 from .game import Game, evolve, with_value
-from .rules import Rules
-from .turn import listed_as, settle
+from .moves import move_of, objection
+from .placement import veto
+from .player import with_hand
+from .seals import WATCH, Peeked, SealedQuestion, Watch, sealed
+from .tables import Tables
+from .turn import advance, listed_as, settle
 
 _LARGEST_BOX = 500
 
@@ -67,7 +73,7 @@ def face_down_count(game: Game) -> int:
     return sum(tile.first == HIDDEN for hand in hands for tile in hand)
 
 
-def _knows(rules: Rules, viewer: int | None, memory: str, owner: int | None) -> bool:
+def _knows(rules: Tables, viewer: int | None, memory: str, owner: int | None) -> bool:
     return not rules.memories[memory].secret or (owner is not None and owner == viewer)
 
 
@@ -103,19 +109,19 @@ def _with_guessed_memories(game: Game, viewer: int | None, random: Callable[[], 
     return game
 
 
-def _split(rules: Rules, unseen: list[Tile], removed: int) -> tuple[tuple[Tile, ...], tuple[Tile, ...]]:
+def _split(rules: Tables, unseen: list[Tile], removed: int) -> tuple[tuple[Tile, ...], tuple[Tile, ...]]:
     """The stack, and the removed tiles from the front of the list, but none that setup never removes."""
     tiles = tuple(sorted(unseen, key=rules.never_removed.__contains__))
     return tiles[removed:], tiles[:removed]
 
 
-def is_shown(rules: Rules, event: events.Event) -> bool:
+def is_shown(rules: Tables, event: events.Event) -> bool:
     """Whether an event is for players to read, and is not a plugin's bookkeeping."""
     memory = rules.memories.get(event.memory) if isinstance(event, events.Kept) else None
     return memory is None or memory.shown
 
 
-def seen(rules: Rules, emitted: Iterable[events.Event], viewer: int | None) -> Iterator[events.Event]:
+def seen(rules: Tables, emitted: Iterable[events.Event], viewer: int | None) -> Iterator[events.Event]:
     """Events as a seat may know them. Those of another's secret, or of bookkeeping, are left out."""
 
     def shows(*piles: int | str) -> bool:
@@ -184,3 +190,65 @@ class _Overlaid:
         start, stop, _ = part.indices(len(self.below))
         top = self.top[start - self.dealt : max(0, stop - self.dealt)]
         return top + self.below[start + len(top) : stop]
+
+
+# What a move would do as far as its player may know, and whether anyone learns something by it.
+
+
+class Preview(NamedTuple):
+    """What a move would do."""
+
+    events: tuple[events.Event, ...]
+    """Its events, up to the first that depends on anything hidden."""
+    reveals: bool
+    """Whether the move would go on to read something hidden, such as a tile of the stack or a roll."""
+
+
+def preview(game: Game, action: Action, viewer: int) -> Preview:
+    """A legal action as a seat would see it. No part of the game that is hidden from that seat is read."""
+    rules, watch, after = game._rules, Watch(viewer), None
+    start, token = _sealed_from(game, viewer), WATCH.set(watch)
+    try:
+        with suppress(Peeked):
+            if viewer != game.seat:
+                _check_again(start, action)
+            after = advance(start, action)
+    finally:
+        WATCH.reset(token)
+    if after is None or watch.has_peeked:
+        return Preview(tuple(seen(rules, watch.log or (), viewer)), True)
+    if after.is_over and rules.has_secrets:  # the end shows them all, and its own event gives the scores
+        log = [event for event in after._log if not isinstance(event, events.GameEnded)]
+        return Preview(tuple(seen(rules, log, viewer)), True)
+    return Preview(tuple(seen(rules, after._log, viewer)), False)
+
+
+def reveals_to_anyone(game: Game, action: Action) -> bool:
+    viewers = range(len(game.players)) if game._rules.has_secrets else [game.seat]
+    return any(preview(game, action, viewer).reveals for viewer in viewers)
+
+
+def _sealed_from(game: Game, viewer: int) -> Game:
+    """Memories and the die need no seal, since only `Game`'s methods read them, and those call `peek`."""
+    rules, players = game._rules, game.players
+    if rules.hidden_hands:
+        players = tuple(p if s == viewer else with_hand(p, sealed(p.hand)) for s, p in enumerate(players))
+    questions: list[Any] = list(game.questions)
+    for at, (decision, seat, payload) in enumerate(game.questions if rules.has_secrets else ()):
+        # A view holds None for others' payloads. The first is the mover's own, so its None is a real one.
+        if seat != viewer and (at > 0 or payload is not None):
+            questions[at] = SealedQuestion(decision, seat)
+    deck, removed = sealed(game._deck), sealed(game.removed[face_down_count(game) :])
+    return evolve(game, players=players, questions=tuple(questions), deck=deck, removed=removed, logs="yes")
+
+
+def _check_again(game: Game, action: Action) -> None:
+    """That a move is legal shows the other seats something, if a house rule decided it by a secret.
+
+    The base game's own conditions are left out: they show only whether the hand has a placement, and so would
+    any move that took this one's place.
+    """
+    if move_of(game._rules, action).author.is_base:
+        veto(game._rules.vetoes, game, action)
+    else:
+        objection(game, action)
