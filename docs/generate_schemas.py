@@ -6,13 +6,14 @@ Every type has a name under `$defs`, so that a generator of TypeScript gives it 
 from __future__ import annotations
 
 import json
+from inspect import get_annotations
 from typing import Any
 
 from sapiens_rules._formats.envelopes import LATEST
-from sapiens_rules._formats.moves import FORFEITS
+from sapiens_rules._formats.results import FORFEITS
 from sapiens_rules._model.actions import Action
-from sapiens_rules._model.codec import field_types, message_types
 from sapiens_rules._model.events import Event
+from sapiens_rules._model.messages import message_types
 from sapiens_rules._model.words import Phase
 
 Schema = dict[str, Any]
@@ -67,7 +68,7 @@ _FIELDS = {
 def _messages(base: type, union: str) -> dict[str, Schema]:
     kinds = {
         kind.__name__: _table(
-            {"type": {"const": name}, **{f: _FIELDS[hint] for f, hint in field_types(kind).items()}}
+            {"type": {"const": name}, **{f: _FIELDS[hint] for f, hint in get_annotations(kind).items()}}
         )
         for name, kind in message_types(base).items()
     }
@@ -114,6 +115,8 @@ def _position(hidden: bool, whole: bool) -> dict[str, Schema]:
     table |= {"moment": _ref("Moment"), "players": _list(_ref("Player"))}
     required = list(table) if whole else ["players"]
     table |= {"upcoming": _list(_COUNT), "skips": _list(_COUNT)} | ({} if whole else {"stack_size": _COUNT})
+    if hidden:
+        table["unknown"] = _table({"stack_from": _COUNT, "removed": _FLAG})
     return {
         "Question": _table({"decision": _pattern(_NAME), "seat": _COUNT, "payload": _ref("Plain")}),
         "Moment": _table(moment, None if whole else ["step"]),

@@ -6,14 +6,15 @@ Examples:
     >>> state = state.apply(state.legal_actions()[0])
 """
 
-from . import _old_pickles, actions, events  # noqa: F401  (pickles need these)
+from . import actions, events  # noqa: F401  (pickles need these)
 from ._api.narrator import Narrator
 from ._api.record import Record
 from ._api.state import Ruleset, State, View
 from ._core.game import Question
 from ._core.player import Player
 from ._core.visibility import Preview
-from ._formats.moves import Forfeit
+from ._formats.migrations import restore_old_paths as _restore_old_paths
+from ._formats.results import Forfeit
 from ._loading.options import UnknownOptionError
 from ._model.actions import Action
 from ._model.board import Board, Square, Terrain
@@ -36,9 +37,11 @@ from ._model.tiles import Marker, Placement, Seat, Tile
 from ._model.values import from_pickle
 from ._model.words import Phase
 from ._render.choices import Choice, Pick
-from ._render.in_force import Rule
 from ._render.installed import OptionInfo, PluginInfo
 from ._render.looks import Look
+from ._render.rule_text import Rule
+
+_restore_old_paths()
 
 __version__ = "0.3.0"
 """The version of the library."""

@@ -29,7 +29,7 @@ from ._core.definitions import About
 from ._formats.components import dealer_for
 from ._loading.assembly import Assembly
 from ._loading.plugins import Plugin, shipped
-from ._model.box import Box
+from ._model.board import Box
 from ._model.errors import SetupError, describe
 
 T = TypeVar("T")

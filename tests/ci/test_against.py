@@ -16,7 +16,6 @@ from sapiens_rules._api.arguments import assembly_of
 from sapiens_rules._api.common import game_of
 from sapiens_rules._formats import protocol
 from sapiens_rules._formats.positions import PLAYER_DEFAULTS
-from sapiens_rules._model.nodes import Node
 from sapiens_rules.testing import play
 from support import ROOT, has_stopped, load
 
@@ -154,8 +153,8 @@ def test_only_the_stacks_order_matters_in_a_position(cli):
 )
 def test_a_key_of_a_position_that_was_given_before_is_empty_when_it_is_left_out(key):
     reader, game = protocol.AnswerReader(assembly_of(load())), game_of(load().new_game(2, 0))
-    first = reader.read(Node({"position": {"players": [{key: PLAYER_DEFAULTS[key]}, {}]}}, "answer"), game)
-    later = reader.read(Node({"position": {"players": [{}, {}]}}, "answer"), game)
+    first = reader.read({"position": {"players": [{key: PLAYER_DEFAULTS[key]}, {}]}}, game)
+    later = reader.read({"position": {"players": [{}, {}]}}, game)
     assert list(first["things"]) == [(0, key), (1, key)]
     assert later == first
 
@@ -168,6 +167,7 @@ def test_a_key_of_a_position_that_was_given_before_is_empty_when_it_is_left_out(
         ("number == 3 and print(json.dumps({'seat': 0}))", "written a stray line"),
         ("print(json.dumps(answer))", "written a stray line"),
         ("print('{}')", "written a stray line"),
+        ("sys.stdout.reconfigure(encoding='utf-16')", "answered in UTF-16"),
         ("answer['legal'].append('put camp/hunt a1 b1')", "legal, item"),
         ("answer['position']['pool'] = ['camp-hunt']", "position, pool, item 1"),
         ("answer['position']['players'].pop()", "players, not"),

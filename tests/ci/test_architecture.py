@@ -30,18 +30,27 @@ def test_the_cores_logic_names_no_scene_bear_steak_or_mountain():
     assert found == []
 
 
-def test_playing_a_game_imports_only_attrs_and_pluggy():
-    script = """
-import sys
+def imported_by(code):
+    script = f"""import sys
 before = set(sys.modules)
+{code}
+print(*{{name.partition(".")[0] for name in set(sys.modules) - before}} - sys.stdlib_module_names)"""
+    return set(subprocess.check_output([sys.executable, "-c", script], text=True).split())
+
+
+def test_the_libraries_for_files_wait_until_they_are_needed():
+    assert imported_by("import sapiens_rules") == {"attr", "attrs", "pluggy", "sapiens_rules"}
+
+
+def test_playing_a_game_imports_no_extra():
+    imported = imported_by("""
 from sapiens_rules import Record, Ruleset
 from sapiens_rules.bots import greedy_bot
 state = Ruleset.load().new_game()
 Record.from_text(Record.start(state).to_text()).to_html(), state.to_json(), str(state)
-print(*{name.partition(".")[0] for name in set(sys.modules) - before} - sys.stdlib_module_names)
-"""
-    imported = subprocess.check_output([sys.executable, "-c", script], text=True).split()
-    assert sorted(imported) == ["attr", "attrs", "pluggy", "sapiens_base", "sapiens_rules"]
+""")
+    for_files = {"cattrs", "typing_extensions", "polib", "tomli_w"}
+    assert imported - for_files == {"attr", "attrs", "pluggy", "sapiens_base", "sapiens_rules"}
 
 
 def test_the_core_cites_no_clause():
@@ -55,15 +64,15 @@ def test_the_core_cites_no_clause():
     assert found == []
 
 
-def test_imports_stand_at_the_top_of_their_files_but_for_extras():
+def test_imports_stand_at_the_top_of_their_files_but_for_those_that_may_never_be_needed():
     late = set()
     for file in Path(sapiens_rules.__file__).parent.rglob("*.py"):
         tree = ast.parse(file.read_text("utf-8"))
         functions = [node for node in ast.walk(tree) if isinstance(node, ast.FunctionDef)]
         if any(isinstance(node, ast.Import | ast.ImportFrom) for f in functions for node in ast.walk(f)):
             late.add(file.parent.name)
-    # The lab's workers need neither scipy nor matplotlib. Only a progress bar needs tqdm.
-    assert late == {"_cli", "_model", "lab"}
+    # The lab's workers need neither scipy nor matplotlib. Only files need their libraries.
+    assert late == {"_cli", "_formats", "_model", "_render", "lab"}
 
 
 DEFINITIONS = [kind for name in plugin.__all__ if hasattr(kind := getattr(plugin, name), "but")]

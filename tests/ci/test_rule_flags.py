@@ -6,7 +6,7 @@ from argparse import ArgumentParser
 from hypothesis import example, given
 from hypothesis import strategies as st
 
-from sapiens_rules._cli.rule_flags import add_comparison_flags, load_both
+from sapiens_rules._cli.flags import add_comparison_flags, load_both
 from support import PROMOS, SAMPLES, load
 
 LAYERS = st.fixed_dictionaries(

@@ -114,6 +114,22 @@ def files_of_0_3_0():
     yield from pickles(games, one_of_each_kind(played(house_rules("summer"), 3, 2)))
 
 
+def files_of_0_4_0():
+    from sapiens_rules import Record, Ruleset
+
+    table = {"players": [{"board": "P1"}] * 2, "pool": ["camp/hunt"] * 5, "stack_size": 3}
+    state = Ruleset.load().from_position({**table, "removed": ["fire/water"]})
+    record = (
+        Record.start(state)
+        .then("pass")
+        .noting(r"photo in D:\backup")
+        .then("discard camp/hunt", ["camp/fire"])
+    )
+    yield "save-at-table.json", state.arranged(["picking/camp"]).to_json()
+    yield "record-at-table.toml", record.to_text()
+    yield "record-at-table.json", record.to_json()
+
+
 def forfeit(reason, **keywords):
     """A game for three, which the seat in the lead leaves."""
     from sapiens_rules import Ruleset

@@ -35,7 +35,6 @@ def without_the_module(monkeypatch):
 
 
 @each(READ)
-@pytest.mark.filterwarnings("ignore:.*in its comment is read as text")
 def test_a_file_holds_what_its_release_read(path):
     now = held_by(path)
     assert {key: now.get(key) for key in READ[path]} == READ[path]

@@ -13,8 +13,8 @@ from .._loading.assembly import rules_of
 from .._model.actions import Action
 from .._model.cells import Cell
 from .._model.errors import SetupError, quote
+from .._model.messages import Sendable
 from .._model.phrases import Phrase
-from .._model.sendable import Sendable
 from .._model.tiles import Tile
 from .._model.words import Phase
 from .._render.choices import Pick

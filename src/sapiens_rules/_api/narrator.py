@@ -5,15 +5,14 @@ from __future__ import annotations
 from collections.abc import Sequence
 from typing import final
 
-from .._formats.moves import Forfeit
+from .._formats.results import Forfeit
 from .._model.errors import IllegalActionError, SapiensError, WrongTypeError, quote
 from .._model.events import Event
+from .._model.messages import Sendable
 from .._model.phrases import Phrase, phrased
-from .._model.sendable import Sendable
 from .._model.tiles import Seat
 from .._render.choices import Choice, Pick
-from .._render.in_force import Rule
-from .._render.plain_text import for_players
+from .._render.rule_text import Rule, for_players
 from .._render.sentences import event_phrase
 from .._render.voice import Voice
 from .arguments import RulesetBase, assembly_of, checked_colours, checked_names

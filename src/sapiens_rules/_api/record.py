@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import json
+import os
 from collections.abc import Iterable, Mapping, Sequence
 from itertools import islice
 from os import PathLike
@@ -11,35 +12,34 @@ from typing import Any, ClassVar, Literal, final
 
 import attrs
 
+from .._core.game import unknown_of
 from .._core.moves import wrong_seat
-from .._core.visibility import arranged
-from .._formats import history
-from .._formats.files import read_file, write_file
+from .._formats import history, pickles
+from .._formats.documents import Document, document, json_document, read_document, reads_back, write_file
+from .._formats.envelopes import STORED, kind_of
 from .._formats.history import Moment, PlayedMove
-from .._formats.moves import FORFEITS, Comment, Forfeit
-from .._formats.notation import existing, parse_tile
+from .._formats.notation import read_tile
 from .._formats.positions import MOST_TILES
-from .._formats.records import Fact, Margins, read_facts, read_record, write_record
-from .._formats.replays import Played, Replay, drawn
-from .._formats.results import Result, result_of
+from .._formats.record_lines import Comment
+from .._formats.replays import Played, Replay, play_at_table
+from .._formats.replays import drawn as drawn_in
+from .._formats.results import FORFEITS, Forfeit, Result, result_of
 from .._formats.stored_records import read_stored_record, record_table
-from .._formats.toml import load_toml, reads_back
+from .._formats.text_records import Fact, Margins, read_record, require_facts, write_record
 from .._loading.assembly import Assembly, rules_of
 from .._model.actions import Action
-from .._model.codec import copied_json, dump_json, load_json
-from .._model.errors import FormatError, SetupError, WrongTypeError, quote, unknown
+from .._model.codec import dump_json
+from .._model.errors import FormatError, NotationError, SetupError, WrongTypeError, at, quote, unknown
 from .._model.events import Event, points_by_clause
-from .._model.nodes import Node
+from .._model.messages import Sendable
 from .._model.phrases import Phrase
 from .._model.plain import MOST_ITEMS
-from .._model.sendable import Sendable
-from .._model.source import MOST_LARGE_BYTES, require_size
+from .._model.text import MOST_LARGE_BYTES, require_size
 from .._model.tiles import Tile
 from .._model.values import Immutable, from_pickle
 from .._render.page import game_page
 from .._render.sentences import status_phrase
 from .._render.svg import Painter, spots
-from . import pickles
 from .arguments import checked_names, optional_assembly
 from .common import game_of, voice_for
 from .narrator import Narrator
@@ -86,15 +86,16 @@ class Record(Immutable, Sendable):
             state: Any moment of a game.
             names: The players' names by seat, or none.
             at_table: Write it as a game at a real table: with the size of the stack, and each draw as it
-                comes.
+                comes. A state from a position with `stack_size` is always one.
         """
         if not isinstance(state, State):
             raise SetupError(f"a record starts from a State, not {quote(state)}")
         names = checked_names(names, len(state.players))
         _require_storable("the names", list(names))
+        at_table = bool(at_table or unknown_of(game_of(state)))
         if at_table and state.stack_size > MOST_TILES:
             raise SetupError(f"a stack at a table has at most {MOST_TILES:,} tiles")
-        return Record((state,), (), names)._with(at_table=bool(at_table))
+        return Record((state,), (), names)._with(at_table=at_table)
 
     @property
     def state(self) -> State:
@@ -217,19 +218,20 @@ class Record(Immutable, Sendable):
             raise SetupError("only a record that was started with at_table=True takes drawn=")
         if self._moment.number >= MOST_ITEMS:
             raise SetupError(f"a record holds at most {MOST_ITEMS:,} moves")
-        before = on_top(self.state, tiles)
-        if self.at_table and (due := draws_of(before, action)) != tiles:
-            if len(due) != len(tiles):
-                raise SetupError(f'"{action}" draws {len(due)} from the stack, but drawn= lists {len(tiles)}')
+        game, legal = game_of(self.state), self.state.resolve(action)
+        if not self.at_table:
+            return self._grown(Played(game, legal, game_of(self.state.apply(legal))))
+        move, emitted = play_at_table(game, legal, tiles)
+        if len(due := drawn_in(emitted)) != len(tiles):
+            raise SetupError(f'"{action}" draws {len(due)} from the stack, but drawn= lists {len(tiles)}')
+        if due != tiles:
             raise SetupError(
                 f'"{action}" changes the stack before it draws, which a record at a table cannot follow'
             )
-        return self._grown(before, action)
+        return self._grown(move)
 
-    def _grown(self, before: State, action: Action | str) -> Record:
-        after = before.apply(legal := before.resolve(action))
-        played = Played(game_of(before), legal, game_of(after))
-        return _record(PlayedMove(self._moment, self._moment.number + 1, played), self._margins)
+    def _grown(self, move: Played) -> Record:
+        return _record(PlayedMove(self._moment, self._moment.number + 1, move), self._margins)
 
     def undo(self, moves: int = 1) -> Record:
         """The record without its last `moves`, and without the comments or the forfeit that follow them.
@@ -251,7 +253,7 @@ class Record(Immutable, Sendable):
         """The record with a `comment` on its last move, or with more `facts`, such as `date=date.today()`."""
         if not isinstance(comment, str):
             raise WrongTypeError(f"a comment is text, not {quote(comment)}")
-        facts = read_facts(Node(facts, "facts"))
+        require_facts(facts)
         for name, value in ("the comment", comment), *facts.items():
             _require_storable(name, value)
         length, comments = self._moment.number, dict(self._margins.comments)
@@ -281,16 +283,19 @@ class Record(Immutable, Sendable):
     @staticmethod
     def from_text(text: str | bytes, rules: Ruleset | None = None) -> Record:
         """Replay every move of a `text`, and name the first bad one. `rules` is as for `State.from_json`."""
-        return read_record(load_toml(text, "record"), optional_assembly(rules), from_replay)
+        return _opened(document(text, "record"), optional_assembly(rules))
 
     def write(self, path: str | PathLike[str]) -> None:
-        """Save to the file at `path`. If that fails, an older file of that name is left whole."""
-        write_file(path, self.to_text())
+        """Save to the file at `path`: as `to_json` if its name ends in `.json`, and otherwise as `to_text`.
+
+        If that fails, an older file of that name is left whole.
+        """
+        write_file(path, contents_for(self, path))
 
     @staticmethod
     def read(path: str | PathLike[str], rules: Ruleset | None = None) -> Record:
-        """As `from_text`, from the file at `path`. `rules` is as for `State.from_json`."""
-        return read_record(load_toml(*read_file(path)), optional_assembly(rules), from_replay)
+        """Open the file at `path`, in either form. `rules` is as for `State.from_json`."""
+        return _opened(read_document(path, MOST_LARGE_BYTES), optional_assembly(rules))
 
     def to_json(self) -> str:
         """The record as JSON, for a server to store. It shows the stack, and every secret.
@@ -316,12 +321,16 @@ class Record(Immutable, Sendable):
         It replays no move, so past events stay as they were played. A fault in the history raises
         `FormatError` when that part is first read.
         """
-        return from_stored(load_json(text, "record", MOST_LARGE_BYTES), optional_assembly(rules))
+        return from_stored(json_document(text, "record", MOST_LARGE_BYTES), optional_assembly(rules))
 
     @staticmethod
     def from_dict(data: Mapping[str, Any], rules: Ruleset | None = None) -> Record:
         """Read the `data` that `to_dict` gave. `rules` is as for `State.from_json`."""
-        return from_stored(copied_json(data, "record", MOST_LARGE_BYTES), optional_assembly(rules))
+        try:  # the record keeps parts of it for later, so it needs its own copy
+            text = dump_json(data)
+        except (TypeError, ValueError, RecursionError) as error:
+            raise FormatError(f"record: JSON cannot hold it: {error}") from None
+        return Record.from_json(text, rules)
 
     def to_html(self, narrator: Narrator | None = None) -> str:
         """One self-contained page that steps through the game, in the words of a `narrator`.
@@ -356,7 +365,7 @@ class Record(Immutable, Sendable):
 
     @staticmethod
     def _from_pickle(recipe: pickles.Recipe, text: str) -> Record:
-        return from_stored(load_json(text, "pickle", MOST_LARGE_BYTES), pickles.rules_from(recipe))
+        return from_stored(json_document(text, "pickle", MOST_LARGE_BYTES), pickles.rules_from(recipe))
 
 
 def _record(moment: Moment, margins: Margins, stored_result: Result | None = None) -> Record:
@@ -371,18 +380,21 @@ def _require_storable(name: str, value: object) -> None:
 def _drawn_tiles(state: State, tiles: Iterable[Tile | str]) -> tuple[Tile, ...]:
     rules = rules_of(game_of(state))
     try:
-        return tuple(existing(rules, Node(tile, "drawn"), parse_tile(rules, str(tile)), 0) for tile in tiles)
-    except FormatError as error:
-        raise SetupError(str(error)) from None
+        return tuple(read_tile(rules, str(tile)) for tile in tiles)
+    except NotationError as error:
+        raise SetupError(f"drawn: {error}") from None
 
 
-def on_top(state: State, tiles: Sequence[Tile]) -> State:
-    """As `State.arranged`, for a real table, whose box may differ from ours."""
-    return State(arranged(game_of(state), tiles, any_box=True)) if tiles else state
+def contents_for(record: Record, path: object) -> str:
+    """What a file of some name holds."""
+    name = os.fspath(path) if isinstance(path, PathLike) else path
+    return record.to_json() if str(name).lower().endswith(".json") else record.to_text()
 
 
-def draws_of(state: State, action: Action | str) -> tuple[Tile, ...]:
-    return drawn(state.step(action)[1])
+def _opened(file: Document, rules: Assembly | None) -> Record:
+    with at(file.place):
+        is_stored = kind_of(file.value) == STORED
+    return from_stored(file, rules) if is_stored else read_record(file, rules, from_replay)
 
 
 def moves_of(record: Record) -> list[Played]:
@@ -409,5 +421,5 @@ def from_replay(replay: Replay, margins: Margins) -> Record:
     return _record(history.chain_of(replay.start, replay.played), margins)
 
 
-def from_stored(node: Node, rules: Assembly | None, loose: Sequence[object] = ()) -> Record:
-    return _record(*read_stored_record(node, rules, loose))
+def from_stored(file: Document, rules: Assembly | None, loose: Sequence[object] = ()) -> Record:
+    return _record(*read_stored_record(file, rules, loose))

@@ -16,34 +16,32 @@ from .._core.setup import seeded
 from .._core.tables import BASE
 from .._core.turn import advance, advance_logged
 from .._core.visibility import Preview, preview
+from .._formats import pickles
 from .._formats.components import dealer_for, read_components
-from .._formats.moves import Forfeit
+from .._formats.documents import Document, given_document, json_document
 from .._formats.notation import parse_action, parse_tile, resolve
-from .._formats.positions import read_position
-from .._formats.results import Result
+from .._formats.positions import PositionTable, position_from
+from .._formats.results import Forfeit, Result
 from .._formats.rule_files import Stated, read_rule_file, read_rules
-from .._formats.saves import read_save, read_view, save_table, view_table
+from .._formats.saves import read_moment, read_save, read_view, save_table, view_table
 from .._formats.snapshots import short_snapshot, snapshot, warn_unless_it_reads_back
-from .._formats.toml import load_given
 from .._loading.assembly import Assembly, rules_of
 from .._loading.loader import assemble
 from .._loading.options import STANDARD
 from .._model.actions import Action
 from .._model.board import Terrain
-from .._model.codec import load_json
+from .._model.codec import structure
 from .._model.errors import IllegalActionError, NotationError, SetupError, WrongTypeError, quote, unknown
 from .._model.events import Event
-from .._model.nodes import Node
 from .._model.phrases import Phrase
-from .._model.source import MOST_LARGE_BYTES
+from .._model.text import MOST_LARGE_BYTES
 from .._model.tiles import Seat, Tile
 from .._model.values import from_pickle
 from .._render.choices import Choice, Pick, buttons_of, choices_in
 from .._render.description import Describer
-from .._render.in_force import Rule, rule_in_force
 from .._render.installed import PluginInfo, each_installed, plugin_info
 from .._render.looks import Look, look, terrain_colour
-from . import pickles
+from .._render.rule_text import Rule, rule_in_force
 from .arguments import RulesetBase, optional_assembly
 from .common import StateOrView, voice_for
 from .narrator import Narrator
@@ -97,7 +95,7 @@ class Ruleset(RulesetBase):
             >>> Ruleset.from_dict({"plugins": ["double-tiles"], "options": {"cash_from": 1}})
             <Ruleset of base + double-tiles, preset standard, cash_from=1>
         """
-        return cls(read_rules(Node(data, "rules"), None, Stated())[0])
+        return cls(read_rules(Document(data, "rules"), None, Stated())[0])
 
     @staticmethod
     def available(language: str = "en") -> tuple[PluginInfo, ...]:
@@ -191,8 +189,8 @@ class Ruleset(RulesetBase):
     def from_position(self, position: Mapping[str, Any] | str | PathLike[str]) -> State:
         """The state for a `position`: a mapping, or the path or the text of a TOML or JSON file."""
         is_file = isinstance(position, str | PathLike)
-        node = load_given(position, "position") if is_file else Node(position, "position")
-        return State(read_position(self._rules, node))
+        file = given_document(position, "position") if is_file else Document(position, "position")
+        return State(position_from(self._rules, file.value, file.place))
 
     def parse(self, text: str) -> Action:
         """The action that some `text` in notation names. `str(action)` is the other direction."""
@@ -305,7 +303,7 @@ class State(StateOrView):
     def arranged(self, tiles: Sequence[Tile | str]) -> State:
         """The same state with these unseen `tiles` on top of the stack, the first to be drawn first.
 
-        An app that keeps score for a real table calls it before each move that draws.
+        From a position with `stack_size`, a move that draws raises `SetupError` until its tiles are given so.
         """
         if isinstance(tiles, str) or not isinstance(tiles, Iterable):
             raise WrongTypeError(f"expected a list of tiles, not {quote(tiles)}")
@@ -326,12 +324,12 @@ class State(StateOrView):
 
         With `rules`, load no plugin and refuse a save of other rules.
         """
-        return State(read_save(Node(data, "save"), optional_assembly(rules)))
+        return State(read_save(Document(data, "save"), optional_assembly(rules)))
 
     @staticmethod
     def from_json(text: str | bytes, rules: Ruleset | None = None) -> State:
         """Read the `text` of a save. `rules` is as for `from_dict`."""
-        return State(read_save(load_json(text, "save"), optional_assembly(rules)))
+        return State(read_save(json_document(text, "save"), optional_assembly(rules)))
 
     def __eq__(self, other: object) -> bool:
         return isinstance(other, State) and value_of(self._game) == value_of(other._game)
@@ -345,7 +343,7 @@ class State(StateOrView):
     @staticmethod
     def _from_pickle(recipe: pickles.Recipe, position: object) -> State:
         with pickles.noting_upgrades(recipe) as rules:
-            return State(read_position(rules, Node(position, "pickle")))
+            return State(read_moment(rules, structure(position, PositionTable)))
 
 
 @final
@@ -452,12 +450,12 @@ class View(StateOrView):
     @staticmethod
     def from_dict(data: Mapping[str, Any], rules: Ruleset | None = None) -> View:
         """Read the `data` that `to_dict` gave. `rules` is as for `State.from_dict`."""
-        return View(*read_view(Node(data, "view"), optional_assembly(rules)))
+        return View(*read_view(Document(data, "view"), optional_assembly(rules)))
 
     @staticmethod
     def from_json(text: str | bytes, rules: Ruleset | None = None) -> View:
         """Read the `text` that `to_json` wrote. `rules` is as for `State.from_dict`."""
-        return View(*read_view(load_json(text, "view", MOST_LARGE_BYTES), optional_assembly(rules)))
+        return View(*read_view(json_document(text, "view", MOST_LARGE_BYTES), optional_assembly(rules)))
 
     def _key(self) -> object:
         return self.seat, value_of(self._game), self._result
@@ -474,7 +472,7 @@ class View(StateOrView):
 
     @staticmethod
     def _from_pickle(recipe: pickles.Recipe, table: object) -> View:
-        return View(*read_view(Node(table, "pickle"), pickles.rules_from(recipe)))
+        return View(*read_view(Document(table, "pickle"), pickles.rules_from(recipe)))
 
 
 def left_error(forfeit: Forfeit) -> SetupError:

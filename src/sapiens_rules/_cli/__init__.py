@@ -1,4 +1,4 @@
-"""The `sapiens-rules` command. Each command's module adds its own arguments, and gives an exit status."""
+"""The `sapiens-rules` command. Each command has a function that adds its arguments, and one that runs it."""
 
 from __future__ import annotations
 
@@ -13,21 +13,21 @@ from contextlib import suppress
 
 from .. import __version__
 from .._model.errors import IllegalActionError, SapiensError, WrongResultError, printable
-from . import check, demo, diff, explain, play, plugins, scaffold, show, studies, verify
+from . import authoring, checking, inspecting, playing, studies
 from .terminal import BAD_INPUT, FAULT, INTERRUPTED, complain
 
 _COMMANDS = {
-    "demo": (demo.add_arguments, demo.run),
-    "play": (play.add_arguments, play.run),
-    "verify": (verify.add_arguments, verify.run),
-    "explain": (explain.add_arguments, explain.run),
-    "show": (show.add_arguments, show.run),
-    "plugins": (plugins.add_arguments, plugins.run),
-    "new-plugin": (scaffold.add_arguments, scaffold.run),
-    "template": (scaffold.add_template_arguments, scaffold.write_template),
-    "check": (check.add_arguments, check.run),
-    "diff": (diff.add_arguments, diff.run),
-    "vectors": (diff.add_vectors_arguments, diff.write_vectors),
+    "demo": (playing.add_demo_arguments, playing.demo),
+    "play": (playing.add_play_arguments, playing.play),
+    "verify": (inspecting.add_verify_arguments, inspecting.verify),
+    "explain": (inspecting.add_explain_arguments, inspecting.explain),
+    "show": (inspecting.add_show_arguments, inspecting.show),
+    "plugins": (authoring.add_plugins_arguments, authoring.list_plugins),
+    "new-plugin": (authoring.add_new_plugin_arguments, authoring.new_plugin),
+    "template": (authoring.add_template_arguments, authoring.write_template),
+    "check": (checking.add_check_arguments, checking.check),
+    "diff": (checking.add_diff_arguments, checking.diff),
+    "vectors": (checking.add_vectors_arguments, checking.write_vectors),
     "simulate": (studies.add_simulate_arguments, studies.simulate),
     "compare": (studies.add_compare_arguments, studies.compare),
 }

@@ -1,4 +1,4 @@
-"""Opening the records, saves and positions that commands are given, and naming the files that they write."""
+"""Opening the records, saves and positions that commands are given, and saving a game as it is played."""
 
 from __future__ import annotations
 
@@ -9,20 +9,19 @@ from itertools import count
 from pathlib import Path
 
 from .._api.arguments import assembly_of
-from .._api.record import Record, from_replay, from_stored, moves_of
+from .._api.record import Record, contents_for, from_replay, from_stored, moves_of
 from .._api.state import Ruleset, State
-from .._formats.envelopes import kind_of
-from .._formats.files import read_file
-from .._formats.positions import read_position
-from .._formats.records import read_record
+from .._formats.documents import read_document, write_file
+from .._formats.envelopes import STORED, kind_of
+from .._formats.positions import position_from
 from .._formats.replays import no_such_move
 from .._formats.saves import read_save
-from .._formats.stored_records import STORED
-from .._formats.toml import load_either
+from .._formats.text_records import read_record
 from .._loading.assembly import Assembly
 from .._loading.plugins import load_plugins
-from .._model.errors import MissingPluginError, SetupError, quote
-from .rule_flags import add_rule_flags, load_rules, plugin_sources, typed_options
+from .._model.errors import MissingPluginError, SetupError, at, printable, quote
+from .._model.text import MOST_LARGE_BYTES
+from .flags import add_rule_flags, load_rules, plugin_sources, typed_options
 from .terminal import complain
 
 
@@ -36,24 +35,24 @@ def add_file_arguments(parser: ArgumentParser) -> None:
 
 def open_game(path: str, given: Namespace, only_record: bool = False, stop: int | None = None) -> Record:
     """A position or a save opens as a record with no moves."""
-    node = load_either(*read_file(path))
-    kind = kind_of(node)
+    file = read_document(path, MOST_LARGE_BYTES)
+    with at(file.place):
+        kind = kind_of(file.value)
     if only_record and kind != STORED:
         kind = "record"
     if stop and kind not in ("record", STORED):
         raise no_such_move(0, path)
     if kind is None:
-        state = State(read_position(assembly_of(load_rules(given)), node))
-        return Record.start(state, at_table="stack_size" in node.entries())
+        return Record.start(State(position_from(assembly_of(load_rules(given)), file.value, file.place)))
     loose = [source for source in plugin_sources(given.plugin) if isinstance(source, Path)]
     vet = partial(_require_agreement, path, given)
     try:
         if kind == "save":
-            record = Record.start(State(read_save(node, None, loose)))
+            record = Record.start(State(read_save(file, None, loose)))
         elif kind == STORED:
-            record = from_stored(node, None, loose)
+            record = from_stored(file, None, loose)
         else:
-            return read_record(node, None, from_replay, loose, stop, vet)
+            return read_record(file, None, from_replay, loose, stop, vet)
     except MissingPluginError as error:
         if "no plugin named" in str(error):
             error.add_note("if it is a file, give it with --plugin")
@@ -96,3 +95,22 @@ def free_name(stem: str) -> str:
 
 def _names_and_options(rules: Ruleset) -> object:
     return list(rules.plugins), rules.options
+
+
+STEM = "sapiens-game"
+
+
+class SaveFile:
+    def __init__(self, path: str) -> None:
+        self.path = path
+        self._known = self._contents()
+
+    def _contents(self) -> bytes | None:
+        return Path(self.path).read_bytes() if Path(self.path).is_file() else None
+
+    def save(self, record: Record) -> None:
+        if self._contents() not in (self._known, None):  # an editor, or a second game on the same file
+            old, self.path = self.path, free_name(STEM)
+            print(printable(f"Something else has changed {old}, so this game goes on in {self.path}."))
+        write_file(self.path, text := contents_for(record, self.path).encode())
+        self._known = text

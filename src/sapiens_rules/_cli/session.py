@@ -3,21 +3,28 @@
 from __future__ import annotations
 
 import sys
+from collections.abc import Iterator, Sequence
 from random import Random
 
-from .._api.record import Record, draws_of, moves_of, on_top, outcome
+from .._api.common import game_of
+from .._api.record import Record, moves_of, outcome
+from .._api.state import View
 from .._core.turn import advance_logged
+from .._formats.replays import drawn, play_at_table
+from .._model import events
 from .._model.actions import Action
+from .._model.errors import printable
 from .._model.events import Event
-from .._model.nodes import fold
 from .._model.phrases import Phrase, phrased
+from .._model.text import fold
 from .._model.tiles import Tile
+from .._render.sentences import event_phrase
+from .._render.text import board_lines, heading_line, holdings_lines, pool_lines
 from .._render.voice import Voice
 from ..bots import BOTS
+from .game_files import SaveFile
 from .prompt import Command, Prompt, ask_for_tiles, read_words
-from .save_file import SaveFile
-from .screen import screen
-from .terminal import narrate, table_text, turn_heading
+from .terminal import narrate, paragraph, table_text, turn_heading, wants_colour
 
 
 class Session:
@@ -64,7 +71,10 @@ class Session:
     def _move(self, action: Action) -> Command | None:
         """At a real table, it asks for each tile that the move draws."""
         record, seat, tiles = self.record, self.record.state.current_player or 0, list[Tile]()
-        while record.at_table and len(tiles) < (due := len(draws_of(on_top(record.state, tiles), action))):
+        while record.at_table:
+            due = len(drawn(play_at_table(game_of(record.state), action, tiles)[1]))
+            if len(tiles) >= due:
+                break
             if isinstance(reply := ask_for_tiles(self.voice, due - len(tiles)), str):
                 return reply
             tiles += reply
@@ -94,3 +104,33 @@ class Session:
                 self.unread = [[] for _ in self.bots]
                 return self._keep(record.undo(moves))
         print(say(Phrase("nothing-to-undo", "There is no move to take back.")))
+
+
+# What a person sees before each decision. What matters most comes last, so that a small terminal keeps it.
+
+
+# What a player cannot read off their own board, the pool and the totals.
+_NEWS = (
+    *(events.Placed, events.Abandoned, events.Passed, events.TokenUsed),
+    *(events.PiecePut, events.PieceRemoved, events.Marked, events.TileMoved, events.Rolled),
+)
+
+
+def screen(view: View, voice: Voice, since: Sequence[events.Event]) -> Iterator[str]:
+    """`since` has the events that have come since this seat last acted."""
+    game, colour, me = game_of(view), wants_colour(), view.seat or 0
+    for seat in (seat for seat in range(len(view.players)) if seat != me):
+        yield from (heading_line(game, voice, seat, colour), *holdings_lines(game, voice, seat, colour))
+    yield heading_line(game, voice, me, colour)
+    yield from board_lines(game, voice, me, colour)
+    yield from holdings_lines(game, voice, me, colour)
+    pool, stack = pool_lines(game, voice, colour)
+    yield pool
+    news = [
+        e
+        for e in view.seen(since)
+        if isinstance(e, _NEWS) and e.seat != me and getattr(e, "source", "") != "stack"
+    ]
+    for seat in dict.fromkeys(event.seat for event in news):
+        yield paragraph("; ".join(voice.say(event_phrase(voice.rules, e)) for e in news if e.seat == seat))
+    yield printable(f"{voice.say(view.prompt)} ({stack})")

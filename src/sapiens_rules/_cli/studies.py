@@ -8,13 +8,12 @@ from argparse import ArgumentParser, Namespace
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
-from .._formats.files import write_file
+from .._formats.documents import write_file
 from .._model.errors import SetupError, listed, quote
-from .._model.nodes import fold
+from .._model.text import fold
+from .flags import add_comparison_flags, add_rule_flags, load_both, load_rules
 from .game_files import free_name
-from .rule_flags import add_comparison_flags, add_rule_flags, load_both, load_rules
-from .terminal import FAULT, INTERRUPTED, complain
-from .typed_words import comma_list
+from .terminal import FAULT, INTERRUPTED, comma_list, complain
 
 if TYPE_CHECKING:
     from ..lab import Comparison, Study

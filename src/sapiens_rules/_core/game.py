@@ -10,10 +10,9 @@ from attrs import field, frozen
 
 from .._model import events
 from .._model.actions import Action, Place
-from .._model.board import Board
-from .._model.board_text import parse_board
+from .._model.board import Board, parse_board
 from .._model.cells import Cell, Cells
-from .._model.errors import PluginError, listed, quote, unknown
+from .._model.errors import PluginError, SetupError, at, listed, quote, unknown
 from .._model.plain import HUGE, LARGEST, Plain, require_plain, suits
 from .._model.tiles import OUT, PLAIN, POOL, STACK, Holder, Marker, Pile, Placement, Tile, without
 from .._model.words import Phase
@@ -44,6 +43,13 @@ class Question(NamedTuple):
     """The seat that must answer."""
     payload: Plain
     """What the asker passed along."""
+
+
+class Unknown(NamedTuple):
+    """Which tiles only stand in for those at a real table, which nobody has seen."""
+
+    stack_from: int = 0  # those above are known
+    removed: bool = True
 
 
 class Placing(NamedTuple):
@@ -116,6 +122,7 @@ class Game:
     _step: Step  # waiting decisions and bonuses come first, and then the turn goes on from here
     _deck: tuple[Tile, ...]  # with `_dealt`, the stack: games share one tuple while it is only dealt from
     _dealt: int = 0
+    _unknown: Unknown | Literal[False] = False
     _discards: Chain = ()  # in a flat tuple, a record's memory would grow with the square of its length
     _die: tuple[int, int]  # a seed, and the number of rolls so far
     _kept: Mapping[tuple[str, int | None], Plain] = MappingProxyType({})  # by memory and seat; no defaults
@@ -396,6 +403,8 @@ class Game:
         for size in (count,) if at_once else (1,) * count:
             if size > 0 and (dealt := game._deck[game._dealt : game._dealt + size]):
                 peek(game)
+                if game._unknown:
+                    game = game._knowing(game._unknown.stack_from - len(dealt))
                 if target == POOL:
                     game = _with_deal(game, game._dealt + len(dealt), game.pool + dealt)
                 else:
@@ -411,12 +420,12 @@ class Game:
         for last in range(len(stack) - 1, 0, -1):
             other = _below(last + 1, seed, rolls := rolls + 1)
             stack[last], stack[other] = stack[other], stack[last]
-        return evolve(self, deck=tuple(stack), dealt=0, die=(seed, rolls))._changed("stack")
+        return evolve(self, deck=tuple(stack), dealt=0, die=(seed, rolls))._knowing(0)._changed("stack")
 
     def put_away(self, count: int) -> Game:
         """Remove `count` tiles unseen from the top of the stack. A negative count brings the latest back."""
         tiles, edge = self.removed + self.stack, max(0, len(self.removed) + count)
-        return evolve(self, removed=tiles[:edge], deck=tiles[edge:], dealt=0)._changed("stack")
+        return evolve(self, removed=tiles[:edge], deck=tiles[edge:], dealt=0)._knowing(0)._changed("stack")
 
     def mark(self, tile: Tile, holder: Holder, kind: str = PLAIN) -> Game:
         """Put one of the acting seat's markers of a `kind` on an unmarked `tile` that a `holder` has."""
@@ -503,7 +512,8 @@ class Game:
         if player.occupied:
             raise PluginError(f"cannot change p{seat}'s board while a tile or a piece is on it")
         if not isinstance(board, Board):
-            board = parse_board(str(board), "set_board", self._rules.terrains)
+            with at("set_board"):
+                board = parse_board(str(board), self._rules.terrains)
         tokens = dict(zip(board.token_places, player.unclaimed.values(), strict=False))
         player = player._on_board(board, self._rules.tiles.on(board), tokens)
         return self._with(seat, player)._changed("board", seat)
@@ -717,7 +727,16 @@ class Game:
         tiles = tuple([tile.unmarked for tile in tiles])
         if pile == OUT:
             return evolve(self, discards=chained(tiles, self._discards))
-        return self._with_pile(STACK, tiles + self.stack if top else self.stack + tiles)
+        game = self._with_pile(STACK, tiles + self.stack if top else self.stack + tiles)
+        return game._knowing(self._unknown.stack_from + len(tiles)) if top and self._unknown else game
+
+    def _knowing(self, count: int) -> Game:
+        """At a real table, the game in which so many tiles on top of the stack are known."""
+        if count < 0:
+            raise SetupError(
+                "a tile is drawn from a stack that nobody knows; give it first, with state.arranged([tile])"
+            )
+        return evolve(self, unknown=self._unknown._replace(stack_from=count)) if self._unknown else self
 
     def _placed(self, place: Place, way: WayRules, cause: str, step: Step, food: bool, bonuses: bool) -> Game:
         """Make a placement that is known to be legal, after which the turn goes on from a `step`."""
@@ -845,6 +864,11 @@ def die_of(game: Game) -> tuple[int, int]:
     return game._die
 
 
+def unknown_of(game: Game) -> Unknown | Literal[False]:
+    """False unless the game is at a real table."""
+    return game._unknown
+
+
 def kept_by(game: Game, seat: int | None) -> dict[str, Plain]:
     """The memories of a seat, or of the table, that are not at their defaults."""
     return {name: game._kept[name, seat] for name in game._rules.memories if (name, seat) in game._kept}
@@ -855,5 +879,5 @@ def value_of(game: Game) -> tuple[object, ...]:
     return (
         *(game._rules.identity, game.players, game.pool, game.stack, game.removed, game.discarded),
         *(game._die, frozenset(game._kept.items()), game.round, game.turn, game.upcoming, game.skips),
-        *(game.step, game.token_used, game.passed, game.waiting, game.questions),
+        *(game.step, game.token_used, game.passed, game.waiting, game.questions, game._unknown),
     )

@@ -12,12 +12,12 @@ from itertools import islice, repeat
 from typing import TYPE_CHECKING, Any, ClassVar, Generic, TypeVar, cast
 
 from .._model import actions, events
-from .._model.actions import Action, Arguments, parts
+from .._model.actions import Action, parts
 from .._model.cells import Cell, Cells
 from .._model.errors import IllegalActionError, quote
 from .._model.phrases import Phrase, phrased
 from .._model.plain import LARGEST
-from .._model.tiles import POOL, Seat, Tile, is_name, without
+from .._model.tiles import POOL, Arguments, Seat, Tile, is_name, without
 from .._model.words import Slot, Word, slot_words
 from .blame import Author
 from .frozen import quick_evolve

@@ -11,8 +11,7 @@ from typing import TYPE_CHECKING, Any, Literal, TypeVar
 
 from attrs import Factory, define
 
-from .._model.board import Board
-from .._model.box import Box
+from .._model.board import Board, Box
 from .._model.cells import Cell
 from .._model.errors import PluginError, SetupError, listed, quote
 from .._model.events import Event

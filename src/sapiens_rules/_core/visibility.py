@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import suppress
 from types import MappingProxyType
-from typing import Any, NamedTuple, cast
+from typing import Any, Literal, NamedTuple, cast
 
 import attrs
 
@@ -14,7 +14,7 @@ from .._model.actions import Action
 from .._model.errors import SetupError, WrongTypeError, listed, quote
 from .._model.plain import LARGEST
 from .._model.tiles import HIDDEN, OUT, POOL, Tile, face_down
-from .game import Game, evolve, with_value
+from .game import Game, Unknown, evolve, with_value
 from .moves import move_of, objection
 from .placement import veto
 from .player import with_hand
@@ -42,7 +42,7 @@ def conceal(game: Game, viewer: int | None) -> Game:
                 removed += tuple(tile.unmarked for tile in player.hand if tile.first != HIDDEN)
                 hidden = hidden._with_pile(seat, tuple(map(face_down, player.hand)))
     stack, removed = _split(rules, sorted(game.stack + removed, key=rules.tiles.sort_key), len(removed))
-    hidden = evolve(hidden, deck=stack, dealt=0, removed=removed, die=(0, 0))
+    hidden = evolve(hidden, deck=stack, dealt=0, removed=removed, die=(0, 0), unknown=False)
     return hidden if keeps_secrets and viewer != game.seat else listed_as(hidden, game)
 
 
@@ -146,13 +146,15 @@ def seen(rules: Tables, emitted: Iterable[events.Event], viewer: int | None) -> 
 def arranged(game: Game, tiles: Sequence[Tile], any_box: bool = False) -> Game:
     """The same game with these unseen tiles on top of the stack. A removed one changes places with another.
 
-    With `any_box`, so does a tile that the game does not have, since a real box may differ from ours.
+    With `any_box`, so does a tile that the game does not have, since a real box may differ from ours. It then
+    leaves alone the removed tiles that are known.
     """
     if len(tiles) > (size := len(game._deck) - game._dealt):
         raise SetupError(f"{len(tiles)} tiles cannot lie on top of a stack of {size}")
+    known = game._knowing(len(tiles))
     if any_box and size > _LARGEST_BOX:
         below = game._deck.below if isinstance(game._deck, _Overlaid) else game._deck
-        return listed_as(evolve(game, deck=cast(Any, _Overlaid(tuple(tiles), below, game._dealt))), game)
+        return listed_as(evolve(known, deck=cast(Any, _Overlaid(tuple(tiles), below, game._dealt))), game)
     stack, removed = list(game.stack), list(game.removed)
     missing = 0
     for tile in tiles:
@@ -168,7 +170,17 @@ def arranged(game: Game, tiles: Sequence[Tile], any_box: bool = False) -> Game:
     for tile in sorted(from_the_bottom, key=game._rules.never_removed.__contains__)[:missing]:
         stack.remove(tile)
         removed.append(tile)
-    return listed_as(evolve(game, deck=(*tiles, *stack), dealt=0, removed=tuple(removed)), game)
+    kept = game.removed if any_box and knows_removed(game) else tuple(removed)
+    return listed_as(evolve(known, deck=(*tiles, *stack), dealt=0, removed=kept), game)
+
+
+def knows_removed(game: Game) -> bool:
+    return not (game._unknown and game._unknown.removed)
+
+
+def with_unknown(game: Game, unknown: Unknown | Literal[False]) -> Game:
+    """With False, the stand-ins count as real tiles, so that one can see what a move would draw."""
+    return listed_as(evolve(game, unknown=unknown), game)
 
 
 @attrs.frozen

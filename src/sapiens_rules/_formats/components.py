@@ -6,17 +6,17 @@ from itertools import product
 from typing import Any
 from weakref import WeakKeyDictionary
 
+from attrs import frozen
+
 from .._core.setup import Dealer
 from .._loading.assembly import Assembly
-from .._model.board import Board, Terrain
-from .._model.board_text import checked_board, parse_side
-from .._model.box import BoardHalf, Box, Side
+from .._model.board import Board, BoardHalf, Box, Side, Terrain, parse_board
 from .._model.cells import SIZE
-from .._model.errors import FormatError
-from .._model.nodes import Node
+from .._model.codec import Folded, structure, within
+from .._model.errors import FormatError, at
 from .._model.tiles import Tile
+from .documents import Document, given_document
 from .notation import read_tile
-from .toml import load_given
 
 MOST_COPIES = 1000
 MOST_HALVES = 100
@@ -58,44 +58,55 @@ def components_table(box: Box) -> dict[str, Any]:
     }
 
 
+@frozen(eq=False, repr=False, slots=False)
+class _HalfTable:
+    front: str
+    back: str | None = None
+
+
+@frozen(eq=False, repr=False, slots=False)
+class _BoxTable:
+    tiles: dict[Folded, int]
+    left: list[Any]
+    right: list[Any]
+
+
 def read_components(rules: Assembly, source: object) -> Box:
-    return read_box(rules, load_given(source, "components"))
+    return read_box(rules, given_document(source, "components"))
 
 
-def read_box(rules: Assembly, node: Node) -> Box:
-    table = node.table(["tiles", "left", "right"])
-    tiles: dict[Tile, int] = {}
-    for text, count in table["tiles"].entries().items():
-        tile = read_tile(rules, Node(text, table["tiles"].place), seats=0)
-        if tile in tiles:
-            count.fail(f"{tile} is listed twice; give it one line with the whole count")
-        tiles[tile] = count.integer(0, MOST_COPIES)
-    left, left_sides = _halves(rules, table["left"], f"{node.place}, left half")
-    right, right_sides = _halves(rules, table["right"], f"{node.place}, right half")
-    for (left_name, a), (right_name, b) in product(left_sides.items(), right_sides.items()):
-        if problem := _misfit(a, b):
-            raise FormatError(
-                f"{left_name}, does not fit {right_name.removeprefix(node.place + ', ')}: {problem}"
-            )
+def read_box(rules: Assembly, file: Document) -> Box:
+    with at(file.place):
+        table, tiles = structure(file.value, _BoxTable), dict[Tile, int]()
+        for text, count in table.tiles.items():
+            with at("tiles"):
+                tile = read_tile(rules, text)
+            with at(f"tiles, {text}"):
+                if tile in tiles:
+                    raise FormatError(f"{tile} is listed twice; give it one line with the whole count")
+                tiles[tile] = within(count, 0, MOST_COPIES)
+        left, left_sides = _halves(rules, table.left, "left")
+        right, right_sides = _halves(rules, table.right, "right")
+        for (left_name, a), (right_name, b) in product(left_sides.items(), right_sides.items()):
+            if problem := _misfit(a, b):
+                raise FormatError(f"{left_name}, does not fit {right_name}: {problem}")
     return Box(tuple(sorted(tiles.items(), key=lambda item: rules.tiles.sort_key(item[0]))), left, right)
 
 
-def _halves(rules: Assembly, node: Node, place: str) -> tuple[tuple[BoardHalf, ...], dict[str, Side]]:
+def _halves(rules: Assembly, items: list[Any], key: str) -> tuple[tuple[BoardHalf, ...], dict[str, Side]]:
     """The halves, and every side by the name that errors give it."""
-    halves, named = [], {}
-    for number, item in enumerate(node.items(MOST_HALVES), 1):
-        sides = []
-        for name, side in sorted(
-            Node(item.value, f"{place} {number}").table(["front"], {"back": None}).items()
-        )[::-1]:
-            if name == "front" or side.value is not None:
-                named[side.place] = checked_board(
-                    parse_side(side.text(), side.place, rules.terrains), side.place
-                ).rows
-                sides.append(named[side.place])
-        halves.append(tuple(sides))
-    if not halves:
-        node.fail("at least one half is needed")
+    if not 1 <= len(items) <= MOST_HALVES:
+        raise FormatError(f"a box has from 1 to {MOST_HALVES} {key} halves, and this has {len(items)}")
+    halves, named = [], dict[str, Side]()
+    for number, item in enumerate(items, 1):
+        with at(place := f"{key} half {number}"):
+            half, sides = structure(item, _HalfTable), {}
+            for name, text in ("front", half.front), ("back", half.back):
+                if text is not None:
+                    with at(name):
+                        sides[f"{place}, {name}"] = parse_board(text, rules.terrains).rows
+        halves.append(tuple(sides.values()))
+        named |= sides
     return tuple(halves), named
 
 

@@ -6,7 +6,7 @@ that was read from JSON decodes each of its parts when that part is first needed
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from functools import cached_property
 from itertools import islice, takewhile, zip_longest
 from typing import Any, NamedTuple, TypeAlias
@@ -14,19 +14,31 @@ from typing import Any, NamedTuple, TypeAlias
 from attrs import frozen
 
 from .._core.game import Game, evolve, value_of
-from .._core.turn import advance_logged, settle
-from .._core.visibility import arranged, reveals_to_anyone
+from .._core.turn import advance_logged
+from .._core.visibility import knows_removed, reveals_to_anyone
 from .._loading.assembly import Assembly
 from .._model.actions import Action
-from .._model.codec import decode_message, encode_message
-from .._model.errors import IllegalActionError, NotationError, SetupError, WrongResultError, printable, quote
+from .._model.codec import structure, within
+from .._model.errors import (
+    FormatError,
+    IllegalActionError,
+    NotationError,
+    SetupError,
+    WrongResultError,
+    at,
+    each,
+    printable,
+    quote,
+    wrong_result,
+)
 from .._model.events import Event
-from .._model.nodes import Node
+from .._model.messages import read_message
+from .envelopes import errors_naming
 from .notation import resolve
-from .replays import Played, drawn
+from .positions import PositionTable
+from .replays import Played, drawn, play_at_table
 from .saves import read_moment
 from .snapshots import snapshot
-from .versions import errors_naming
 
 MOST_UNDOABLE = 100  # a stored record holds a position for each
 
@@ -70,8 +82,8 @@ class PlayedMove:
         return snapshot(self.game)
 
     def table(self) -> object:
-        events = [encode_message(event) for event in self.events]
-        return {"seat": self.seat, "action": encode_message(self.action), "events": events}
+        events = [event.to_dict() for event in self.events]
+        return {"seat": self.seat, "action": self.action.to_dict(), "events": events}
 
 
 class Source(NamedTuple):
@@ -83,26 +95,40 @@ class Source(NamedTuple):
     at_table: bool
     upgraded: str  # names each plugin whose version has changed since it was stored
 
-    def read(self, position: Node) -> Game:
-        with errors_naming(self.upgraded):
-            game = read_moment(self.rules, position, settle)
-        if len(game.players) != self.players:
-            position.fail(f"it has {len(game.players)} players, and the game has {self.players}")
+    def read(self, position: Stored) -> Game:
+        with at(f"{self.place}, {position.key}"), errors_naming(self.upgraded):
+            game = read_moment(self.rules, structure(position.value, PositionTable))
+            if len(game.players) != self.players:
+                raise FormatError(f"it has {len(game.players)} players, and the game has {self.players}")
         return game
+
+
+class Stored(NamedTuple):
+    """A position that has not been read yet."""
+
+    value: object
+    key: str
+
+
+@frozen(eq=False, repr=False, slots=False)
+class _MoveTable:
+    seat: int
+    action: Any
+    events: list[Any]
 
 
 @frozen(eq=False, repr=False)
 class StoredStart:
     source: Source
-    node: Node
+    stored: Stored
     number = 0
 
     @cached_property
     def game(self) -> Game:
-        return self.source.read(self.node)
+        return self.source.read(self.stored)
 
     def position(self) -> object:
-        return self.node.value
+        return self.stored.value
 
 
 @frozen(eq=False, repr=False)
@@ -111,18 +137,19 @@ class StoredMove:
     number: int
     source: Source
     value: object
-    after: Node | Game | None  # its position, if that was stored
+    after: Stored | Game | None  # its position, if that was stored
     stored_reveals: bool | None  # known for the moves that can be undone, and for the one before those
 
     @cached_property
     def game(self) -> Game:
-        if isinstance(self.after, Node):
+        if isinstance(self.after, Stored):
             return self.source.read(self.after)
         return self.after or played_until(self)[-1].after
 
     @cached_property
-    def _parts(self) -> dict[str, Node]:
-        return Node(self.value, self._place).table(["seat", "action", "events"])
+    def _parts(self) -> _MoveTable:
+        with at(self._place):
+            return structure(self.value, _MoveTable)
 
     @property
     def _place(self) -> str:
@@ -130,20 +157,25 @@ class StoredMove:
 
     @property
     def seat(self) -> int:
-        return self._parts["seat"].integer(0, self.source.players - 1)
+        seat = self._parts.seat
+        with at(f"{self._place}, seat"):
+            return within(seat, 0, self.source.players - 1)
 
     @cached_property
     def action(self) -> Action:
-        return decode_message(Action, self._parts["action"])
+        value = self._parts.action
+        with at(f"{self._place}, action"):
+            return read_message(Action, value)
 
     @cached_property
     def events(self) -> tuple[Event, ...]:
-        items = self._parts["events"].items()
-        events = tuple(decode_message(Event, item) for item in items)
-        for item, event in zip(items, events, strict=True):
-            if not 0 <= event.seat < self.source.players:
-                item.fail(f"there is no seat {quote(event.seat)} in this game")
-        return events
+        return each(f"{self._place}, events", self._parts.events, self._event)
+
+    def _event(self, value: object) -> Event:
+        event = read_message(Event, value)
+        if not 0 <= event.seat < self.source.players:
+            raise FormatError(f"there is no seat {quote(event.seat)} in this game")
+        return event
 
     @cached_property
     def reveals(self) -> bool:
@@ -157,28 +189,24 @@ class StoredMove:
         before = self.previous.played.after if isinstance(self.previous, StoredMove) else self.previous.game
         with errors_naming(self.source.upgraded):
             try:
-                if self.source.at_table and (tiles := drawn(self.events)):
-                    before = arranged(before, tiles, any_box=True)
-                action = resolve(before, self.action)
+                tiles = drawn(self.events) if self.source.at_table else ()
+                move, events = play_at_table(before, resolve(before, self.action), tiles, may_roll=True)
             except (IllegalActionError, NotationError, SetupError) as error:
                 raise self._disagreement(f"these rules refuse it: {error}") from error
-            after, events = advance_logged(before, action)
             if self.seat != before.seat:
                 raise self._disagreement(f"it was stored as p{self.seat}'s move, and p{before.seat} must act")
             for stored, own in zip_longest(self.events, events):
                 if stored != own:
                     raise self._disagreement(f"it has {_shown(stored)}, and these rules give {_shown(own)}")
-            if self.after and not _are_alike(self.game, after, self.source.at_table):
+            if self.after and not _are_alike(self.game, move.after, self.source.at_table):
                 raise self._disagreement("the stored position is not the one that the moves give")
-        return Played(before, action, after)
+        return move
 
     def _disagreement(self, problem: str) -> WrongResultError:
-        error = WrongResultError(f"{self._place}, {quote(str(self.action))}: {problem}")
-        error.move = self.number
-        return error
+        return wrong_result(f"{self._place}, {quote(str(self.action))}", self.number, problem)
 
     def position(self) -> object:
-        return self.after.value if isinstance(self.after, Node) else snapshot(self.game)
+        return self.after.value if isinstance(self.after, Stored) else snapshot(self.game)
 
     def table(self) -> object:
         return self.value
@@ -199,7 +227,8 @@ def _are_alike(game: Game, other: Game, at_table: bool) -> bool:
 def comparable(game: Game, at_table: bool) -> tuple[object, ...]:
     """At a real table the stack is made of stand-ins, so only its size counts."""
     if at_table:
-        return len(game.stack), value_of(evolve(game, deck=(), dealt=0, removed=()))
+        removed = game.removed if knows_removed(game) else ()
+        return len(game.stack), value_of(evolve(game, deck=(), dealt=0, removed=removed, unknown=False))
     return value_of(game)
 
 
@@ -246,17 +275,19 @@ def history_table(moment: Moment) -> dict[str, Any]:
     }
 
 
-def read_history(table: dict[str, Node], source: Source, latest: Game) -> Moment:
+def read_history(
+    start: object, moves: Sequence[object], undo: Sequence[object], latest: Game, source: Source
+) -> Moment:
     """The moment that `history_table` wrote. `latest` is its position, which the caller has read."""
-    moves, undo = table["moves"].items(), table["undo"].items(MOST_UNDOABLE)
-    if len(undo) > len(moves):
-        table["undo"].fail(f"it has {len(undo)} positions, and there are only {len(moves)} moves")
+    if len(undo) > min(len(moves), MOST_UNDOABLE):
+        raise FormatError(f"undo has {len(undo)} positions, which are too many for {len(moves)} moves")
     if not moves:
         return Start(latest)
     first = len(moves) - len(undo)  # undo can return to the position after this many moves
-    positions: dict[int, Node | Game] = {**dict(enumerate(undo, first)), len(moves): latest}
-    moment: Moment = StoredStart(source, table["start"])
+    positions: dict[int, Stored | Game] = {len(moves): latest}
+    positions |= {first + n: Stored(value, f"undo, item {n + 1}") for n, value in enumerate(undo)}
+    moment: Moment = StoredStart(source, Stored(start, "start"))
     for number, move in enumerate(moves, 1):
         reveals = None if number < first else number == first
-        moment = StoredMove(moment, number, source, move.value, positions.get(number), reveals)
+        moment = StoredMove(moment, number, source, move, positions.get(number), reveals)
     return moment

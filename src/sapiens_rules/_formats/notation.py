@@ -11,11 +11,11 @@ from .._core.moves import illegal, move_of
 from .._core.visibility import conceal
 from .._loading.assembly import Assembly, rules_of
 from .._model import actions
-from .._model.actions import Action, Arguments
+from .._model.actions import Action
 from .._model.cells import Cell
 from .._model.errors import NotationError, listed, quote, unknown
-from .._model.nodes import Node, fold
-from .._model.tiles import POOL, Placement, Seat, Tile, is_name, parse_seat
+from .._model.text import fold
+from .._model.tiles import POOL, Arguments, Placement, Seat, Tile, is_name, parse_seat
 from .._model.words import Slot, Word, slot_words
 
 _SPACED_SIGN = re.compile(r" ?([/!:]) ?")
@@ -42,18 +42,15 @@ def parse_tile(rules: Assembly, text: str) -> Tile:
     return tile
 
 
-def read_tile(rules: Assembly, node: Node, seats: int) -> Tile:
-    """A tile of a file. With no seats, it may carry no marker."""
-    return existing(rules, node, node.parse(lambda text: parse_tile(rules, text)), seats)
-
-
-def existing(rules: Assembly, node: Node, tile: Tile, seats: int) -> Tile:
+def read_tile(rules: Assembly, text: str, seats: int = 0) -> Tile:
+    """A tile that these rules have. With no seats, it may carry no marker."""
+    tile = parse_tile(rules, text)
     if not rules.has_tile(tile):
-        node.fail(f"these rules have no tile {tile.unmarked}; is a plugin missing?")
+        raise NotationError(f"these rules have no tile {tile.unmarked}; is a plugin missing?")
     if tile.marker and not seats:
-        node.fail(f"{tile} cannot carry a marker here; only tiles in a hand or the pool can")
+        raise NotationError(f"{tile} cannot carry a marker here; only tiles in a hand or the pool can")
     if tile.marker and tile.marker.owner >= seats:
-        node.fail(f"{tile} carries the marker of a seat that is not in this game")
+        raise NotationError(f"{tile} carries the marker of a seat that is not in this game")
     return tile
 
 

@@ -1,294 +1,360 @@
-"""Reading a position, and refusing one that is incoherent."""
+"""Reading a position, and refusing one that is incoherent. snapshots.py writes one."""
 
 from __future__ import annotations
 
 from collections import Counter
-from collections.abc import Callable, Collection, Mapping
+from collections.abc import Callable, Mapping
+from functools import lru_cache, partial
 from itertools import chain, cycle, islice
 from types import MappingProxyType
 from typing import Any
-from warnings import warn
 
-from .._core.game import Game, Question, chained, evolve
+from attrs import Factory, asdict, frozen
+
+from .._core.blame import watching
+from .._core.game import Game, Question, Unknown, chained, evolve, unknown_of
 from .._core.placement import shape_misfit, wrong_ground
 from .._core.player import Player, make_player
-from .._core.turn import OVER, SCORE, settle, usual_upcoming
+from .._core.turn import OVER, settle, usual_upcoming
+from .._core.visibility import with_unknown
 from .._loading.assembly import Assembly
-from .._model.board import Board, Terrain
+from .._model.board import Board, NewTerrain, Terrain, parse_board
 from .._model.cells import Cell
-from .._model.codec import decode_plain
-from .._model.errors import FormatError, listed, unknown
-from .._model.nodes import Node
+from .._model.codec import Folded, structure, within
+from .._model.errors import FormatError, at, each, listed, one_of, warn_here
 from .._model.phrases import Phrase
-from .._model.plain import HUGE, MOST_ITEMS, suits
+from .._model.plain import HUGE, LARGEST, MOST_ITEMS, Plain, suits
+from .._model.text import fold
 from .._model.tiles import HIDDEN, Marker, Placement, Tile, face_down
-from .boards import read_board
 from .components import dealer_for
-from .notation import existing, parse_placement, read_tile, split
+from .notation import parse_placement, read_tile, split
 
 # These catch mistakes in a typed position. One with a `moment` may hold all that a game can come to.
 MOST_POINTS = 10**9
 MOST_COUNTED = 10_000
 MOST_TILES = 10_000
-
-TABLE_DEFAULTS: dict[str, Any] = {
-    "turn": 0,
-    "round": 1,
-    "pool": [],
-    "stack": [],
-    "removed": [],
-    "discarded": [],
-    "die": {},
-    "data": {},
-    "skips": [],
-}
-PLAYER_DEFAULTS: dict[str, Any] = {
-    "hand": [],
-    "tiles": [],
-    "abandoned": [],
-    "pieces": {},
-    "unclaimed": {},
-    "held": [],
-    "used": [],
-    "food": 0,
-    "shelter": 0,
-    "counters": {},
-    "data": {},
-}
-MOMENT_DEFAULTS: dict[str, Any] = {
-    "token_used": False,
-    "passed": False,
-    "waiting": [],
-    "questions": [],
-    "overfull": False,
-}
+_LONGEST_BOARD = 5000  # characters, which is more than the largest board needs
 
 
-def read_position(rules: Assembly, node: Node, ready: Callable[[Game], Game] = settle) -> Game:
+@frozen(eq=False, repr=False, slots=False)
+class PlayerTable:
+    board: str
+    hand: list[str] = Factory(list)
+    tiles: list[str] = Factory(list)
+    abandoned: list[str] = Factory(list)
+    pieces: dict[Cell, Folded] = Factory(dict)
+    unclaimed: dict[Cell, Folded] = Factory(dict)
+    held: list[Folded] = Factory(list)
+    used: list[Folded] = Factory(list)
+    food: int = 0
+    shelter: int = 0
+    counters: dict[Folded, int] = Factory(dict)
+    data: dict[Folded, Plain] = Factory(dict)
+
+
+@frozen(eq=False, repr=False, slots=False)
+class _QuestionTable:
+    decision: Folded
+    seat: int
+    payload: Plain = None
+
+
+@frozen(eq=False, repr=False, slots=False)
+class _MomentTable:
+    step: Folded
+    token_used: bool = False
+    passed: bool = False
+    waiting: list[Folded] = Factory(list)
+    questions: list[_QuestionTable] = Factory(list)
+    overfull: bool | None = None
+
+
+@frozen(eq=False, repr=False, slots=False)
+class _DieTable:
+    seed: int = 0
+    rolls: int = 0
+
+
+@frozen(eq=False, repr=False, slots=False)
+class _UnknownTable:
+    stack_from: int
+    removed: bool
+
+
+@frozen(eq=False, repr=False, slots=False)
+class PositionTable:
+    players: list[Any]  # each is read as a `PlayerTable`, so that an error names it by its seat
+    turn: int = 0
+    round: int = 1
+    pool: list[str] = Factory(list)
+    stack: list[str] | None = None
+    removed: list[str] | None = None
+    discarded: list[str] = Factory(list)
+    die: _DieTable | None = None
+    data: dict[Folded, Plain] = Factory(dict)
+    skips: list[int] = Factory(list)
+    moment: _MomentTable | None = None
+    upcoming: list[int] | None = None
+    stack_size: int | None = None
+    unknown: _UnknownTable | None = None
+
+
+PLAYER_DEFAULTS = {key: value for key, value in asdict(PlayerTable("")).items() if key != "board"}
+TABLE_DEFAULTS = asdict(PositionTable([], stack=[], removed=[], die=_DieTable()))
+
+
+def position_from(rules: Assembly, value: object, place: str = "position") -> Game:
+    with at(place):
+        return read_position(rules, structure(value, PositionTable))
+
+
+def read_position(rules: Assembly, table: PositionTable, ready: Callable[[Game], Game] = settle) -> Game:
     """`ready` brings the game to its first decision. Only a view has its own, and may hold hidden tiles."""
-    first = rules.first_step.name
-    table = node.table(
-        ["players"], {**TABLE_DEFAULTS, "moment": {"step": first}, "upcoming": None, "stack_size": None}
-    )
-    moment = table["moment"].table(["step"], MOMENT_DEFAULTS)
-    step = moment["step"].one_of("step", rules.steps)
-    seats = table["players"].items()
-    if len(seats) not in rules.player_counts:
-        table["players"].fail(f"these rules are for {listed(rules.player_counts)} players, not {len(seats)}")
-    is_typed, is_view = "moment" not in node.entries(), ready is not settle
-    reader = _Reader(rules, len(seats), step == first, is_typed, moment["overfull"].flag(), is_view)
-    players = [
-        reader.player(seat, Node(item.value, f"{node.place}, p{seat}")) for seat, item in enumerate(seats)
-    ]
-    reader.data(table["data"], None)
-    die = table["die"].table((), {"seed": 0, "rolls": 0})
-    pool, discarded = (
-        reader.open_tiles(table["pool"], rules.pool_size),
-        reader.plain_tiles(table["discarded"]),
-    )
-    stack, removed = reader.plain_tiles(table["stack"]), reader.plain_tiles(table["removed"])
-    if table["stack_size"].value is not None:
-        if stack or removed:
-            table["stack_size"].fail("it stands for an unknown stack, so leave out stack and removed")
-        size = table["stack_size"].integer(0, MOST_TILES)
-        stack, removed = _unseen(rules, players, (*pool, *discarded), size)
-    game = Game(
-        rules=rules,
-        players=tuple(players),
-        pool=pool,
-        deck=stack,
-        removed=removed,
-        discards=chained(discarded),
-        die=(die["seed"].integer(), die["rolls"].integer(0, reader.most(MOST_POINTS))),
-        kept=MappingProxyType(reader.kept),
-        round=table["round"].integer(1, reader.most(MOST_POINTS)),
-        turn=(turn := reader.seat(table["turn"])),
-        seat=turn,
-        skips=tuple(sorted(map(reader.seat, table["skips"].items()))),
-        step=rules.steps[step],
-        token_used=moment["token_used"].flag(),
-        passed=moment["passed"].flag(),
-        waiting=tuple(item.one_of("bonus", rules.bonuses) for item in moment["waiting"].items()),
-        questions=tuple(map(reader.question, moment["questions"].items())),
-    )
-    given = table["upcoming"]
-    upcoming = usual_upcoming(game) if given.value is None else tuple(map(reader.seat, given.items()))
-    for marker, count in reader.markers.items():
-        if count > rules.markers[marker.kind]:
-            node.fail(
-                f"{count} tiles carry the marker {marker}, and a seat has only {rules.markers[marker.kind]}"
-            )
-    if step == OVER and (game.waiting or game.questions):
-        if "overfull" not in table["moment"].entries():  # only 0.2.0's own saves, which have every key
-            table["moment"].fail("nothing can wait in a game that is over")
-        warn(f"{table['moment'].place}: something still waits, so the game ends only after it", stacklevel=1)
-        game = evolve(game, step=rules.steps[SCORE])
+    reader = _Reader(rules, table, is_view=ready is not settle)
+    game = reader.game()
     try:
-        start = ready(evolve(game, upcoming=upcoming))
+        with watching() as noted:
+            start = ready(with_unknown(game, False))
     except Exception as error:
-        if not (reader.kept or moment["questions"].value):
+        if not (reader.kept or game.questions):
             raise
         # Only a plugin knows the shape of its own data, and this is where it first reads it.
-        raise FormatError(f"{node.place}: a plugin cannot go on from the data here: {error!r}") from error
-    if table["stack_size"].value is not None and len(start.stack) < len(stack):
-        warn(
-            f"{node.place}: a rule draws from the unknown stack before the first move, so a made-up tile "
-            f'is in play; put the real one where it went, and add moment = {{ step = "{start.step}" }}',
-            stacklevel=1,
+        raise FormatError(f"a plugin cannot go on from the data here: {error!r}") from error
+    if table.stack_size is not None and (len(start.stack) < len(game.stack) or "roll" in dict(noted)):
+        raise FormatError(
+            "a rule draws a tile or rolls a die before the first move, and nobody has said what came up; "
+            f'give the table as it is after that, with moment = {{ step = "{start.step}" }}'
         )
-    return start
+    return with_unknown(start, unknown_of(game))
 
 
-def tiles_with(player: Player) -> list[Tile]:
-    """A seat's tiles, in its hand and on its board, without their markers."""
-    return [*(tile.unmarked for tile in player.hand), *(p.tile for p in (*player.tiles, *player.abandoned))]
+def read_board(rules: Assembly, text: str) -> Board:
+    """Boards are remembered, because a server meets the same ones at every move of a game."""
+    if "\t" in text or len(text) > _LONGEST_BOARD:  # a board with tabs may warn, and should each time
+        return parse_board(text, rules.terrains)
+    return _remembered_board(text, tuple(rules.terrains.items()))
 
 
-def _unseen(
-    rules: Assembly, players: list[Player], others: tuple[Tile, ...], size: int
-) -> tuple[tuple[Tile, ...], tuple[Tile, ...]]:
-    """A stack of some size and the removed tiles, from what the box has besides the tiles in the open."""
-    box = dealer_for(rules).tiles[len(players)]
-    left = Counter(box) - Counter([*chain(*map(tiles_with, players)), *(tile.unmarked for tile in others)])
-    unseen = sorted(left.elements(), key=lambda tile: tile not in rules.never_removed)
-    return tuple(islice(chain(unseen, cycle(box or [Tile(rules.scenes[0], rules.scenes[-1])])), size)), tuple(
-        unseen[size:]
-    )
+@lru_cache(maxsize=128)
+def _remembered_board(text: str, terrains: tuple[tuple[str, NewTerrain], ...]) -> Board:
+    return parse_board(text, dict(terrains))
 
 
 class _Reader:
     """Reads the parts of one position, and gathers what must be checked across them."""
 
-    def __init__(
-        self, rules: Assembly, seats: int, starts_turn: bool, is_typed: bool, overfull: bool, is_view: bool
-    ) -> None:
-        self.rules = rules
-        self.seats = seats
-        self.starts_turn = starts_turn
-        self.is_typed = is_typed
-        self.overfull = overfull
+    def __init__(self, rules: Assembly, table: PositionTable, is_view: bool) -> None:
+        self.rules, self.table, self.seats = rules, table, len(table.players)
+        self.moment = table.moment or _MomentTable(rules.first_step.name)
         self.may_hide = is_view and rules.hidden_hands
         self.markers: Counter[Marker] = Counter()
-        self.kept: dict[tuple[str, int | None], Any] = {}
+        self.kept: dict[tuple[str, int | None], Plain] = {}
 
-    def most(self, if_typed: int, otherwise: int = HUGE) -> int:
-        return if_typed if self.is_typed else otherwise
+    def game(self) -> Game:
+        rules, table, moment, die = self.rules, self.table, self.moment, self.table.die or _DieTable()
+        with at("players"):
+            if self.seats not in rules.player_counts:
+                raise FormatError(
+                    f"these rules are for {listed(rules.player_counts)} players, not {self.seats}"
+                )
+        with at("moment"):
+            step = rules.steps[one_of("step", moment.step, rules.steps)]
+            waiting = each("waiting", moment.waiting, lambda scene: one_of("bonus", scene, rules.bonuses))
+            questions = each("questions", moment.questions, self._question)
+            if step.name == OVER and (waiting or questions):
+                raise FormatError("nothing can wait in a game that is over")
+        players = []
+        for seat, player in enumerate(table.players):
+            with at(f"p{seat}"):
+                players.append(self._player(seat, structure(player, PlayerTable)))
+        self._data(table.data, None)
+        with at("turn"):
+            turn = self._seat(table.turn)
+        with at("die"):
+            seed = within(die.seed, 0, LARGEST)
+        game = Game(
+            rules=rules,
+            players=tuple(players),
+            pool=self._open_tiles("pool", table.pool, rules.pool_size),
+            deck=self._plain_tiles("stack", table.stack or []),
+            removed=self._plain_tiles("removed", table.removed or []),
+            discards=chained(self._plain_tiles("discarded", table.discarded)),
+            unknown=Unknown(table.unknown.stack_from, table.unknown.removed) if table.unknown else False,
+            die=(seed, self._number("die, rolls", die.rolls, MOST_POINTS)),
+            kept=MappingProxyType(self.kept),
+            round=self._number("round", table.round, MOST_POINTS, least=1),
+            turn=turn,
+            seat=turn,
+            skips=tuple(sorted(each("skips", table.skips, self._seat))),
+            step=step,
+            token_used=moment.token_used,
+            passed=moment.passed,
+            waiting=waiting,
+            questions=questions,
+        )
+        for marker, count in self.markers.items():
+            if count > (most := rules.markers[marker.kind]):
+                raise FormatError(f"{count} tiles carry the marker {marker}, and a seat has only {most}")
+        if table.stack_size is not None:
+            with at("stack_size"):
+                game = self._with_stand_ins(game, within(table.stack_size, 0, MOST_TILES))
+        if table.upcoming is None:
+            return evolve(game, upcoming=usual_upcoming(game))
+        return evolve(game, upcoming=each("upcoming", table.upcoming, self._seat))
 
-    def seat(self, node: Node) -> int:
-        return node.integer(0, self.seats - 1)
+    def _with_stand_ins(self, game: Game, size: int) -> Game:
+        """An unknown stack, and any removed tiles that are not given, from what else the box has."""
+        if game.stack:
+            raise FormatError("it stands for an unknown stack, so leave out stack")
+        rules, box = self.rules, dealer_for(self.rules).tiles[self.seats]
+        left = Counter(box) - tiles_in_sight(game) - Counter(game.removed)
+        unseen = sorted(left.elements(), key=lambda tile: tile not in rules.never_removed)
+        endless = chain(unseen, cycle(box or [Tile(rules.scenes[0], rules.scenes[-1])]))
+        unknown = Unknown(removed=self.table.removed is None)
+        removed = tuple(unseen[size:]) if unknown.removed else game.removed
+        return evolve(game, deck=tuple(islice(endless, size)), removed=removed, unknown=unknown)
 
-    def plain_tiles(self, node: Node) -> tuple[Tile, ...]:
-        return tuple(read_tile(self.rules, item, 0) for item in node.items(self.most(MOST_TILES, MOST_ITEMS)))
+    def _number(self, key: str, number: int, most_if_typed: int, least: int = 0) -> int:
+        with at(key):
+            return within(number, least, HUGE if self.table.moment else most_if_typed)
 
-    def open_tiles(self, node: Node, size: int) -> tuple[Tile, ...]:
-        tiles = tuple(map(self._open_tile, node.items(MOST_TILES)))
-        if len(tiles) > size and not self.overfull:
-            node.fail(f"it has {len(tiles)} tiles, and these rules allow {size}")
+    def _seat(self, seat: int) -> int:
+        return within(seat, 0, self.seats - 1)
+
+    def _plain_tiles(self, key: str, texts: list[str]) -> tuple[Tile, ...]:
+        _limit(key, texts, MOST_ITEMS if self.table.moment else MOST_TILES)
+        return each(key, texts, partial(read_tile, self.rules))
+
+    def _open_tiles(self, key: str, texts: list[str], size: int) -> tuple[Tile, ...]:
+        _limit(key, texts, MOST_TILES if self.moment.overfull else min(size, MOST_TILES))
+        tiles = each(key, texts, self._open_tile)
         self.markers.update(tile.marker for tile in tiles if tile.marker)
         return tiles
 
-    def _open_tile(self, node: Node) -> Tile:
-        if self.may_hide and node.word().startswith(hidden := f"{HIDDEN}/{HIDDEN}"):
-            any_tile = node.word().replace(hidden, "/".join(self.rules.scenes[:2]))
-            return face_down(read_tile(self.rules, Node(any_tile, node.place), self.seats))
-        return read_tile(self.rules, node, self.seats)
+    def _open_tile(self, text: str) -> Tile:
+        if self.may_hide and fold(text).startswith(hidden := f"{HIDDEN}/{HIDDEN}"):
+            any_tile = fold(text).replace(hidden, "/".join(self.rules.scenes[:2]))
+            return face_down(read_tile(self.rules, any_tile, self.seats))
+        return read_tile(self.rules, text, self.seats)
 
-    def question(self, node: Node) -> Question:
-        table = node.table(["decision", "seat"], {"payload": {}})
-        name = table["decision"].one_of("decision", self.rules.decisions)
-        return Question(name, self.seat(table["seat"]), decode_plain(table["payload"]))
+    def _question(self, asked: _QuestionTable) -> Question:
+        name = one_of("decision", asked.decision, self.rules.decisions)
+        return Question(name, self._seat(asked.seat), asked.payload)
 
-    def data(self, node: Node, seat: int | None) -> None:
-        memories = {
-            n: memory for n, memory in self.rules.memories.items() if memory.per_seat == (seat is not None)
-        }
-        for name, item in _named(node, "memory", memories).items():
-            value, default = decode_plain(item), memories[name].default
-            if not suits(value, default):
-                item.fail(f"expected a value of the type of its default, {default!r}")
+    def _data(self, data: Mapping[str, Plain], seat: int | None) -> None:
+        defaults = {n: m.default for n, m in self.rules.memories.items() if m.per_seat == (seat is not None)}
+        for name, value in data.items():
+            with at("data"):
+                default = defaults[one_of("memory", name, defaults)]
+                if not suits(value, default):
+                    raise FormatError(f"{name} needs a value of the type of its default, {default!r}")
             if value != default:
                 self.kept[name, seat] = value
 
-    def player(self, seat: int, node: Node) -> Player:
-        rules, table = self.rules, node.table(["board"], PLAYER_DEFAULTS)
-        board = read_board(rules, table["board"])
-        hand = self.open_tiles(table["hand"], rules.hand_sizes[self.seats][seat])
-        food, shelter = (table[key].integer(0, self.most(MOST_POINTS)) for key in ("food", "shelter"))
-        counters = {
-            name: item.integer(0, self.most(MOST_COUNTED))
-            for name, item in _named(table["counters"], "counter", rules.counters).items()
-        }
-        self.data(table["data"], seat)
+    def _player(self, seat: int, table: PlayerTable) -> Player:
+        rules = self.rules
+        with at("board"):
+            board = read_board(rules, table.board)
+        with at("counters"):
+            counters = {
+                one_of("counter", name, rules.counters): self._number(name, count, MOST_COUNTED)
+                for name, count in table.counters.items()
+            }
+        self._data(table.data, seat)
         unclaimed, held, used = self._tokens(board, table)
         covered: set[Cell] = set()
-        abandoned = []
-        for item in table["abandoned"].items(MOST_TILES):
-            abandoned.append(self._placement(item, board, unclaimed, covered))
-            if rules.bends_placing:  # a tile may then have been placed on it
-                covered.clear()
-        tiles = [self._placement(item, board, unclaimed, covered) for item in table["tiles"].items()]
-        pieces = {}
-        for cell, item in _by_cell(table["pieces"], board).items():
-            name = pieces[cell] = item.one_of("piece", rules.pieces)
-            if board[cell].terrain in (Terrain.ROCK, Terrain.WATERFALL):
-                item.fail(f"a {name} cannot stand on {board[cell].terrain}")
-            if cell in covered and not rules.bends_placing:
-                item.fail(f"a {name} cannot stand on top of a tile")
+        laid = partial(self._placement, board, unclaimed)
+        _limit("abandoned", table.abandoned, MOST_TILES)
+        # Where rules bend placing, a tile may have been placed on an abandoned one.
+        abandoned = each(
+            "abandoned", table.abandoned, lambda t: laid(set() if rules.bends_placing else covered, t)
+        )
+        tiles = each("tiles", table.tiles, partial(laid, covered))
+        for cell, name in table.pieces.items():
+            with at(f"pieces, {cell}"):
+                one_of("piece", name, rules.pieces)
+                if _terrain(board, cell) in (Terrain.ROCK, Terrain.WATERFALL):
+                    raise FormatError(f"a {name} cannot stand on {board[cell].terrain}")
+                if cell in covered and not rules.bends_placing:
+                    raise FormatError(f"a {name} cannot stand on top of a tile")
         return make_player(
             rules.tiles,
             board,
-            hand=hand,
-            food=food,
-            shelter=shelter,
+            hand=self._open_tiles("hand", table.hand, rules.hand_sizes[self.seats][seat]),
+            food=self._number("food", table.food, MOST_POINTS),
+            shelter=self._number("shelter", table.shelter, MOST_POINTS),
             tiles=tiles,
             abandoned=abandoned,
             unclaimed=unclaimed,
             held=held,
             used=used,
             counters=counters,
-            pieces=pieces,
+            pieces=table.pieces,
         )
 
-    def _tokens(self, board: Board, table: dict[str, Node]) -> tuple[dict[Cell, str], list[str], list[str]]:
+    def _tokens(
+        self, board: Board, table: PlayerTable
+    ) -> tuple[dict[Cell, str], tuple[str, ...], tuple[str, ...]]:
         """The unclaimed, the held and the used."""
         seen: set[str] = set()
 
-        def token(node: Node) -> str:
-            scene = node.one_of("token", self.rules.scenes)
+        def token(scene: str) -> str:
             if scene in seen:
-                node.fail(f"the {scene} token is in two places")
-            seen.add(scene)
+                raise FormatError(f"the {scene} token is in two places")
+            seen.add(one_of("token", scene, self.rules.scenes))
             return scene
 
-        held, unclaimed = [*map(token, table["held"].items())], {}
-        for cell, item in _by_cell(table["unclaimed"], board).items():
-            if cell not in board.token_places:
-                item.fail(f"a token lies on a cave or a waterfall, and {cell} is {board[cell].terrain}")
-            if self.starts_turn and item.word() in held and cell in board.caves:
-                # The one overlap that is read: a conformance case lists a held token on its old cave too.
-                warn(f"{item.place}: the {item.word()} token is also held, so it is taken off", stacklevel=1)
-            else:
-                unclaimed[cell] = token(item)
-        return unclaimed, held, [*map(token, table["used"].items())]
+        held, unclaimed = each("held", table.held, token), {}
+        for cell, scene in table.unclaimed.items():
+            with at(f"unclaimed, {cell}"):
+                if _terrain(board, cell) not in (Terrain.CAVE, Terrain.WATERFALL):
+                    raise FormatError(f"a token lies on a cave or a waterfall, not on {board[cell].terrain}")
+                if scene in held and cell in board.caves and self.moment.step == self.rules.first_step.name:
+                    # The one overlap that is read: a conformance case lists a held token on its old cave too.
+                    warn_here(f"the {scene} token is also held, so it is taken off")
+                else:
+                    unclaimed[cell] = token(scene)
+        return unclaimed, held, each("used", table.used, token)
 
     def _placement(
-        self, node: Node, board: Board, tokens: Mapping[Cell, str], covered: set[Cell]
+        self, board: Board, tokens: Mapping[Cell, str], covered: set[Cell], text: str
     ) -> Placement:
         """A tile that could lie there. Rules that bend where tiles may go could have put it anywhere."""
-        rules = self.rules
-        placed = node.parse(lambda text: parse_placement(rules, split(text)))
-        existing(rules, node, placed.tile, 0)
+        rules, placed = self.rules, parse_placement(self.rules, split(text))
+        read_tile(rules, str(placed.tile))
         if reason := shape_misfit(board.cells, *placed):
-            node.fail(reason)
-        if not (rules.bends_placing or self.overfull) and (reason := ground_misfit(rules, board, placed)):
-            node.fail(reason)
+            raise FormatError(reason)
+        if not (rules.bends_placing or self.moment.overfull) and (
+            reason := ground_misfit(rules, board, placed)
+        ):
+            raise FormatError(reason)
         for cell in placed.first, placed.second:
             if cell in covered:
-                node.fail(f"{placed} lies on top of another tile on {cell}")
+                raise FormatError(f"{placed} lies on top of another tile on {cell}")
             if cell in tokens and not rules.bends_placing:
-                node.fail(f"{placed} lies on the unclaimed token on {cell}")
+                raise FormatError(f"{placed} lies on the unclaimed token on {cell}")
             covered.add(cell)
         return placed
+
+
+def _limit(key: str, tiles: list[str], most: int) -> None:
+    if len(tiles) > most:
+        with at(key):
+            raise FormatError(f"it has {len(tiles)} tiles, and the most is {most}")
+
+
+def _terrain(board: Board, cell: Cell) -> str:
+    if cell not in board.cells:
+        raise FormatError(f"{cell} is off the board, which ends at {max(board.cells)}")
+    return board[cell].terrain
+
+
+def tiles_in_sight(game: Game) -> Counter[Tile]:
+    """All but those of the stack and the removed ones, without their markers."""
+    tiles = [*game.pool, *game.discarded]
+    for player in game.players:
+        tiles += *player.hand, *(placed.tile for placed in player.tiles + player.abandoned)
+    return Counter(tile.unmarked for tile in tiles)
 
 
 def ground_misfit(rules: Assembly, board: Board, placed: Placement) -> Phrase | None:
@@ -297,23 +363,3 @@ def ground_misfit(rules: Assembly, board: Board, placed: Placement) -> Phrase | 
         if terrain not in half.lies_on or terrain not in partner.partner_lies_on:
             return wrong_ground(terrain, placed.tile, half, cell, partner)
     return None
-
-
-def _named(node: Node, what: str, known: Collection[str]) -> dict[str, Node]:
-    entries = node.entries()
-    for name in entries:
-        if name not in known:
-            node.fail(unknown(what, name, known))
-    return entries
-
-
-def _by_cell(node: Node, board: Board) -> dict[Cell, Node]:
-    found: dict[Cell, Node] = {}
-    for text, item in node.entries().items():
-        cell = node.parse(Cell, text)
-        if cell not in board.cells:
-            node.fail(f"{cell} is off the board, which ends at {max(board.cells)}")
-        if cell in found:
-            node.fail(f"{cell} is given twice")
-        found[cell] = item
-    return found

@@ -3,15 +3,15 @@
 from __future__ import annotations
 
 from collections.abc import Collection, Sequence
+from functools import partial
 from typing import Any, TypeAlias
 from warnings import warn
 
 from .._core.game import Game, legal_actions
 from .._loading.assembly import Assembly
 from .._model.cells import Cell
-from .._model.errors import unknown
-from .._model.nodes import Node
-from .._model.plain import LARGEST
+from .._model.codec import Folded, keys_of, structure
+from .._model.errors import FormatError, at, each, one_of, unknown
 from .notation import parse_action, parse_placement, parse_tile, split
 from .positions import PLAYER_DEFAULTS, TABLE_DEFAULTS
 from .snapshots import snapshot
@@ -70,25 +70,19 @@ class AnswerReader:
         self._given: set[str] = set()
         self._unknown: set[str] = set()
 
-    def read(self, node: Node, game: Game) -> dict[str, Any]:
+    def read(self, value: object, game: Game) -> dict[str, Any]:
         """`game` is this library's, for the same request."""
         outcome: dict[str, Any] = {}
-        for key, item in self._entries(node, ANSWERED).items():
-            if key == "seat":
-                outcome[key] = None if item.value is None else item.integer()
-            elif key == "legal":
-                outcome[key] = tuple(
-                    a.parse(lambda text: parse_action(self._rules, text)) for a in item.items()
-                )
-            elif key == "position":
-                outcome |= {"things": things} if (things := self._things(item, game)) else {}
-            else:
-                numbers = [number.integer(-LARGEST) for number in item.items()]
-                outcome[key] = sorted(numbers) if key == "winners" else numbers
+        for key, item in self._entries(value, ANSWERED).items():
+            with at(key):
+                if key != "position":
+                    outcome[key] = self._value(key, item)
+                elif things := self._things(item, game):
+                    outcome["things"] = things
         return outcome
 
-    def _entries(self, node: Node, known: Collection[str]) -> dict[str, Node]:
-        entries = node.entries()
+    def _entries(self, value: object, known: Collection[str]) -> dict[str, Any]:
+        entries = keys_of(value)
         for key in entries:
             if key not in known and key not in self._unknown and len(self._unknown) < _MOST_WARNINGS:
                 self._unknown.add(key)
@@ -96,36 +90,44 @@ class AnswerReader:
                 warn(f"the program's answer has a key that is not compared: {problem}", stacklevel=1)
         return {key: item for key, item in entries.items() if key in known}
 
-    def _things(self, node: Node, game: Game) -> Things:
-        table = self._entries(node, (*OF_THE_TABLE, *_NOT_COMPARED))
-        seats = table["players"].items() if "players" in table else []
-        if "players" in table and len(seats) != len(game.players):
-            table["players"].fail(f"expected {len(game.players)} players, not {len(seats)}")
-        players = [self._entries(seat, (*OF_A_PLAYER, *_NOT_COMPARED)) for seat in seats]
-        self._given.update(table, *players)
-        owners: list[tuple[int | None, dict[str, Node], tuple[str, ...]]] = [(None, table, table_keys(game))]
-        owners += [(seat, player, OF_A_PLAYER) for seat, player in enumerate(players)]
-        defaults = TABLE_DEFAULTS | PLAYER_DEFAULTS
-        return {
-            (seat, key): self._thing(key, entries.get(key) or Node(defaults[key], key))
-            for seat, entries, keys in owners
-            for key in keys
-            if key in self._given
-        }
+    def _value(self, key: str, item: object) -> object:
+        if key == "seat":
+            return None if item is None else structure(item, int)
+        if key == "legal":
+            return each("", structure(item, list[str]), partial(parse_action, self._rules))
+        numbers = structure(item, list[int])
+        return sorted(numbers) if key == "winners" else numbers
 
-    def _thing(self, key: str, node: Node) -> object:
+    def _things(self, value: object, game: Game) -> Things:
+        table = self._entries(value, (*OF_THE_TABLE, *_NOT_COMPARED))
+        with at("players"):
+            seats = structure(table.get("players", []), list[Any])
+            if "players" in table and len(seats) != len(game.players):
+                raise FormatError(f"expected {len(game.players)} players, not {len(seats)}")
+            players = each("", seats, lambda seat: self._entries(seat, (*OF_A_PLAYER, *_NOT_COMPARED)))
+        self._given.update(table, *players)
+        owners: list[tuple[int | None, dict[str, Any], tuple[str, ...]]] = [(None, table, table_keys(game))]
+        owners += [(seat, player, OF_A_PLAYER) for seat, player in enumerate(players)]
+        defaults, things = TABLE_DEFAULTS | PLAYER_DEFAULTS, {}
+        for seat, entries, keys in owners:
+            for key in filter(self._given.__contains__, keys):
+                with at(key if seat is None else f"p{seat}, {key}"):
+                    things[seat, key] = self._thing(key, entries.get(key, defaults[key]))
+        return things
+
+    def _thing(self, key: str, item: object) -> object:
         rules = self._rules
         match key:
             case "turn" | "round" | "food" | "shelter":
-                return node.integer(-LARGEST)
+                return structure(item, int)
             case "held" | "used":
-                return tuple(item.one_of("token", rules.scenes) for item in node.items())
-            case "tiles" | "abandoned":
-                return tuple(
-                    item.parse(lambda text: parse_placement(rules, split(text))) for item in node.items()
+                return each(
+                    "", structure(item, list[Folded]), lambda scene: one_of("token", scene, rules.scenes)
                 )
+            case "tiles" | "abandoned":
+                return each("", structure(item, list[str]), lambda text: parse_placement(rules, split(text)))
             case "unclaimed" | "pieces":
-                return {node.parse(Cell, cell): item.word() for cell, item in node.entries().items()}
+                return structure(item, dict[Cell, Folded])
             case "counters":
-                return {name: n for name, item in node.entries().items() if (n := item.integer(-LARGEST))}
-        return tuple(item.parse(lambda text: parse_tile(rules, text)) for item in node.items())
+                return {name: count for name, count in structure(item, dict[Folded, int]).items() if count}
+        return each("", structure(item, list[str]), partial(parse_tile, rules))

@@ -4,12 +4,12 @@ from __future__ import annotations
 
 from collections.abc import Iterable, Sequence
 from typing import NamedTuple
-from warnings import warn
 
-from .._core.game import Game, legal_actions
+from .._core.blame import watching
+from .._core.game import Game, legal_actions, unknown_of
 from .._core.moves import duty, wrong_seat
 from .._core.turn import advance, advance_logged
-from .._core.visibility import arranged
+from .._core.visibility import arranged, with_unknown
 from .._model import events
 from .._model.actions import Action, Skip
 from .._model.errors import (
@@ -18,14 +18,19 @@ from .._model.errors import (
     NotationError,
     SetupError,
     WrongResultError,
+    at,
+    here,
     listed,
     located,
     quote,
+    warn_here,
+    wrong_result,
 )
 from .._model.tiles import STACK, Seat, Tile
 from . import shorthand
-from .moves import Claim, Comment, Draw, Forfeit, Line, WrittenMove
 from .notation import resolve
+from .record_lines import Claim, Comment, Draw, Line, WrittenMove
+from .results import Forfeit
 
 # Each state of a record is kept, with its own hands and pool, so huge ones cannot last many moves.
 _MOST_KEPT = 10_000_000
@@ -37,6 +42,22 @@ class Played(NamedTuple):
     before: Game
     action: Action
     after: Game
+    written: tuple[int, int | None] | None = (
+        None  # in a text, the number and the line of the last written move
+    )
+
+
+def play_at_table(
+    game: Game, action: Action, tiles: Sequence[Tile], may_roll: bool = False
+) -> tuple[Played, tuple[events.Event, ...]]:
+    """A move at a real table, with some tiles on top of the stack. The caller checks what it drew."""
+    before = with_unknown(arranged(game, tiles, any_box=True) if tiles else game, False)
+    with watching() as noted:
+        after, emitted = advance_logged(before, action)
+    if not may_roll and (clause := dict(noted).get("roll")) is not None:
+        raise SetupError(f'"{action}" rolls a die ({clause}), and a record cannot say what a real one showed')
+    unknown = unknown_of(game)
+    return Played(before, action, with_unknown(after, unknown and unknown._replace(stack_from=0))), emitted
 
 
 def drawn(emitted: Iterable[events.Event]) -> tuple[Tile, ...]:
@@ -52,18 +73,18 @@ def no_such_move(moves: int, place: str) -> SetupError:
 class Replay:
     """A record as far as it is valid."""
 
-    def __init__(self, start: Game, place: str, at_table: bool, is_shorthand: bool) -> None:
-        self.start, self.place, self.at_table, self.is_shorthand = start, place, at_table, is_shorthand
+    def __init__(self, start: Game, at_table: bool, is_shorthand: bool, may_roll: bool) -> None:
+        self.start, self.at_table, self.is_shorthand, self.may_roll = start, at_table, is_shorthand, may_roll
         self.played: list[Played] = []
         self.comments: dict[int, list[Comment]] = {}  # by the number of moves before them
         self.claims: dict[int, list[Claim]] = {}
         self.forfeit: Forfeit | None = None
-        self.forfeit_as_seat: Forfeit | None = None  # if its line could be read in two ways
         self._number = 0  # of the last move that the record wrote out
         self._written_end = 0  # how many moves had been played after that one
-        self._move_place = self._draws_place = place
+        self._line: int | None = None  # of that one
+        self._move_place = self._draws_place = "play"
         self._draws: list[Tile] = []
-        self._unproved: list[Line] = []
+        self._unproved: list[tuple[Claim, str]] = []
         self._kept = 0
 
     @property
@@ -73,18 +94,17 @@ class Replay:
     def run(self, lines: Sequence[Line], stop: int | None = None) -> bool:
         """Whether it went to the end, and did not `stop` after that many of the moves that are written."""
         moves = [line.item for line in lines if isinstance(line.item, WrittenMove)]
-        for at, line in enumerate(lines):
+        for index, line in enumerate(lines):
             match item := line.item:
                 case Comment():
                     self.comments.setdefault(len(self.played), []).append(item)
                 case Draw() if not self._number:
-                    raise FormatError(
-                        f"{line.place}: a draw comes before the first move; give it after its move"
-                    )
+                    with at(line.place):
+                        raise FormatError("a draw comes before the first move; give it after its move")
                 case Claim() if self._number == stop:
                     pass  # so that one can look at the position in which a claim is wrong
                 case Claim():
-                    self._unproved.append(line)
+                    self._unproved.append((item, line.place))
                     self._prove()
                 case _ if self.forfeit:
                     raise self._wrong(
@@ -95,22 +115,21 @@ class Replay:
                     if self.game.is_over:
                         raise self._wrong(line.place, f"{Seat(item.seat)} leaves a game that is over")
                     self.forfeit = item
-                    self.forfeit_as_seat = line.as_seat if isinstance(line.as_seat, Forfeit) else None
                 case WrittenMove():
                     self._catch_up(item, line.place)
                     if self._number == stop:
                         self._warn_of_added_moves()
                         return False
-                    self._warn_if_ambiguous(line, moves[self._number : self._number + shorthand.LOOK_AHEAD])
-                    self._number, self._move_place = self._number + 1, line.place
-                    self._draws, self._draws_place = _draws_after(lines, at)
+                    self._require_one_reading(line, moves[self._number : self._number + shorthand.LOOK_AHEAD])
+                    self._number, self._move_place, self._line = self._number + 1, line.place, line.number
+                    self._draws, self._draws_place = _draws_after(lines, index)
                     self._play(self._action(line, item))
                     self._written_end = len(self.played)
         if not self.forfeit:
             self._catch_up(None, self._move_place)
         self._require_settled()
         if stop not in (None, self._number):
-            raise no_such_move(self._number, self.place)
+            raise no_such_move(self._number, here())
         if stop is not None:
             self._warn_of_added_moves()
         return True
@@ -118,10 +137,9 @@ class Replay:
     def _warn_of_added_moves(self) -> None:
         """Whoever stops at a move may take the position for the one right after it."""
         if added := [quote(str(move.action)) for move in self.played[self._written_end :]]:
-            warn(
-                f"{self._move_place}: the shorthand adds {listed(added)} after move {self._number}, and this "
-                "position is after that; to stop sooner, write the turn in full",
-                stacklevel=1,
+            warn_here(
+                f"the shorthand adds {listed(added)} after move {self._number}, and this position is "
+                "after that; to stop sooner, write the turn in full"
             )
 
     def _catch_up(self, move: WrittenMove | None, place: str) -> None:
@@ -138,64 +156,68 @@ class Replay:
             if not (declines and Skip() in legal_actions(game)):
                 break
             if bonus := shorthand.routine_bonus(game):
-                warn(
-                    f'{place}: "{bonus}" is not written, so the bonus is declined; write it, or "skip"',
-                    stacklevel=1,
-                )
+                with at(place):
+                    raise FormatError(
+                        f'a bonus left out before this may be "{bonus}" or "skip all"; write which'
+                    )
             self._play(Skip())
         self._require_settled()
 
-    def _warn_if_ambiguous(self, line: Line, moves: Sequence[WrittenMove]) -> None:
-        game = self.game
-        if (
-            self.is_shorthand
-            and shorthand.fitting(game, moves[0])
-            and shorthand.has_another_reading(game, moves)
-        ):
-            warn(
-                f"{line.place}: {quote(line.written)} is played while {duty(game)}. It could also come after "
-                "moves that are left out, with another result; write this turn in full",
-                stacklevel=1,
+    def _require_one_reading(self, line: Line, moves: Sequence[WrittenMove]) -> None:
+        fits = self.is_shorthand and shorthand.fitting(self.game, moves[0])
+        if fits and (readings := shorthand.two_readings(self.game, moves)):
+            added = "".join(
+                f"{shorthand.in_full(m.before, m.action)}; " for m in self.played[self._written_end :]
             )
+            this, that = (added + reading for reading in readings)
+            with at(line.place):
+                raise FormatError(
+                    f'{quote(line.written)} could mean "{this}" or "{that}", with different results; '
+                    "write one of those in its place, with each move on a line"
+                )
 
     def _action(self, line: Line, move: WrittenMove) -> Action:
         game = self.game
-        try:
-            if move.seats and game.seat not in move.seats and not game.is_over:
-                raise wrong_seat(game, move.seats[0], move.text)
-            return resolve(game, move.text)
-        except IllegalActionError as error:
-            raise located(error, line.place, line.number, self._number, line.written) from None
-        except NotationError as error:
-            as_written = "" if line.written == move.text else f", {quote(line.written)}"
-            raise FormatError(f"{line.place}, move {self._number}{as_written}: {error}") from None
+        with at(line.place):
+            try:
+                if move.seat not in (None, game.seat) and not game.is_over:
+                    raise wrong_seat(game, move.seat, move.text)
+                return resolve(game, move.text)
+            except IllegalActionError as error:
+                raise located(error, line.number, self._number, line.written) from None
+            except NotationError:
+                with at(
+                    f"move {self._number}" + ("" if line.written == move.text else f", {quote(line.written)}")
+                ):
+                    raise
 
     def _play(self, action: Action) -> None:
         before = self.game
         piles = before.pool, before.me.hand, before.waiting, before.questions, before.upcoming, before.skips
         self._kept += 1 + sum(map(len, piles))
-        if self._kept > _MOST_KEPT:
-            raise FormatError(
-                f"{self._move_place}, move {self._number}: too many moves for hands and a pool so large"
-            )
-        if self.at_table and self._draws:
+        if self.at_table and self._draws and len(self._draws) > len(before.stack):
+            problem = f"the record lists {len(self._draws)} tiles, and the stack has {len(before.stack)}"
+            raise self._wrong(self._draws_place, problem)
+        with at(f"{self._move_place}, move {self._number}"):
+            if self._kept > _MOST_KEPT:
+                raise FormatError("too many moves for hands and a pool so large")
             try:
-                before = arranged(before, self._draws, any_box=True)
-            except SetupError:
-                problem = f"the record lists {len(self._draws)} tiles, and the stack has {len(before.stack)}"
-                raise self._wrong(self._draws_place, problem) from None
-        try:
-            after, emitted = (
-                advance_logged(before, action)
-                if self.at_table or self._draws
-                else (advance(before, action), ())
-            )
-        except Exception as error:
-            error.add_note(f"in {self._move_place}, move {self._number}")
-            raise
+                move, emitted = self._played(before, action)
+            except SetupError as error:
+                raise FormatError(str(error)) from error
+            except Exception as error:
+                error.add_note(f"in {here()}")
+                raise
         self._take_draws(drawn(emitted))
-        self.played.append(Played(before, action, after))
+        self.played.append(move._replace(written=(self._number, self._line)))
         self._prove()
+
+    def _played(self, before: Game, action: Action) -> tuple[Played, tuple[events.Event, ...]]:
+        """The events are made only if there are draws to check."""
+        if self.at_table:
+            return play_at_table(before, action, self._draws, self.may_roll)
+        after, emitted = advance_logged(before, action) if self._draws else (advance(before, action), ())
+        return Played(before, action, after), emitted
 
     def _take_draws(self, tiles: tuple[Tile, ...]) -> None:
         written, self._draws = self._draws[: len(tiles)], self._draws[len(tiles) :]
@@ -213,12 +235,11 @@ class Replay:
     def _prove(self) -> None:
         """With the shorthand, a claim may count a bonus that is still to be taken."""
         waiting, self._unproved = self._unproved, []
-        for line in waiting:
-            readings = (claim for claim in (line.item, line.as_seat) if isinstance(claim, Claim))
-            if claim := next((claim for claim in readings if not self._fault(claim)), None):
-                self.claims.setdefault(len(self.played), []).append(claim)
+        for claim, place in waiting:
+            if self._fault(claim):
+                self._unproved.append((claim, place))
             else:
-                self._unproved.append(line)
+                self.claims.setdefault(len(self.played), []).append(claim)
         if not (self.is_shorthand and len(self._unproved) < 100):
             self._require_proved()
 
@@ -236,8 +257,7 @@ class Replay:
         return ""
 
     def _require_proved(self) -> None:
-        for claim, place, *_ in self._unproved:
-            assert isinstance(claim, Claim)
+        for claim, place in self._unproved:
             raise self._wrong(place, self._fault(claim))
 
     def _require_settled(self) -> None:
@@ -252,17 +272,15 @@ class Replay:
             raise self._wrong(self._draws_place, missing if is_mid_turn else problem)
 
     def _wrong(self, place: str, problem: str) -> WrongResultError:
-        error = WrongResultError(
-            f"{place}, {f'move {self._number}' if self._number else 'the start'}: {problem}"
+        return wrong_result(
+            f"{place}, move {self._number}" if self._number else f"{place}, the start", self._number, problem
         )
-        error.move = self._number
-        return error
 
 
-def _draws_after(lines: Sequence[Line], at: int) -> tuple[list[Tile], str]:
+def _draws_after(lines: Sequence[Line], move: int) -> tuple[list[Tile], str]:
     """The tiles that the move on a line draws, and the place of their first line, or else the move's."""
-    tiles, place = list[Tile](), lines[at].place
-    for index in range(at + 1, len(lines)):
+    tiles, place = list[Tile](), lines[move].place
+    for index in range(move + 1, len(lines)):
         match lines[index].item:
             case WrittenMove():
                 break

@@ -2,13 +2,25 @@
 
 from __future__ import annotations
 
-from typing import Any, NamedTuple
+from typing import Any, Literal, NamedTuple
+
+from attrs import frozen
 
 from .._core.game import Game
 from .._loading.assembly import rules_of
-from .._model.nodes import Node
-from .._model.plain import HUGE
-from .moves import FORFEITS, Forfeit
+from .._model.codec import Folded, within
+from .._model.errors import FormatError, at, each, one_of
+
+FORFEITS = {"resignation": "resigns", "time-out": "times out"}
+
+
+class Forfeit(NamedTuple):
+    """A seat that left the game before its end."""
+
+    seat: int
+    """The seat."""
+    reason: Literal["resignation", "time-out"]
+    """Why."""
 
 
 class Result(NamedTuple):
@@ -46,18 +58,30 @@ def result_table(result: Result | None) -> dict[str, Any] | None:
     return {"scores": list(result.scores), "winners": list(result.winners), "forfeit": forfeit}
 
 
-def read_result(node: Node, game: Game) -> Result | None:
-    if node.value is None:
+@frozen(eq=False, repr=False, slots=False)
+class _ForfeitTable:
+    seat: int
+    reason: Folded
+
+
+@frozen(eq=False, repr=False, slots=False)
+class ResultTable:
+    scores: tuple[int, ...]
+    winners: tuple[int, ...]
+    forfeit: _ForfeitTable | None
+
+
+def read_result(table: ResultTable | None, game: Game) -> Result | None:
+    if table is None:
         return None
-    table, last_seat = node.table(["scores", "winners", "forfeit"]), len(game.players) - 1
-    scores = tuple(item.integer(-HUGE, HUGE) for item in table["scores"].items())
-    if len(scores) != len(game.players):
-        table["scores"].fail(f"expected a score for each of {len(game.players)} players, not {len(scores)}")
-    winners = tuple(sorted({item.integer(0, last_seat) for item in table["winners"].items()}))
-    if table["forfeit"].value is None:
-        if not game.is_over:
-            node.fail("the game is not over, and nobody has left it")
-        return Result(scores, winners, None)
-    forfeit = table["forfeit"].table(["seat", "reason"])
-    reason: Any = forfeit["reason"].one_of("reason", FORFEITS)
-    return Result(scores, winners, Forfeit(forfeit["seat"].integer(0, last_seat), reason))
+    seats, left = len(game.players), table.forfeit
+    with at("result"):
+        if len(table.scores) != seats:
+            raise FormatError(f"expected a score for each of {seats} players, not {len(table.scores)}")
+        if not (left or game.is_over):
+            raise FormatError("the game is not over, and nobody has left it")
+        winners = each("winners", table.winners, lambda seat: within(seat, 0, seats - 1))
+        with at("forfeit"):
+            reason: Any = left and one_of("reason", left.reason, FORFEITS)
+            forfeit = Forfeit(within(left.seat, 0, seats - 1), reason) if left else None
+    return Result(table.scores, tuple(sorted({*winners})), forfeit)

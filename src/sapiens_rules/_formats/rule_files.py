@@ -4,17 +4,20 @@ from __future__ import annotations
 
 from collections.abc import Mapping, Sequence
 from pathlib import Path
-from typing import NamedTuple
+from typing import Any, NamedTuple
+
+from attrs import evolve
 
 from .._core.tables import BASE
 from .._loading.assembly import Assembly
 from .._loading.options import STANDARD
-from .._model.errors import quote, unknown
-from .._model.nodes import Node
+from .._model.codec import keys_of, structure
+from .._model.errors import FormatError, at, quote, unknown
 from .components import read_box
-from .envelopes import RULES_DEFAULTS, stored_rules
-from .files import read_file
-from .toml import load_either
+from .documents import Document, read_document
+from .envelopes import RulesTable, named_rules
+
+_KEYS = ("plugins", "versions", "preset", "options", "components")
 
 
 class Stated(NamedTuple):
@@ -23,7 +26,7 @@ class Stated(NamedTuple):
     plugins: tuple[str, ...] = ()
     preset: str = STANDARD
     options: Mapping[str, object] = {}
-    components: Node | None = None
+    components: Document | None = None
 
     def adding(self, plugins: Sequence[str]) -> Stated:
         """New plugins go last. A list that has all the earlier ones gives the order."""
@@ -39,38 +42,35 @@ def read_rule_file(
     loose: Sequence[object] = (),
 ) -> tuple[Assembly, Stated]:
     """A file's rules, on top of what was stated `earlier`. Its options may be those of `flagged` plugins."""
-    return read_rules(load_either(*read_file(path)), path, earlier, flagged, loose)
+    return read_rules(read_document(path), path, earlier, flagged, loose)
 
 
 def read_rules(
-    node: Node, path: object, earlier: Stated, flagged: Sequence[str] = (), loose: Sequence[object] = ()
+    file: Document, path: object, earlier: Stated, flagged: Sequence[str] = (), loose: Sequence[object] = ()
 ) -> tuple[Assembly, Stated]:
     """`path` is None for a mapping, which may come from a client, and so cannot name a file."""
-    keys = {**RULES_DEFAULTS, "preset": earlier.preset, "components": None}
-    if stray := next((key for key in node.entries() if key not in keys), None):
-        node.fail(f"{unknown('key', stray, keys)}; an option goes under [options]")
-    table = node.table((), keys)
-    listed = earlier.adding([item.word() for item in table["plugins"].items(100)]).plugins
-    stated = Stated(
-        (*listed, *(name for name in flagged if name not in (BASE, *listed))),
-        table["preset"].text(),
-        {**earlier.options, **{name: item.value for name, item in table["options"].entries().items()}},
-        _components(table["components"], path) or earlier.components,
-    )
-    named = {"plugins": stated.plugins, "preset": stated.preset, "options": stated.options}
-    with stored_rules(Node({**named, "versions": table["versions"].value}, node.place), None, loose) as rules:
-        return with_components(rules, stated), stated
+    with at(file.place):
+        keys = {"preset": earlier.preset, **keys_of(file.value)}
+        if stray := next((key for key in keys if key not in _KEYS), None):
+            raise FormatError(f"{unknown('key', stray, _KEYS)}; an option goes under [options]")
+        components = _components(keys.pop("components", None), file.place, path) or earlier.components
+        table = structure(keys, RulesTable)
+        listed = earlier.adding(table.plugins).plugins
+        plugins = [*listed, *(name for name in flagged if name not in (BASE, *listed))]
+        table = evolve(table, plugins=plugins, options={**earlier.options, **table.options})
+        rules = named_rules(table, None, loose)
+    stated = Stated(tuple(plugins), table.preset, table.options, components)
+    return with_components(rules, stated), stated
 
 
-def _components(given: Node, path: object) -> Node | None:
-    if isinstance(given.value, str):  # a file beside this one
-        if path is None:
-            given.fail("only a rules file can name a file; give the components themselves, as a table")
-        box = Path(path).parent / given.text()  # type: ignore[arg-type]
-        if not box.is_file():
-            given.fail(f"there is no file {quote(given.value)} beside it")
-        return load_either(*read_file(box))
-    return None if given.value is None else given
+def _components(given: object, place: str, path: Any) -> Document | None:
+    if not isinstance(given, str):
+        return None if given is None else Document(given, f"{place}, components")
+    if path is None:
+        raise FormatError("only a rules file can name a file; give the components themselves, as a table")
+    if not (box := Path(path).parent / given).is_file():
+        raise FormatError(f"there is no file {quote(given)} beside it, for its components")
+    return read_document(box)
 
 
 def with_components(rules: Assembly, stated: Stated) -> Assembly:

@@ -3,17 +3,18 @@
 from __future__ import annotations
 
 from collections.abc import Iterable
+from functools import lru_cache
 from typing import Any
 from warnings import warn
 
-from .._core.game import Game, die_of, kept_by, value_of
+from .._core.game import Game, die_of, kept_by, unknown_of, value_of
 from .._core.turn import usual_upcoming
 from .._loading.assembly import rules_of
 from .._model.codec import encode_plain
 from .._model.errors import describe
-from .._model.nodes import Node
-from .boards import board_text
-from .positions import MOMENT_DEFAULTS, PLAYER_DEFAULTS, TABLE_DEFAULTS, ground_misfit, read_position
+from .positions import PLAYER_DEFAULTS, TABLE_DEFAULTS, ground_misfit, position_from
+
+_board_text = lru_cache(maxsize=128)(str)
 
 
 def _texts(items: Iterable[object]) -> list[str]:
@@ -42,7 +43,7 @@ def _is_overfull(game: Game) -> bool:
 
 def snapshot(game: Game) -> dict[str, Any]:
     """The position with every key, and the moment within the turn."""
-    rules, (seed, rolls) = rules_of(game), die_of(game)
+    rules, (seed, rolls), unknown = rules_of(game), die_of(game), unknown_of(game)
     return {
         "turn": game.turn,
         "round": game.round,
@@ -50,6 +51,7 @@ def snapshot(game: Game) -> dict[str, Any]:
         "pool": _texts(game.pool),
         "stack": _texts(game.stack),
         "removed": _texts(game.removed),
+        **({"unknown": unknown._asdict()} if unknown else {}),
         "discarded": _texts(game.discarded),
         "die": {"seed": seed, "rolls": rolls},
         "data": _data(game, None),
@@ -63,7 +65,8 @@ def snapshot(game: Game) -> dict[str, Any]:
         },
         "players": [
             {
-                "board": board_text(rules, player.board),
+                # Two rulesets may write one terrain by different letters.
+                "board": str(player.board) if rules.terrains else _board_text(player.board),
                 "hand": _texts(player.hand),
                 "tiles": _texts(player.tiles),
                 "abandoned": _texts(player.abandoned),
@@ -87,12 +90,12 @@ def _trimmed(table: dict[str, Any], defaults: dict[str, Any]) -> dict[str, Any]:
 
 def short_snapshot(game: Game) -> dict[str, Any]:
     """The position as a person would write it: no defaults, and no moment if the turn is only starting."""
-    position = _trimmed(snapshot(game), {**TABLE_DEFAULTS, "die": {"seed": 0, "rolls": 0}})
+    position = _trimmed(snapshot(game), TABLE_DEFAULTS)
     position["players"] = [_trimmed(player, PLAYER_DEFAULTS) for player in position["players"]]
-    position["moment"] = _trimmed(position["moment"], MOMENT_DEFAULTS)
+    position["moment"] = {key: value for key, value in position["moment"].items() if value}
     bare = {key: value for key, value in position.items() if key != "moment"}
     try:
-        again = read_position(rules_of(game), Node(bare, "position"))
+        again = position_from(rules_of(game), bare)
     except Exception:  # a plugin that cannot play from here must not stop the game from being written
         return position
     return bare if value_of(again) == value_of(game) else position
@@ -101,7 +104,7 @@ def short_snapshot(game: Game) -> dict[str, Any]:
 def warn_unless_it_reads_back(game: Game) -> None:
     """A step of setup may write anything to its draft."""
     try:
-        if value_of(read_position(rules_of(game), Node(snapshot(game), "position"))) == value_of(game):
+        if value_of(position_from(rules_of(game), snapshot(game))) == value_of(game):
             return
         problem = "it reads back differently; is a tile written with its halves in the wrong order?"
     except Exception as error:

@@ -5,22 +5,34 @@ from __future__ import annotations
 from collections.abc import Callable, Mapping, Sequence
 from datetime import date, datetime, time
 from math import isfinite
-from typing import Any, TypeVar
+from typing import Any
 
-from .._core.turn import settle
+from attrs import frozen
+
+from .._core.game import unknown_of
 from .._loading.assembly import Assembly, rules_of
-from .._model.errors import quote
-from .._model.nodes import Node
-from .._model.plain import HUGE, is_storable
-from .envelopes import envelope, open_envelope, stored_rules, upgrades_in, without_removed_options
+from .._model.codec import Folded, structure, within
+from .._model.errors import FormatError, at, each, quote
+from .._model.plain import is_storable
+from . import migrations
+from .documents import Document
+from .envelopes import (
+    STORED,
+    Envelope,
+    RulesTable,
+    envelope,
+    open_envelope,
+    stored_rules,
+    upgrades,
+    without_removed_options,
+)
 from .history import Moment, Source, history_table, read_history
-from .moves import Claim, Comment
-from .records import Fact, Margins, read_names
-from .results import Result, read_result, result_of, result_table
+from .positions import PositionTable
+from .record_lines import Claim, Comment
+from .results import Result, ResultTable, read_result, result_of, result_table
 from .saves import read_moment
+from .text_records import Fact, Margins, require_names
 
-T = TypeVar("T")
-STORED = "stored-record"
 # The facts that JSON has no value for. A datetime is also a date, so it comes first.
 _TAGS: dict[str, tuple[type, Callable[[str], Fact]]] = {
     "datetime": (datetime, datetime.fromisoformat),
@@ -32,7 +44,7 @@ _TAGS: dict[str, tuple[type, Callable[[str], Fact]]] = {
 
 def record_table(moment: Moment, margins: Margins, result: Result | None) -> dict[str, Any]:
     return {
-        **envelope(STORED, rules_of(moment.game)),
+        **envelope(STORED, rules_of(moment.game), 2 if margins.at_table else 1),
         "names": list(margins.names),
         "at_table": margins.at_table,
         "notes": {
@@ -56,69 +68,98 @@ def _by_move_table(notes: Mapping[int, Sequence[Comment | Claim]]) -> list[dict[
     return [{"move": number, **note._asdict()} for number in sorted(notes) for note in notes[number]]
 
 
+@frozen(eq=False, repr=False, slots=False)
+class _CommentTable:
+    move: int
+    text: str
+    inline: bool
+
+
+@frozen(eq=False, repr=False, slots=False)
+class _ClaimTable:
+    move: int
+    seat: int
+    totals: dict[Folded, int]
+
+
+@frozen(eq=False, repr=False, slots=False)
+class _NotesTable:
+    facts: dict[str, Any]  # their names are the user's own, so they are not folded as other keys are
+    heading: list[str]
+    comments: list[_CommentTable]
+    claims: list[_ClaimTable]
+
+
+@frozen(eq=False, repr=False, slots=False)
+class _StoredTable(Envelope):
+    rules: RulesTable
+    names: tuple[str, ...]
+    at_table: bool
+    notes: _NotesTable
+    start: Any
+    moves: list[Any]
+    undo: list[Any]
+    position: Any
+    result: ResultTable | None
+
+
 def read_stored_record(
-    node: Node, rules: Assembly | None, loose: Sequence[object] = ()
+    file: Document, rules: Assembly | None, loose: Sequence[object] = ()
 ) -> tuple[Moment, Margins, Result | None]:
     """It reads the latest position, and leaves the other positions and the moves for later."""
-    required = ["rules", "names", "at_table", "notes", "start", "moves", "undo", "position", "result"]
-    table = open_envelope(node, STORED, required)
-    with stored_rules(without_removed_options(table["rules"], rules, loose), rules, loose) as rules:
-        game = read_moment(rules, table["position"], settle)
-        result = read_result(table["result"], game) or result_of(game, None)
-    players, at_table = len(game.players), table["at_table"].flag()
-    source = Source(rules, node.place, players, at_table, upgrades_in(table["rules"], rules))
-    moment = read_history(table, source, game)
-    notes = table["notes"].table(["facts", "heading", "comments", "claims"])
-
-    def claim(seat: Node, totals: Node) -> Claim:
-        entries = totals.entries() or totals.fail("a claim needs a total")
-        numbers = {name: item.integer(-HUGE, HUGE) for name, item in entries.items()}
-        return Claim(seat.integer(0, players - 1), numbers)
-
-    def comment(text: Node, inline: Node) -> Comment:
-        return Comment(_line(text), inline.flag())
-
-    margins = Margins(
-        names=read_names(table["names"], players),
-        at_table=at_table,
-        forfeit=result.forfeit if result else None,
-        facts=_read_facts(notes["facts"]),
-        heading=tuple(map(_line, notes["heading"].items())),
-        comments=_read_by_move(notes["comments"], moment.number, Comment._fields, comment),
-        claims=_read_by_move(notes["claims"], moment.number, Claim._fields, claim),
-    )
-    return moment, margins, result
+    with at(file.place):
+        table = open_envelope(file.value, STORED, _StoredTable)
+        positions = [table.start, *table.undo, table.position]
+        start, *undo, latest = migrations.with_stand_ins(positions, table.version, table.at_table)
+        with stored_rules(without_removed_options(table.rules, rules, loose), rules, loose) as rules:
+            with at("position"):
+                game = read_moment(rules, structure(latest, PositionTable))
+            result = read_result(table.result, game) or result_of(game, None)
+        players, at_table = len(game.players), table.at_table or bool(unknown_of(game))
+        source = Source(rules, file.place, players, at_table, upgrades(table.rules.versions, rules.plugins))
+        moment = read_history(start, table.moves, undo, game, source)
+        require_names(table.names, players)
+        with at("notes"):
+            notes = _read_notes(table.notes, moment.number, players)
+    return moment, Margins(table.names, at_table, result.forfeit if result else None, *notes), result
 
 
-def _read_by_move(node: Node, moves: int, keys: Sequence[str], read: Callable[..., T]) -> dict[int, list[T]]:
-    notes: dict[int, list[T]] = {}
-    for item in node.items():
-        table = item.table(["move", *keys])
-        notes.setdefault(table["move"].integer(0, moves), []).append(read(*(table[key] for key in keys)))
-    return notes
+def _read_notes(notes: _NotesTable, moves: int, players: int) -> tuple[Any, ...]:
+    comments: dict[int, list[Comment]] = {}
+    claims: dict[int, list[Claim]] = {}
+    with at("comments"):
+        for comment in notes.comments:
+            comments.setdefault(within(comment.move, 0, moves), []).append(
+                Comment(_line(comment.text), comment.inline)
+            )
+    with at("claims"):
+        for claim in notes.claims:
+            if not claim.totals:
+                raise FormatError("a claim needs a total")
+            claims.setdefault(within(claim.move, 0, moves), []).append(
+                Claim(within(claim.seat, 0, players - 1), claim.totals)
+            )
+    facts = {name: _fact(name, value) for name, value in notes.facts.items()}
+    return facts, each("heading", notes.heading, _line), comments, claims
 
 
-def _line(node: Node) -> str:
+def _line(text: str) -> str:
     """A line break in a comment would put the rest of it among the moves of `to_text`."""
-    if "\n" in node.text() or not is_storable(node.text()):
-        node.fail(f"expected one line of text, not {quote(node.value)}")
-    return node.text()
+    if "\n" in text or not is_storable(text):
+        raise FormatError(f"expected one line of text, not {quote(text)}")
+    return text
 
 
-def _read_facts(node: Node) -> dict[str, Fact]:
-    """The names of facts are the user's own, so they are not folded as other keys are."""
-    if not isinstance(node.value, dict):
-        node.fail(f"expected a table of keys and values, not {quote(node.value)}")
-    return {name: _fact(Node(value, f"{node.place}, {quote(name)}")) for name, value in node.value.items()}
-
-
-def _fact(node: Node) -> Fact:
-    if isinstance(node.value, str | int | float):
-        return node.value
-    match list(node.entries().items()) if isinstance(node.value, dict) else None:
-        case [(tag, text)] if tag in _TAGS:
-            try:
-                return _TAGS[tag][1](text.text())
-            except ValueError:
-                text.fail(f"{quote(text.value)} is not a {tag}")
-    node.fail(f'expected text, a number or a table such as {{"date": "2026-01-31"}}, not {quote(node.value)}')
+def _fact(name: str, value: object) -> Fact:
+    if isinstance(value, str | int | float):
+        return value
+    with at(f"facts, {quote(name)}"):
+        match list(value.items()) if isinstance(value, dict) else None:
+            case [(tag, str(text))] if tag in _TAGS:
+                try:
+                    return _TAGS[tag][1](text)
+                except ValueError:
+                    raise FormatError(f"{quote(text)} is not a {tag}") from None
+        raise FormatError(
+            f'expected text, a number or a table such as {{"date": "2026-01-31"}}, not {quote(value)}'
+        )

@@ -17,8 +17,7 @@ from .._core.placement import CellRule, WayRules
 from .._core.tables import BASE, Entry, Tables
 from .._core.turn import Step, closing_steps
 from .._model.actions import Place
-from .._model.board import TILE_GROUND, NewTerrain, Terrain
-from .._model.box import Box
+from .._model.board import TILE_GROUND, Box, NewTerrain, Terrain
 from .._model.cells import Cells
 from .._model.errors import NotationError, printable, quote, unknown
 from .._model.tiles import Tile

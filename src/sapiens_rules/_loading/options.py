@@ -9,8 +9,8 @@ from typing import NoReturn
 from .._core.definitions import Option
 from .._core.tables import Entry
 from .._model.errors import PluginError, SetupError, listed, quote, unknown
-from .._model.nodes import fold
 from .._model.plain import HUGE, is_storable
+from .._model.text import fold
 
 STANDARD = "standard"
 Value = bool | int | str

@@ -20,7 +20,8 @@ from pluggy import PluginManager
 
 from .._core.definitions import About
 from .._core.tables import BASE
-from .._model.errors import PluginError, quote, unknown
+from .._model.errors import FormatError, PluginError, quote, unknown
+from .._model.text import decode
 from .._model.tiles import is_name
 from .hooks import PROJECT, call_hook, manager_for
 
@@ -189,6 +190,10 @@ def _read_file(path: str) -> SourceFile:
     try:
         with open(path, "rb") as file:
             text = file.read()
+        if b"\0" in text:  # Python reads the encodings that a file declares, but not UTF-16
+            text = decode(text).encode()
+    except FormatError as error:
+        raise PluginError(f"cannot read the plugin file {quote(path)}: {error}") from None
     except OSError as error:
         raise PluginError(f"cannot read the plugin file {quote(path)}: {error.strerror}") from None
     return SourceFile(_name_from(os.path.splitext(os.path.basename(path))[0]), os.path.abspath(path), text)

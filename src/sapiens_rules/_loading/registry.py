@@ -11,7 +11,8 @@ from typing import NamedTuple, TypeVar, cast
 from .._core import definitions as d
 from .._core.blame import Author
 from .._core.tables import Entry
-from .._model.errors import PluginError, quote, unknown
+from .._model.errors import FormatError, PluginError, quote, unknown
+from .._model.text import decode
 from .._model.tiles import is_name
 from .hooks import GIVES, KINDS
 from .plugins import Plugin
@@ -79,15 +80,16 @@ def rulebook_of(plugin: Plugin) -> str:
     if (source := plugin.about.rulebook) is None:
         return ""
     try:
-        return (Path(source) if isinstance(source, str | os.PathLike) else source).read_text("utf-8-sig")
-    except (OSError, UnicodeDecodeError, AttributeError) as error:
+        return decode((Path(source) if isinstance(source, str | os.PathLike) else source).read_bytes())
+    except (OSError, FormatError, AttributeError) as error:
         raise PluginError(f'plugin "{plugin.name}": cannot read its rulebook: {error}') from None
 
 
 def read_rulebook(text: str) -> dict[str, tuple[str, str]]:
     """The title and text of each clause of a Markdown page: a list item that starts with its id in bold."""
     clauses = {}
-    for item in re.split(r"^- \*\*", text, flags=re.M)[1:]:
+    plain = "\n".join(line.rstrip() for line in text.splitlines())
+    for item in re.split(r"^- \*\*", plain, flags=re.M)[1:]:
         head, _, body = item.partition("\n\n")[0].partition("**")
         clause, _, title = head.partition(": ")
         clauses[clause] = title, " ".join(body.split())

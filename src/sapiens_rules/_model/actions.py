@@ -8,10 +8,7 @@ from attrs import frozen
 
 from .cells import Cell
 from .messages import Message
-from .tiles import Tile
-
-Arguments: TypeAlias = tuple[int | str | Cell | Tile, ...]
-"""The words of an action after its name, as values. A seat among them is a `Seat`."""
+from .tiles import Arguments, Tile
 
 
 class Action(Message):

@@ -1,13 +1,17 @@
-"""Boards: what is printed on each cell."""
+"""Boards and their squares, how they are read from text, and the box that holds their halves."""
 
 from __future__ import annotations
 
-from collections.abc import Iterable
+import re
+from collections.abc import Iterable, Mapping
 from enum import StrEnum
+from functools import lru_cache
 from typing import Any, NamedTuple, Protocol, final
 
-from .cells import Cell, Cells, cells_of, require_cell
-from .errors import NotationError
+from .cells import SIZE, Cell, Cells, cells_of, require_cell
+from .errors import FormatError, NotationError, at, quote, warn_here
+from .text import fold
+from .tiles import Tile
 from .values import Immutable
 
 
@@ -199,3 +203,115 @@ class Board(Immutable):
 
     def __reduce__(self) -> tuple[Any, ...]:
         return Board, (self.rows,)
+
+
+# The components of a box.
+
+
+Side = tuple[tuple[Square, ...], ...]
+BoardHalf = tuple[Side, ...]
+
+
+class Box:
+    """A tile mix, and left and right board halves that each have one or two sides."""
+
+    def __init__(
+        self, tiles: tuple[tuple[Tile, int], ...], left: tuple[BoardHalf, ...], right: tuple[BoardHalf, ...]
+    ) -> None:
+        self.tiles = tiles
+        self.left = left
+        self.right = right
+        self.board = lru_cache(maxsize=256)(self._joined)  # games share a board, so it costs a game nothing
+
+    def _joined(self, left: int, left_side: int, right: int, right_side: int) -> Board:
+        rows = zip(self.left[left][left_side], self.right[right][right_side], strict=True)
+        return Board(a + b for a, b in rows)
+
+    def key(self) -> tuple[Any, ...]:
+        return self.tiles, self.left, self.right
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return Box, self.key()
+
+
+# Reading a board. `str(board)` is the other direction.
+
+
+_SQUARE = re.compile(r"([abd-vx-z])([0-9]{1,4})|c([0-9]{1,4})/([0-9]{1,4})|(w)|#")
+_WITH_FOOD = {"p": Terrain.PLAINS, "f": Terrain.FOREST}
+_LONGEST_WORD = 40
+
+
+def parse_board(text: str, terrains: Mapping[str, NewTerrain]) -> Board:
+    """Rows of cells with space or commas between them. `terrains` has those of plugins, by letter."""
+    lines = [line for line in text.splitlines() if line.strip(", \t\u3000")]
+    if not lines:
+        raise FormatError("there are no cells; write rows of cells such as: C7/3 P1 F2 #")
+    rows = [line.replace(",", " ").split(None, 1000) for line in lines[: SIZE + 1]]
+    if len(lines) > SIZE or len(rows[0]) > SIZE:
+        raise FormatError(f"{len(rows[0])} by {len(lines)} is too large; the most is {SIZE} by {SIZE}")
+    side, gap = [], _empty_cell(lines, "\t")
+    is_ragged = any(len(row) != len(rows[0]) for row in rows)
+    if cell := _empty_cell(lines, ",") or (gap if is_ragged else None):
+        raise FormatError(f"the cell {cell} is empty; write # for rock")
+    for number, row in enumerate(rows, 1):
+        with at(f"row {number}"):
+            if len(row) != len(rows[0]):
+                raise FormatError(f"it has {len(row)} cells, and row 1 has {len(rows[0])}")
+            side.append(tuple(_square(word, terrains) for word in row))
+    if gap:
+        warn_here(f"the cell {gap} is empty, so those after it close up; write # for rock")
+    board = Board(side)
+    if touching := list(board.caves & board.caves.around()):
+        other = next(iter(touching[0].around() & board.caves))
+        raise FormatError(f"the caves on {touching[0]} and {other} touch, and no two caves may")
+    return board
+
+
+def _empty_cell(lines: list[str], separator: str) -> Cell | None:
+    """The first gap in rows as a spreadsheet writes them, with one separator between cells.
+
+    Tabs that only align are no gap: with them, the n-th cell of every row starts in the same place.
+    """
+    rows = [line.split(separator) for line in lines]
+    filled = [[at for at, field in enumerate(row) if field.strip()] for row in rows]
+    if any(len(field.split()) > 1 for row in rows for field in row) or all(
+        row == filled[0] for row in filled
+    ):
+        return None
+    if separator == "\t" and any(len({_starts(line, size) for line in lines}) == 1 for size in (2, 4, 8)):
+        return None
+    is_ragged = len({len(row) for row in rows}) > 1  # which a spreadsheet's rows never are
+    if separator == "\t" and is_ragged and any("\t\t\t" in line.strip() for line in lines):
+        return None
+    is_unbroken = all(row == list(range(row[0], row[0] + len(row))) for row in filled)
+    if is_unbroken and is_ragged:  # only the indentation is uneven
+        return None
+    columns = sorted({at for row in filled for at in row})[:SIZE]
+    gaps = (Cell.at(x, y) for y, row in enumerate(filled) for x, at in enumerate(columns) if at not in row)
+    return next(gaps, None)
+
+
+def _starts(line: str, tab_size: int) -> tuple[int, ...]:
+    return tuple(word.start() for word in re.finditer(r"\S+", line.expandtabs(tab_size)))
+
+
+def _square(word: str, terrains: Mapping[str, NewTerrain]) -> Square:
+    plain, with_food = fold(word[:_LONGEST_WORD]), {**_WITH_FOOD, **terrains}
+    match = _SQUARE.fullmatch(plain) if len(word) <= _LONGEST_WORD else None
+    if not match or match[1] not in (None, *with_food):
+        if plain[:1] == "c":
+            hint = "needs an upper and a lower value, such as C7/3"
+        elif plain[:1] in with_food:
+            hint = (
+                f"needs a food value from 0 to 9999, such as {plain[0].upper()}{3 if plain[0] == 'f' else 2}"
+            )
+        else:
+            hint = f"is not a cell; write P2, F3, {''.join(f'{c.upper()}1, ' for c in terrains)}C7/3, W or #"
+        raise FormatError(f"{quote(word)} {hint}")
+    letter, food, upper, lower, waterfall = match.groups()
+    if letter:
+        return Square(with_food[letter], int(food))
+    if upper:
+        return Square(Terrain.CAVE, 0, int(upper), int(lower))
+    return Square(Terrain.WATERFALL if waterfall else Terrain.ROCK)

@@ -1,70 +1,195 @@
-"""JSON for actions, events and plain values."""
+"""Data from outside: JSON, and converting what was parsed into typed values, strictly, with cattrs."""
 
 from __future__ import annotations
 
 import json
-import re
 from collections import Counter
-from collections.abc import Callable
-from functools import cache
-from inspect import get_annotations
-from typing import Any, TypeVar
+from collections.abc import Callable, Mapping
+from functools import cache, partial
+from operator import eq
+from types import UnionType
+from typing import TYPE_CHECKING, Annotated, Any, TypeAlias, TypeVar, get_args, get_origin
 
 import attrs
 
 from .cells import Cell
-from .errors import FormatError, NotationError, quote
-from .nodes import Node
-from .plain import DEEPEST, HUGE, LARGEST, Plain
-from .source import MOST_BYTES, check_depth, cure, decode, too_deep
-from .tiles import OUT, POOL, STACK, Seat, Tile, is_name
+from .errors import FormatError, SapiensError, at, each, one_of, printable, quote
+from .plain import DEEPEST, HUGE, LARGEST, MOST_ITEMS, Plain
+from .text import MOST_BYTES, document_text, fold
+from .tiles import OUT, POOL, STACK, Arguments, Holder, Pile, Seat, Tile, is_name
 
-M = TypeVar("M")
+if TYPE_CHECKING:
+    from cattrs import Converter
+
+T = TypeVar("T")
+_Hook: TypeAlias = Callable[[Any, Any], Any]  # of a value and its type
+
+Folded: TypeAlias = Annotated[str, "folded"]
+"""A name, which may be typed in any letter case or width."""
+
+MOST_LEVELS = 40
+TOO_DEEP = f"nested too deeply; the limit is {MOST_LEVELS} levels"
 
 
 def dump_json(value: object) -> str:
     return json.dumps(value, separators=(",", ":"))
 
 
-def load_json(data: str | bytes, place: str, most: int = MOST_BYTES) -> Node:
-    def unique(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
-        if len(found := dict(pairs)) < len(pairs):
-            repeated = next(key for key, count in Counter(key for key, _ in pairs).items() if count > 1)
-            raise FormatError(f"{place}: the key {quote(repeated)} is given twice")
-        return found
+def load_json(data: str | bytes, most: int = MOST_BYTES) -> Any:
+    return parsed("JSON", partial(json.loads, object_pairs_hook=_unique), document_text(data, most))
 
-    text = decode(data, place, most)
+
+def _unique(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
+    table = dict(pairs)
+    if len(table) < len(pairs):
+        ((repeated, _),) = Counter(key for key, _ in pairs).most_common(1)
+        raise FormatError(f"the key {quote(repeated)} is given twice")
+    return table
+
+
+def parsed(language: str, parser: Callable[[str], Any], text: str) -> Any:
+    """What a parser makes of some text. Deep nesting is refused before anything recurses into it."""
     try:
-        value = json.loads(text, object_pairs_hook=unique)
-    except json.JSONDecodeError as error:
-        raise FormatError(
-            f"{place}, line {error.lineno}, column {error.colno}: not JSON: {error.msg}{_cure(text, error)}"
-        ) from None
-    except ValueError:
-        raise FormatError(f"{place}: a number has too many digits") from None
+        value = parser(text)
+    except ValueError as error:
+        raise FormatError(f"not {language}: {printable(str(error)[-200:])}") from None
     except RecursionError:
-        raise too_deep(place) from None
-    check_depth(value, place)
-    return Node(value, place)
+        raise FormatError(TOO_DEEP) from None
+    level = [value] if isinstance(value, dict | list) else []
+    for _ in range(MOST_LEVELS):
+        inner = (item.values() if isinstance(item, dict) else item for item in level)
+        level = [item for items in inner for item in items if isinstance(item, (dict, list))]
+        if not level:
+            return value
+    raise FormatError(TOO_DEEP)
 
 
-def copied_json(value: object, place: str, most: int) -> Node:
-    """A value that the caller can no longer change, for a reader that keeps parts of it for later."""
-    try:
-        return load_json(dump_json(value), place, most)
-    except (TypeError, ValueError, RecursionError) as error:
-        raise FormatError(f"{place}: JSON cannot hold it: {error}") from None
+def structure(value: object, kind: type[T]) -> T:
+    """A parsed value as a type, such as an attrs class with a field for each key of a table.
+
+    Such classes have no `eq`, `repr` or `slots`, which would take most of the time of importing them.
+    """
+    return _converter().structure(value, kind)
 
 
-def _cure(text: str, error: json.JSONDecodeError) -> str:
-    before, rest = text[: error.pos].rstrip(), text[error.pos :]
-    if text.endswith((".json", ".toml")):
-        return "; pass the text of the file, and not its name"
-    if error.msg == "Extra data" and rest.startswith("{"):
-        return "; a second object starts here, so give each a file of its own"
-    if (before + rest[:1]).endswith((",]", ",}")) or (rest[:1] == "," and rest[1:].lstrip()[:1] in "]}"):
-        return "; take out the comma after the last item"
-    return cure(rest.partition("\n")[0], error.lineno, not before)
+def unstructure(value: object) -> Any:
+    return _converter().unstructure(value)
+
+
+def within(number: int, low: int, high: int) -> int:
+    if not low <= number <= high:
+        wanted = f"a whole number from {low} to {high}".replace(str(HUGE), "10**100")
+        raise FormatError(f"expected {wanted}, not {quote(number)}")
+    return number
+
+
+def keys_of(value: object) -> dict[str, Any]:
+    """A table, by its folded keys."""
+    return _table(_folded, lambda item, _: item, value)
+
+
+@cache
+def _converter() -> Converter:
+    """Made when it is first needed, since importing cattrs would slow the import of this library."""
+    from cattrs import Converter
+
+    converter = Converter(unstruct_collection_overrides={tuple: list})
+    converter.register_structure_hook_factory(attrs.has, _class_hook)
+    converter.register_structure_hook_factory(partial(_is_of, (list, tuple)), _list_hook)
+    converter.register_structure_hook_factory(partial(_is_of, (dict,)), _dict_hook)
+    for kind, (read, write) in _VALUES.items():
+        if isinstance(kind, type):
+            converter.register_structure_hook(kind, read)
+            converter.register_unstructure_hook(kind, write)
+        else:
+            converter.register_structure_hook_func(partial(eq, kind), read)
+            converter.register_unstructure_hook_func(partial(eq, kind), write)
+    return converter
+
+
+# cattrs's own hooks would read 1.9 as 1, and "ab" as a list. These refuse, and stop at the first fault.
+
+
+def _expect(kind: type | UnionType, what: str, value: Any, _: object = None) -> Any:
+    if not isinstance(value, kind):
+        raise FormatError(f"expected {what}, not {quote(value)}")
+    return value
+
+
+_text = partial(_expect, str, "text in quotes")
+
+
+def _folded(value: object, _: object = None) -> str:
+    return fold(_text(value))
+
+
+def _integer(value: object, _: object = None) -> int:
+    if not isinstance(value, int) or isinstance(value, bool):
+        raise FormatError(f"expected a whole number, not {quote(value)}")
+    return within(int(value), -HUGE, HUGE)
+
+
+def _list(read: Callable[[Any], T], value: Any) -> tuple[T, ...]:
+    if len(_expect(list | tuple, "a list", value)) > MOST_ITEMS:
+        raise FormatError(f"{len(value)} items are too many; the most is {MOST_ITEMS}")
+    return each("", value, read)
+
+
+def _table(
+    read_key: _Hook, read: _Hook, value: object, kinds: tuple[Any, ...] = (None, None)
+) -> dict[Any, Any]:
+    table = {}
+    for written, item in _expect(Mapping, "a table of keys and values", value).items():
+        key = read_key(written, kinds[0])
+        if key in table:
+            raise FormatError(f"the key {quote(str(key))} is given twice")
+        try:
+            table[key] = read(item, kinds[1])
+        except SapiensError:
+            with at(printable(str(key)[:40])):
+                raise
+    return table
+
+
+def _is_of(collections: tuple[type, ...], kind: object) -> bool:
+    return get_origin(kind) in collections
+
+
+def _list_hook(kind: Any, converter: Converter) -> _Hook:
+    collection, inner = get_origin(kind), get_args(kind)[0]
+    read = converter.get_structure_hook(inner)
+    return lambda value, _: collection(_list(lambda item: read(item, inner), value))
+
+
+def _dict_hook(kind: Any, converter: Converter) -> _Hook:
+    read_key, read = map(converter.get_structure_hook, get_args(kind))
+    return lambda value, _: _table(read_key, read, value, get_args(kind))
+
+
+def _class_hook(kind: Any, converter: Converter) -> _Hook:
+    from cattrs import ClassValidationError
+    from cattrs.gen import make_dict_structure_fn
+
+    read, fields = make_dict_structure_fn(kind, converter), attrs.fields_dict(kind)
+
+    def hook(value: object, _: object) -> Any:
+        table = keys_of(value)
+        for key in table:
+            one_of("key", key, fields)
+        try:
+            return read(table, kind)
+        except ClassValidationError as faults:
+            (error, field), *_ = faults.group_exceptions()[0]
+        del error.__notes__  # cattrs's own way to say where it is
+        if field.name not in table:
+            raise FormatError(f'the key "{field.name}" is missing')
+        with at(field.name):
+            raise error
+
+    return hook
+
+
+# The values that are particular to this game.
 
 
 def encode_plain(value: object) -> Any:
@@ -78,111 +203,52 @@ def encode_plain(value: object) -> Any:
     return {} if value is None else value
 
 
-def decode_plain(node: Node, depth: int = 0) -> Plain:
-    if isinstance(node.value, bool | str):
-        return node.value
-    if isinstance(node.value, int):
-        return node.integer(-LARGEST)
-    if isinstance(node.value, list | tuple):
-        if depth == DEEPEST:
-            node.fail(f"nested too deeply; the limit is {DEEPEST} lists")
-        return tuple(decode_plain(item, depth + 1) for item in node.items())
-    if isinstance(node.value, dict):
-        match list(node.entries().items()):
-            case []:
-                return None
-            case [("seat", inner)]:
-                return Seat(inner.integer(0, 99))
-            case [("cell", inner)]:
-                return inner.parse(Cell)
-            case [("tile", inner)]:
-                return inner.parse(Tile.parse)
-    node.fail(
-        f"expected a flag, a whole number, text, a list, or one seat, cell or tile, not {quote(node.value)}"
+def _plain(value: object, _: object = None, depth: int = 0) -> Plain:
+    match keys_of(value) if isinstance(value, dict) else value:
+        case bool() | str() as same:
+            return same
+        case int(number):
+            return within(number, -LARGEST, LARGEST)
+        case list() | tuple() if depth == DEEPEST:
+            raise FormatError(f"nested too deeply; the limit is {DEEPEST} lists")
+        case list() | tuple():
+            return _list(partial(_plain, depth=depth + 1), value)
+        case {"seat": seat, **rest} if not rest:
+            return Seat(within(_integer(seat), 0, 99))
+        case {"cell": cell, **rest} if not rest:
+            return Cell(_folded(cell))
+        case {"tile": tile, **rest} if not rest:
+            return Tile.parse(_folded(tile))
+        case {**rest} if not rest:
+            return None
+    raise FormatError(
+        f"expected a flag, a whole number, text, a list, or one seat, cell or tile, not {quote(value)}"
     )
 
 
-def _name(text: str) -> str:
-    if not is_name(text):
-        raise NotationError(f"{quote(text)} is not a name")
-    return text
+def _argument(value: object) -> Plain:
+    word = fold(value) if isinstance(value, str) else _plain(value)
+    if not (is_name(word) if isinstance(word, str) else type(word) in (int, Seat, Cell, Tile)):
+        raise FormatError(f"expected a number, a word, a seat, a cell or a tile, not {quote(value)}")
+    return word
 
 
-def _choice(node: Node) -> tuple[Plain, ...]:
-    words: list[Plain] = []
-    for item in node.items(100):
-        word = item.parse(_name) if isinstance(item.value, str) else decode_plain(item)
-        if word is None or isinstance(word, bool | tuple):
-            item.fail(f"expected a number, a word, a seat, a cell or a tile, not {quote(item.value)}")
-        words.append(word)
-    return tuple(words)
+def _pile(names: tuple[str, ...], value: object, _: object) -> int | str:
+    return (
+        one_of("pile", fold(value), names) if isinstance(value, str) else within(_integer(value), 0, LARGEST)
+    )
 
 
-def _pile(*names: str) -> Callable[[Node], int | str]:
-    return lambda node: node.one_of("pile", names) if isinstance(node.value, str) else node.integer()
-
-
-def _same(value: object) -> object:
-    return value
-
-
-# How each annotation of an action's or event's field is written and read.
-FIELDS: dict[str, tuple[Callable[[Any], object], Callable[[Node], object]]] = {
-    "int": (int, lambda node: node.integer(-HUGE, HUGE)),
-    "bool": (_same, Node.flag),
-    "str": (_same, Node.text),
-    "Cell": (str, lambda node: node.parse(Cell)),
-    "Tile": (str, lambda node: node.parse(Tile.parse)),
-    "Holder": (_same, _pile(POOL)),
-    "Pile": (_same, _pile(POOL, STACK, OUT)),
-    "Plain": (encode_plain, decode_plain),
-    "Arguments": (encode_plain, _choice),
-    "tuple[int, ...]": (list, lambda node: tuple(item.integer(-HUGE, HUGE) for item in node.items())),
-    "tuple[Cell, ...]": (
-        lambda cells: [str(cell) for cell in cells],
-        lambda node: tuple(item.parse(Cell) for item in node.items()),
-    ),
+# How each is read and written.
+_VALUES: dict[Any, tuple[_Hook, Callable[[Any], object]]] = {
+    int: (_integer, int),
+    bool: (partial(_expect, bool, "true or false"), bool),
+    str: (_text, str),
+    Folded: (_folded, str),
+    Cell: (lambda value, _: Cell(_folded(value)), str),
+    Tile: (lambda value, _: Tile.parse(_folded(value)), str),
+    Holder: (partial(_pile, (POOL,)), lambda pile: pile),
+    Pile: (partial(_pile, (POOL, STACK, OUT)), lambda pile: pile),
+    Plain: (_plain, encode_plain),
+    Arguments: (lambda value, _: _list(_argument, value), encode_plain),
 }
-
-
-@cache
-def type_name(kind: type) -> str:
-    """`UseBonus` is written `use-bonus`."""
-    return re.sub(r"(?<!^)(?=[A-Z])", "-", kind.__name__).lower()
-
-
-_TYPES: dict[str, type] = {}
-
-
-def register(kind: type) -> None:
-    """attrs makes each class twice, and the later one takes the place of the earlier."""
-    _TYPES[type_name(kind)] = kind
-
-
-def message_types(base: type) -> dict[str, Any]:
-    return {name: kind for name, kind in _TYPES.items() if issubclass(kind, base)}
-
-
-@cache
-def field_types(kind: type) -> dict[str, str]:
-    """Each field's annotation as it is written. `attrs.resolve_types` changes those of `attrs.fields`."""
-    return get_annotations(kind)
-
-
-def encode_message(message: Any) -> dict[str, Any]:
-    kind: type = type(message)
-    fields = {name: FIELDS[hint][0](getattr(message, name)) for name, hint in field_types(kind).items()}
-    return {"type": type_name(kind), **fields}
-
-
-def decode_message(base: type[M], node: Node) -> M:
-    kinds = message_types(base)
-    entries = node.entries()
-    if "type" not in entries:
-        node.fail('the key "type" is missing')
-    kind = kinds[entries["type"].one_of("type", kinds)]
-    hints = field_types(kind)
-    defaults = {f.name: f.default for f in attrs.fields(kind) if f.default is not attrs.NOTHING}
-    table = node.table(["type", *(name for name in hints if name not in defaults)], defaults)
-    message: M = kind(*(FIELDS[hint][1](table[name]) for name, hint in hints.items()))
-    return message

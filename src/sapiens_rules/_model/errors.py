@@ -4,9 +4,15 @@ from __future__ import annotations
 
 import difflib
 import re
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Callable, Collection, Iterable, Iterator, Mapping
+from contextlib import contextmanager
+from contextvars import ContextVar
 from importlib.util import find_spec
-from typing import Any
+from typing import Any, TypeVar
+from warnings import warn
+
+T = TypeVar("T")
+R = TypeVar("R")
 
 
 class SapiensError(Exception):
@@ -61,6 +67,11 @@ class NotationError(SapiensError):
 class FormatError(SapiensError):
     """A position, components file, save or record that cannot be read or is incoherent."""
 
+    _place = ""
+
+    def __str__(self) -> str:
+        return f"{self._place}: {super().__str__()}" if self._place else super().__str__()
+
 
 class PluginError(SapiensError):
     """A plugin that cannot be loaded, or that misuses the plugin interface."""
@@ -95,11 +106,63 @@ class ProgramError(SapiensError):
     request: str = ""
 
 
-def located(error: IllegalActionError, place: str, line: int | None, move: int, written: str) -> Exception:
+# Where in a file an error is. A reader says only what is wrong, and each `at` around it adds a place.
+
+_PLACES: ContextVar[tuple[str, ...]] = ContextVar("places", default=())
+
+
+@contextmanager
+def at(place: str) -> Iterator[None]:
+    """Put a place, such as a file or a key, before that of any error. Bad notation becomes a bad file."""
+    outer = _PLACES.set((*_PLACES.get(), place))
+    try:
+        yield
+    except NotationError as error:
+        raise _placed(FormatError(str(error)), place) from None
+    except (FormatError, IllegalActionError) as error:
+        _placed(error, place)
+        raise
+    finally:
+        _PLACES.reset(outer)
+
+
+def _placed(error: FormatError | IllegalActionError, place: str) -> Exception:
+    error._place = ", ".join(filter(None, (place, error._place)))
+    return error
+
+
+def each(place: str, items: Iterable[T], read: Callable[[T], R]) -> tuple[R, ...]:
+    """Read every item of the list at a place. An error gives the item's number."""
+    found: list[R] = []
+    try:
+        for item in items:
+            found.append(read(item))
+    except SapiensError:
+        with at(place), at(f"item {len(found) + 1}"):
+            raise
+    return tuple(found)
+
+
+def here() -> str:
+    """The place that is being read."""
+    return ", ".join(_PLACES.get())
+
+
+def warn_here(problem: str) -> None:
+    warn(f"{here()}: {problem}", stacklevel=1)
+
+
+def located(error: IllegalActionError, line: int | None, move: int, written: str) -> Exception:
     """The same refusal, of a move in a record."""
     found = IllegalActionError(error.reason, error.clause, error.action, move)
-    found.line, found._written, found._place = line, written, f"{place}, move {move}, {quote(written)}"
+    found.line, found._written, found._place = line, written, f"move {move}, {quote(written)}"
     return found
+
+
+def wrong_result(place: str, move: int, problem: str) -> WrongResultError:
+    error = WrongResultError(problem)
+    error._place, error.move = place, move
+    return error
 
 
 def as_written(error: IllegalActionError) -> str:
@@ -115,7 +178,7 @@ def add_remark(error: Exception, remark: str) -> None:
     if isinstance(error, IllegalActionError):
         error._remarks += f"; {remark}"
     elif isinstance(error, SapiensError):
-        error.args = (f"{error}; {remark}",)
+        error.args = (f"{Exception.__str__(error)}; {remark}",)
     else:
         error.add_note(remark)
 
@@ -126,9 +189,9 @@ _UNSAFE = re.compile(
 )
 
 
-def printable(text: str, spell: Callable[[str], str] = lambda character: ascii(character)[1:-1]) -> str:
+def printable(text: str) -> str:
     """Text of any script as it is, with only the control characters spelt out."""
-    return _UNSAFE.sub(lambda found: spell(found[0]), text)
+    return _UNSAFE.sub(lambda found: ascii(found[0])[1:-1], text)
 
 
 def quote(value: object) -> str:
@@ -155,6 +218,13 @@ def unknown(what: str, name: object, known: Iterable[str], label: str = "known")
     near = difflib.get_close_matches(name[:60], names, n=1) if isinstance(name, str) else []
     hint = f' (did you mean "{near[0]}"?)' if near else ""
     return f"no {what} named {quote(name)}; {label}: {listed(names, 30)}{hint}"
+
+
+def one_of(what: str, name: str, known: Collection[str]) -> str:
+    """A name in a file, which must be known."""
+    if name not in known:
+        raise FormatError(unknown(what, name, known))
+    return name
 
 
 def describe(error: BaseException) -> str:

@@ -149,6 +149,10 @@ def face_down(tile: Tile) -> Tile:
     return Tile(HIDDEN, HIDDEN, tile.marker)
 
 
+Arguments: TypeAlias = tuple[int | str | Cell | Tile, ...]
+"""The words of an action after its name, as values. A seat among them is a `Seat`."""
+
+
 class Placement(NamedTuple):
     """A tile on two cells: its first half on `first`, and its second on `second`."""
 

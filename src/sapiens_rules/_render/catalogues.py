@@ -1,25 +1,163 @@
-"""Finding gettext catalogues, and looking sentences up in them."""
+"""Finding gettext catalogues, and reading them with polib."""
 
 from __future__ import annotations
 
 import os
 import re
-from collections.abc import Iterator, Mapping
+from collections.abc import Callable, Iterator, Mapping
 from functools import lru_cache
 from importlib.resources import files
 from importlib.resources.abc import Traversable
+from io import BytesIO
 from pathlib import Path
-from typing import TypeAlias, cast
+from typing import TYPE_CHECKING, NamedTuple, TypeAlias, cast
 from warnings import warn
 
 from .._loading.assembly import Assembly
-from .._model.errors import listed, printable, quote
-from .po_files import Translation, read_po
+from .._model.errors import FormatError, at, listed, printable, quote
+from .._model.phrases import placeholders
+from .._model.text import decode, narrowed
+
+if TYPE_CHECKING:
+    from polib import POEntry
+
+_STRING = r'"(?:[^"\\]|\\[ntrvbf"\\])*+"'
+# polib would take any two characters for a string's quotes, and leave an unknown escape as text.
+_SOUND_PART = re.compile(rf"\s*+(?:((?:msg\w++(?:\[[0-9]\])?\s++)?{_STRING})|#.*)")
+_FULL_WIDTH_PLACEHOLDER = re.compile(r"[{\uff5b][\w:\uff1a]++[}\uff5d]")
+_ENGLISH_PLURALS = "nplurals=2; plural=n != 1"
+
+
+class Translation(NamedTuple):
+    forms: tuple[str, ...]
+    form_for: Callable[[int], int]
+    usual_count: int  # the number that its English suits, for a sentence that has none
+
+    def text(self, count: int | None) -> str:
+        form = self.form_for(self.usual_count if count is None else abs(count)) if len(self.forms) > 1 else 0
+        return self.forms[form]
+
+
+@lru_cache(maxsize=64)
+def read_po(data: bytes, place: str) -> tuple[dict[tuple[str | None, str], Translation], list[str]]:
+    """The translations by context and English, and a message for each bad entry.
+
+    Those that are empty, fuzzy or obsolete are left out.
+    """
+    import polib
+
+    with at(place):
+        text = decode(data, polib.detect_encoding(data))
+    found: dict[tuple[str | None, str], Translation] = {}
+    problems, rule, has_an_entry = list[str](), _plural_rule(_ENGLISH_PLURALS), False
+    for line, lines, is_fuzzy in _entries(text):
+        try:
+            part = polib.pofile("".join(map(_for_polib, lines)))
+            has_an_entry = True
+            if "nplurals=" in part.metadata.get("Plural-Forms", ""):  # it counts even if it is fuzzy
+                rule = _plural_rule(part.metadata["Plural-Forms"])
+            for entry in () if is_fuzzy else part:
+                _add(found, entry, *rule)
+        except OSError:
+            problems.append(f"{place}, line {line}: an entry is a msgid and its msgstr, or its plural forms")
+        except ValueError as error:
+            problems.append(f"{place}, line {line}: {error}")
+    if problems and not has_an_entry:  # so it is no catalogue at all
+        raise FormatError(problems[0])
+    return found, problems
+
+
+def _entries(text: str) -> Iterator[tuple[int, list[str], bool]]:
+    """Each entry's first line, its lines, and whether it is fuzzy. Read alone, a bad one spoils no other."""
+    first, lines, is_fuzzy, is_whole = 0, list[str](), False, False
+    for number, line in enumerate(
+        map(str.strip, text.replace("\r\n", "\n").replace("\r", "\n").split("\n")), 1
+    ):
+        is_second_id = line.startswith("msgid ") and bool(lines) and lines[-1].startswith("msgid ")
+        if is_second_id or (is_whole and line and not line.startswith(('"', "msgstr"))):
+            yield first, lines, is_fuzzy
+            lines, is_fuzzy, is_whole = [], False, False
+        if line.startswith(("#,", "#!", "#~ ")):  # the flags before an obsolete entry are its own
+            is_fuzzy = line[1] != "~" and (is_fuzzy or "fuzzy" in line.replace(",", " ").split())
+        elif line and line[0] != "#":
+            first, is_whole = first if lines else number, is_whole or "msgstr" in line
+            lines.append(line)
+    if lines:
+        yield first, lines, is_fuzzy
+
+
+def _for_polib(line: str) -> str:
+    """It wants each string on a line of its own."""
+    if _SOUND_PART.sub("", line):
+        raise ValueError(f'expected msgid "..." or msgstr "...", with usual escapes, not {quote(line)}')
+    return "".join(f"{part}\n" for part in _SOUND_PART.findall(line))
+
+
+def _add(
+    found: dict[tuple[str | None, str], Translation],
+    entry: POEntry,
+    forms: int,
+    form_for: Callable[[int], int],
+) -> None:
+    context, english, plural = entry.msgctxt, entry.msgid, entry.msgid_plural
+    given = [text for _, text in sorted(entry.msgstr_plural.items())] or [entry.msgstr]
+    texts = tuple(map(_with_plain_braces, given))
+    if not texts[0]:
+        return
+    if (context, english) in found and found[context, english].usual_count == 1:
+        raise ValueError(f"{quote(english)} is translated twice, and the first is used")
+    if plural:
+        if len(texts) != forms or not all(texts):
+            raise ValueError(f"it needs {forms} plural forms, so it is left out")
+        found.setdefault((context, plural), Translation(texts, form_for, 2))
+    found[context, english] = Translation(texts, form_for, 1)
+    _check_placeholders(english + plural, texts, is_plural=bool(plural))
+
+
+def _plural_rule(header: str) -> tuple[int, Callable[[int], int]]:
+    """The number of forms, and the form for each number. gettext takes only arithmetic on `n`."""
+    from gettext import GNUTranslations
+
+    import polib
+
+    rule = re.search(
+        r"nplurals=\s*+([0-9]{1,2})\s*;\s*plural=((?:[^;/%]|[/%](?=\s*+[1-9]))++)(?:;|$)", header
+    )
+    if not rule:
+        raise ValueError(
+            'write its Plural-Forms as in "nplurals=2; plural=n != 1;", and divide only by numbers'
+        )
+    # gettext gives a translation and not its form's number, so these translations are those numbers.
+    numbers = polib.POFile()
+    numbers.metadata = {"Plural-Forms": f"nplurals={rule[1]}; plural={rule[2]};"}
+    numbers.append(
+        polib.POEntry(msgid="0", msgid_plural="00", msgstr_plural={n: str(n) for n in range(int(rule[1]))})
+    )
+    compiled = GNUTranslations(BytesIO(numbers.to_binary()))
+    return int(rule[1]), lambda count: int(compiled.ngettext("0", "00", count))
+
+
+def _with_plain_braces(text: str) -> str:
+    return _FULL_WIDTH_PLACEHOLDER.sub(lambda found: narrowed(found[0]), text)
+
+
+def _check_placeholders(english: str, texts: tuple[str, ...], is_plural: bool) -> None:
+    """A plural form may leave out one, since a word such as "a" can stand for its number."""
+    wanted = placeholders(english)
+    for text in texts:
+        if placeholders(text) - wanted or len(wanted - placeholders(text)) > is_plural:
+            has, needs = (listed(f"{{{name}}}" for name in sorted(placeholders(t))) for t in (text, english))
+            raise ValueError(f"the translation has the placeholders {has}, and the English has {needs}")
+
+
+# The catalogues of a ruleset.
+
 
 Catalogue: TypeAlias = Mapping[tuple[str | None, str], Translation]
 """Translations by their context, if they have one, and their English."""
 
 
+_NAMED_FOR_A_LANGUAGE = re.compile(r"[^.]+(?i:\.utf-?8)?\.po")  # and not a copy, such as de.old.po
 _OWN = files("sapiens_rules") / "locale"
 _Folder: TypeAlias = "str | os.PathLike[str] | Traversable"
 
@@ -46,8 +184,9 @@ def _read(folders: tuple[_Folder, ...], language: str) -> tuple[Catalogue, list[
             problems += own_problems
     known = dict.fromkeys(["en", *(tag for tag, _ in found)])
     if not known.keys() & tags:
+        # It does not name the language, since Python keeps each warning's text, and a client may send any.
         problems.append(
-            f"there is no catalogue for {quote(language)}, so all is in English; known: {listed(known)}"
+            f"there is no catalogue for that language, so all is in English; known: {listed(known)}"
         )
     return catalogue, problems
 
@@ -59,9 +198,13 @@ def _catalogue_files(folders: tuple[_Folder, ...]) -> Iterator[tuple[str, Traver
     """Each catalogue with its language, in the order of the folders."""
     for source in folders:
         folder = Path(source) if isinstance(source, str | os.PathLike) else source
+        found: dict[str, Traversable] = {}
         for file in sorted(folder.iterdir(), key=lambda file: file.name) if folder.is_dir() else ():
-            if file.name.endswith(".po"):
-                yield language_tag(file.name.removesuffix(".po")), file
+            if not _NAMED_FOR_A_LANGUAGE.fullmatch(file.name):
+                continue
+            if (other := found.setdefault(language_tag(file.name), file)) is not file:
+                raise FormatError(printable(f"{other} and {file.name} are for one language; keep only one"))
+        yield from found.items()
 
 
 def language_tag(name: str) -> str:

@@ -17,9 +17,9 @@ from .._model.actions import Action
 from .._model.cells import Cell
 from .._model.events import Counted, Gained, pile_phrase
 from .._model.phrases import Noun, Phrase, phrased
-from .._model.tiles import POOL, Holder, Tile
+from .._model.tiles import POOL, Arguments, Holder, Tile
 from .._model.words import Slot, Word
-from .labels import cell_phrase, tile_phrase, token_phrase
+from .looks import cell_phrase, tile_phrase, token_phrase
 from .sentences import action_phrase
 
 _MOST_EXPLAINED = 100  # each takes a preview
@@ -157,7 +157,7 @@ def _tile(game: Game, tile: Tile, holders: Sequence[Holder]) -> Pick:
     return _button("word", tile, _named(tile))  # one that is not in sight, such as a discard
 
 
-def _picks(game: Game, slots: Sequence[Slot], values: actions.Arguments) -> Iterator[Pick]:
+def _picks(game: Game, slots: Sequence[Slot], values: Arguments) -> Iterator[Pick]:
     """A seat or the pool is no pick of its own when a cell or a tile of it follows."""
     me, seats = game.me, range(len(game.players))
     holder: Holder | None = None

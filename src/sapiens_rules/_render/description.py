@@ -16,11 +16,20 @@ from .._model.phrases import Phrase
 from .._model.tiles import POOL, Holder, Seat, Tile
 from .._model.words import Word
 from .choices import Choice, Pick, tile_element
-from .help import Topic, help_topics
-from .labels import abandoned_phrase, cell_with_contents, printed_value, tile_phrase, token_phrase
-from .looks import Look, facts_of, look, terrain_colour
+from .looks import (
+    Look,
+    abandoned_phrase,
+    cell_with_contents,
+    facts_of,
+    look,
+    printed_value,
+    terrain_colour,
+    tile_phrase,
+    token_phrase,
+)
+from .rule_text import Topic, help_topics
 from .sentences import event_phrase, prompt_phrase
-from .shapes import ink_on
+from .svg import ink_on
 from .voice import Voice
 
 Table = dict[str, Any]

@@ -15,7 +15,7 @@ from .._loading.loader import assemble
 from .._loading.options import STANDARD
 from .._loading.plugins import Plugin, installed, load_plugins
 from .._model.errors import FormatError, describe
-from .plain_text import for_players
+from .rule_text import for_players
 from .voice import Voice
 
 

@@ -1,4 +1,4 @@
-"""What text and pictures share: each thing's colour and symbol, and the facts to list beside a board."""
+"""What text and pictures share: each thing's colour, symbol and name, and the facts beside a board."""
 
 from __future__ import annotations
 
@@ -10,10 +10,12 @@ from zlib import crc32
 from .._core.definitions import Ground, Half, Piece, Scene
 from .._core.game import Game, kept_by
 from .._loading.assembly import Assembly, rules_of
-from .._model.board import Terrain
+from .._model.board import Square, Terrain
+from .._model.cells import Cell
 from .._model.errors import printable
+from .._model.events import pile_phrase
 from .._model.phrases import Phrase
-from .._model.tiles import HIDDEN
+from .._model.tiles import HIDDEN, Holder, Placement, Seat, Tile
 from .sentences import memory_phrase
 from .voice import Voice
 
@@ -88,3 +90,51 @@ def wrapped(text: str, width: int) -> list[str]:
     """As `textwrap.wrap`, for text of any width."""
     columns = width_of(text)
     return wrap(text, max(1, width if columns <= len(text) else width // 2), break_on_hyphens=False)
+
+
+# What the things on the table are called, for those who cannot see the picture.
+
+
+def tile_phrase(tile: Tile, holder: Holder) -> Phrase:
+    return Phrase("tile-in", "{tile} in {holder}", tile=tile, holder=pile_phrase(holder))
+
+
+def cell_phrase(seat: int, cell: Cell) -> Phrase:
+    return Phrase("cell-of", "{seat}'s {cell}", seat=Seat(seat), cell=cell)
+
+
+def cell_with_contents(seat: int, cell: Cell, square: Square, *contents: object) -> Phrase:
+    things = (_ground_phrase(square), *contents)
+    return Phrase("cell-holds", "{cell}: {things}", cell=cell_phrase(seat, cell), things=things)
+
+
+def _ground_phrase(square: Square) -> object:
+    terrain = str(square.terrain)
+    if square.terrain is Terrain.CAVE:
+        text = "a cave with {upper} or {lower} shelter"
+        return Phrase("cave-values", text, upper=square.upper, lower=square.lower)
+    if square.terrain in (Terrain.ROCK, Terrain.WATERFALL):
+        return terrain
+    return Phrase("ground-food", "{terrain} with {food} food", terrain=terrain, food=square.food)
+
+
+def printed_value(square: Square) -> str:
+    """The numbers on a cell."""
+    if square.terrain is Terrain.CAVE:
+        return f"{square.upper}/{square.lower}"
+    return "" if square.terrain in (Terrain.ROCK, Terrain.WATERFALL) else str(square.food)
+
+
+def placed_phrase(placed: Placement, is_abandoned: bool) -> Phrase:
+    phrase = Phrase("tile-on", "{tile} on {first} and {second}", **placed._asdict())
+    return abandoned_phrase(phrase) if is_abandoned else phrase
+
+
+def abandoned_phrase(thing: object) -> Phrase:
+    return Phrase("abandoned-thing", "{thing} (abandoned)", thing=thing)
+
+
+def token_phrase(scene: str, is_used: bool = False) -> Phrase:
+    if is_used:
+        return Phrase("a-used-token", "the used {scene} token", scene=scene)
+    return Phrase("a-token", "the {scene} token", scene=scene)

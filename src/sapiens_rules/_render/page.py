@@ -11,7 +11,7 @@ from string import Template
 from .._core.game import Game
 from .._core.turn import advance_logged
 from .._core.visibility import is_shown
-from .._model.actions import Action
+from .._formats.replays import Played
 from .._model.errors import printable
 from .._model.events import Event
 from .._model.phrases import Phrase
@@ -31,17 +31,15 @@ _WORDS = {
 }
 
 
-def game_page(
-    voice: Voice, start: Game, moves: Sequence[tuple[Game, Action, Game]], notes: Sequence[Sequence[str]]
-) -> str:
+def game_page(voice: Voice, start: Game, moves: Sequence[Played], notes: Sequence[Sequence[str]]) -> str:
     """`notes` has, for each frame, the lines to show after its events."""
     # Frames differ little, so each is a list of numbers into one list of their distinct fragments.
     fragments: dict[str, int] = {}
     painters, frames = {"svg": Painter(voice), "narrow": Painter(voice, columns=1)}, []
-    for number, game in enumerate([start, *(after for _, _, after in moves)]):
+    for number, game in enumerate([start, *(move.after for move in moves)]):
         caption, told, lit = Phrase("the-start", "The start"), [], None
         if number:
-            before, action, _ = moves[number - 1]
+            before, action, *_ = moves[number - 1]
             caption = Phrase(
                 "move-caption",
                 "Move {number}, {seat}: {action}",

@@ -5,8 +5,7 @@ from __future__ import annotations
 from .._core.game import Game, legal_actions
 from .._core.moves import Move, duty
 from .._core.placement import WayRules, first_way
-from .._formats.moves import Forfeit
-from .._formats.results import Result, result_of
+from .._formats.results import Forfeit, Result, result_of
 from .._loading.assembly import Assembly
 from .._model import actions, events
 from .._model.actions import Action

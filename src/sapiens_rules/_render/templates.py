@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import ast
-import json
 import sys
 from collections.abc import Iterator
 
@@ -11,19 +10,21 @@ from .._core import definitions as d
 from .._loading.assembly import Assembly
 from .._loading.plugins import Plugin, SourceFile, source_texts
 from .._loading.registry import NAMED_TO_PLAYERS, Change, read_rulebook, rulebook_of
-from .in_force import without_marks
+from .rule_text import without_marks
 
 _HEAD = """\
-# Sentences of the plugin {name}. Copy this to a file such as ja.po, and fill in each msgstr.
-# A name in braces stands for a value, and stays as it is.
-msgid ""
-msgstr "Content-Type: text/plain; charset=UTF-8\\n"
-"""
+Sentences of the plugin {name}. Copy this to a file such as ja.po, and fill in each msgstr.
+A name in braces stands for a value, and stays as it is."""
 
 
 def template(rules: Assembly, plugin: Plugin) -> str:
-    quoted = (json.dumps(text, ensure_ascii=False) for text in english_of(rules, plugin))
-    return _HEAD.format(name=plugin.name) + "".join(f'\nmsgid {text}\nmsgstr ""\n' for text in quoted)
+    import polib
+
+    file = polib.POFile(wrapwidth=0)
+    file.header = _HEAD.format(name=plugin.name)
+    file.metadata = {"Content-Type": "text/plain; charset=UTF-8"}
+    file.extend(polib.POEntry(msgid=text) for text in english_of(rules, plugin))
+    return str(file)
 
 
 def english_of(rules: Assembly, plugin: Plugin) -> list[str]:

@@ -14,8 +14,8 @@ from attrs import Factory, frozen
 from .._api.common import game_of
 from .._api.state import Ruleset, State
 from .._core.turn import MOST_DECISIONS, advance
-from .._formats.records import Margins, write_record
 from .._formats.replays import Played
+from .._formats.text_records import Margins, write_record
 from .._model.actions import Action
 from .._model.errors import PluginError, SetupError, describe
 from ..bots import Bot

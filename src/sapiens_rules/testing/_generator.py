@@ -17,14 +17,12 @@ from .._api.common import game_of
 from .._api.state import State
 from .._core import definitions as d
 from .._core.tables import BASE
-from .._formats.boards import read_board
-from .._formats.positions import ground_misfit
+from .._formats.positions import ground_misfit, read_board
 from .._loading.assembly import Assembly, rules_of
 from .._model import actions
 from .._model.actions import Action
 from .._model.board import Board
 from .._model.cells import Cell
-from .._model.nodes import Node
 from .._model.tiles import POOL, Marker, Placement, Seat, Tile
 from .._model.words import Slot, Word
 from ._examples import Position, board_of
@@ -164,7 +162,7 @@ class _Builder:
 
     def player(self, seat: int, parts: dict[str, Any]) -> Position:
         text, tribe, pieces = board_from(parts["board"]), parts["tribe"], self.generator.pieces
-        board = read_board(self.rules, Node(text, "board"))
+        board = read_board(self.rules, text)
         empty = list(board.cells)
         laid = self.laid(board, empty, [] if tribe == "new" else [parts["first tile"], *parts["more tiles"]])
         living = {"living": len(laid), "living and abandoned": 1}.get(tribe, 0)

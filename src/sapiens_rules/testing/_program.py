@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import contextlib
+import json
 import os
 import signal
 import subprocess
@@ -22,7 +23,7 @@ from .._core.game import Game
 from .._formats.protocol import ANSWERED, OF_A_PLAYER, OF_THE_TABLE, AnswerReader, answer, request
 from .._model.actions import Action
 from .._model.codec import dump_json, load_json
-from .._model.errors import FormatError, ProgramError, SetupError, quote
+from .._model.errors import FormatError, ProgramError, SetupError, at, quote
 from ._examples import Example
 from ._pairs import Outcome, Pair, SideBySide, outcome_of, things_of
 from ._search import Search, Visit, seatings
@@ -108,13 +109,15 @@ class Program:
             self._fail("closed its output" if status is None else f"ended with status {status}")
         self._slowest = max(self._slowest, monotonic() - asked) if self._is_running else 0.0
         self._is_running = True
+        if not (encoding := json.detect_encoding(reply)).startswith("utf-8"):
+            self._fail(f"answered in {encoding.upper()}; it must write UTF-8")
         if not reply.removeprefix(BOM_UTF8).lstrip().startswith(b"{"):
             self._fail(f"answered {_shown(reply)}, which cannot be read: it is a stray line. {_ONE_LINE}")
         try:
-            return self._reader.read(load_json(reply, "its answer"), game_of(visit.state))
+            with at("its answer"):
+                return self._reader.read(load_json(reply), game_of(visit.state))
         except FormatError as error:
-            problem = str(error).partition("; if line")[0]  # that cure is for files
-            self._fail(f"answered {_shown(reply)}, which cannot be read: {problem}")
+            self._fail(f"answered {_shown(reply)}, which cannot be read: {error}")
 
     def check_silence(self) -> None:
         """After a stray line of JSON, each answer is taken for the next request's, and one is left over."""

@@ -1,4 +1,4 @@
-"""Catalogues are read as gettext reads them. Babel and Python's own gettext give the right answers."""
+"""Catalogues and templates. Babel and Python's own gettext give the right answers."""
 
 import gettext
 import io
@@ -14,11 +14,11 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from english import PACKAGES, english
-from sapiens_rules import Narrator, Record, Ruleset, events
-from sapiens_rules._render.po_files import read_po
+from sapiens_rules import FormatError, Narrator, Record, Ruleset, events
+from sapiens_rules._render.catalogues import read_po
 from sapiens_rules.plugin import About, Counter, Phrase, Seat
 from sapiens_rules.testing import play, position
-from support import EXAMPLES, PROMOS, ROOT, earning, load, plugin
+from support import EXAMPLES, PROMOS, ROOT, earning, failure, load, plugin
 
 CAMP = 'msgid "camp"\nmsgstr "Lager"\n'
 WAITS = Phrase("waits", "{seat} waits", seat=Seat(0))
@@ -79,11 +79,9 @@ def test_any_catalogue_is_read_as_babel_compiles_it(locale, entries, width):
         '#, fuzzy\n#~ msgid "x"\n#~ msgstr "y"\n\n' + CAMP,
         CAMP + '#~ msgid "camp"\n#~ msgstr "alt"',
         CAMP + 'msgctxt "verb"\nmsgid "camp"\nmsgstr "lagern"',
-        '#| msgid "kamp"\nmsgid "ca" "mp" msgstr\n"La" # a note\n"ger"',
-        'msgid "camp"\nmsgstr "\\114\\x61" "ger"',
-        'msgid "camp"\nmsgstr "L\\x061ger"\ndomain "messages"',
+        '#| msgid "kamp"\nmsgid "ca" "mp" msgstr ""\n"La" # a note\n"ger"',
+        '#a note\n\nmsgid "fire"\n\n' + CAMP.replace("\n", "\r\n\r\n") + "#:",
         '#! fuzzy\nmsgid "camp"\nmsgstr "Lagr"\n' + CAMP,
-        CAMP + 'msgid "a" msgid_plural "b" msgstr[0] "c"\nmsgid "" msgstr "nplurals=1; plural=0;"',
         CAMP.encode("utf-16"),
     ],
 )
@@ -94,19 +92,30 @@ def test_what_gettext_accepts(text, narrating):
 
 
 @pytest.mark.parametrize("charset", ["UTF-8", "ISO-8859-1"])
-def test_text_and_escapes_are_in_the_headers_character_set(charset, narrating):
-    octal = '" "'.join(f"\\{byte:o}" for byte in "ä".encode(charset))
-    header = f'msgid ""\nmsgstr ""\n"Content-Type: text/plain; charset=" "{charset}\\n"\n'
-    assert narrating(de=f'{header}msgid "camp"\nmsgstr "ä{octal}"'.encode(charset))[0]("camp") == "ää"
+def test_text_is_in_the_headers_character_set(charset, narrating):
+    header = f'msgid ""\nmsgstr ""\n"Content-Type: text/plain; charset={charset}\\n"\n'
+    assert narrating(de=f'{header}msgid "camp"\nmsgstr "ä"'.encode(charset))[0]("camp") == "ä"
+
+
+def test_a_copy_of_a_catalogue_is_not_read(narrating):
+    assert narrating(de=CAMP, **{"de.v1": CAMP.replace("Lager", "old")})[0]("camp") == "Lager"
+
+
+def test_two_catalogues_for_one_language_are_refused(narrating):
+    assert "for one language" in failure(FormatError, narrating, "pt-BR", pt_BR=CAMP, **{"pt-br.UTF-8": CAMP})
+
+
+def test_unknown_languages_share_one_warning_since_python_keeps_each(narrating):
+    assert narrating("xx")[1] == narrating("yy")[1] != []
 
 
 @pytest.mark.parametrize(
     ("bad", "words"),
     [
-        ('msgid "fire"', "a msgid and its msgstr"),
-        ('msgi "fire"\nmsgstr "Feuer"', "expected msgid"),
+        ('msgi "fire"\nmsgstr "Feuer"', "a msgid and its msgstr"),
+        ('msgid "fire"\nmsgstr "Feuer', "expected msgid"),
         ('msgid "fire" msgstr Feuer', "expected msgid"),
-        ('msgid "fire" msgstr "\\q"', "not an escape"),
+        ('msgid "fire" msgstr "\\106euer"', "usual escapes"),
         ('msgid "water" msgstr "Nass"', "translated twice"),
         ('msgid "a" msgid_plural "b" msgstr[0] "c"', "needs 2 plural forms"),
         ('msgid "" msgstr "Plural-Forms: nplurals=2; plural=exit();"', "plural form"),
@@ -188,7 +197,7 @@ def test_a_translation_that_was_made_for_a_release_is_still_used():
 
 
 def test_no_title_or_translation_reaches_the_terminal_with_its_control_characters(cli, tmp_path):
-    (tmp_path / "de.po").write_text('msgid "camp" msgstr "a\\033[2J"\nmsgid "hand" msgstr "b\\nc\\a"')
+    (tmp_path / "de.po").write_text('msgid "camp" msgstr "a\x1b[2J"\nmsgid "hand" msgstr "b\\nc\a"')
     (tmp_path / "odd.py").write_text(
         "from sapiens_rules.plugin import *\n"
         "@hookimpl\ndef sapiens_plugin(): return About('odd', '\\x1b', catalogues='.')\n"

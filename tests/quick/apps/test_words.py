@@ -12,7 +12,7 @@ from babel.messages.pofile import read_po
 import redraw
 from english import PACKAGES, english
 from sapiens_rules import Cell, FormatError, Narrator, Record, Ruleset, SetupError
-from sapiens_rules._render.po_files import read_po as read_ours
+from sapiens_rules._render.catalogues import read_po as read_ours
 from sapiens_rules.plugin import About, Bonus, Replace
 from sapiens_rules.testing import play, position
 from sapiens_rules.testing._generator import candidates

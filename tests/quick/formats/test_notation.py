@@ -118,12 +118,12 @@ def test_text_that_is_no_action(text, words):
     [
         ("[]", "expected a table of keys and values"),
         ("{}", 'the key "type" is missing'),
-        ('{"type": "placed"}', 'type: no type named "placed"'),
+        ('{"type": "placed"}', 'no type named "placed"'),
         ('{"type": "take"}', 'the key "tile" is missing'),
         ('{"type": "take", "tile": 3}', "tile: expected text in quotes"),
         ('{"type": "pass", "seat": 0}', 'no key named "seat"'),
         ('{"type": "use-bonus", "scene": "a", "choice": [[1]]}', "choice, item 1: expected a number"),
-        ('{"type": "use-bonus", "scene": "a", "choice": ["p1 c3"]}', 'choice, item 1: "p1 c3" is not a name'),
+        ('{"type": "use-bonus", "scene": "a", "choice": ["p1 c3"]}', "choice, item 1: expected a number"),
     ],
 )
 def test_json_that_is_no_action(text, words):

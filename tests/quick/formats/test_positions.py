@@ -56,9 +56,6 @@ def test_a_files_text_may_stand_for_its_path():
         == load().from_position(SAMPLES / "position-1.toml")
     )
     assert Ruleset.load(components=BOX) == Ruleset.load(components=SAMPLES / "components-1.toml")
-    assert "a tile needs quotes" in failure(
-        FormatError, Ruleset.load, components=BOX.replace('"camp/hunt"', "camp/hunt")
-    )
 
 
 def test_a_placed_tile_may_be_written_from_either_end():
@@ -99,13 +96,15 @@ INCOHERENT = [
         "p0, pieces, b2: a bear cannot stand on top of a tile",
     ),
     ({"pieces": {"b1": "bear"}}, "p0, pieces, b1: a bear cannot stand on rock"),
-    ({"pieces": {"z9": "bear"}}, "p0, pieces: z9 is off the board"),
-    ({"pieces": {"b2": "bear", "b02": "bear"}}, "p0, pieces: b2 is given twice"),
+    ({"pieces": {"z9": "bear"}}, "p0, pieces, z9: z9 is off the board"),
+    ({"pieces": {"b2": "bear", "b02": "bear"}}, 'p0, pieces: the key "b2" is given twice'),
     ({"pieces": {"b2": "beer"}}, 'p0, pieces, b2: no piece named "beer"'),
     ({"unclaimed": {"b2": "camp"}}, "p0, unclaimed, b2: a token lies on a cave or a waterfall"),
     ({"unclaimed": {"a1": "camp"}, "held": ["camp"]}, "p0, unclaimed, a1: the camp token is in two places"),
     ({"held": ["camp"], "used": ["camp"]}, "p0, used, item 1: the camp token is in two places"),
     ({"food": -1}, "p0, food: expected a whole number from 0 to 1000000000"),
+    ({"food": "1"}, "p0, food: expected a whole number"),
+    ({"food": 1.0}, "p0, food: expected a whole number"),
     ({"food": 1.5}, "p0, food: expected a whole number"),
     ({"counters": {"steaks": 1}}, 'p0, counters: no counter named "steaks"'),
     ({"others": [{"data": {"plains-open": True}}]}, 'p1, data: no memory named "plains-open"'),
@@ -158,9 +157,11 @@ def test_a_bad_components_file_is_refused_with_its_name_and_place(old, new, tmp_
 def test_a_file_that_cannot_be_read(tmp_path):
     (tmp_path / "latin.toml").write_bytes(b"\n# \xe9\n")
     assert failure(FormatError, load().from_position, tmp_path / "latin.toml").endswith(
-        "latin.toml, line 2: not UTF-8 text; save it as UTF-8"
+        "latin.toml: line 2 is not UTF-8 text; save the file as UTF-8"
     )
     (tmp_path / "noted.json").write_text("// a note\n{}")
-    assert "line 1, column 1: not JSON" in failure(FormatError, load().from_position, tmp_path / "noted.json")
+    assert "not JSON: Expecting value: line 1 column 1" in failure(
+        FormatError, load().from_position, tmp_path / "noted.json"
+    )
     assert "cannot read it" in failure(FormatError, load().from_position, tmp_path)
     assert "expected the path of a file" in failure(FormatError, Ruleset.load, components=7)

@@ -1,5 +1,8 @@
+import json
 import os
+import re
 import tomllib
+from pathlib import Path
 
 import pytest
 
@@ -8,13 +11,14 @@ from support import PROMOS, SAVED_AS, failure, load, random_record, texts
 
 GAME = random_record(load(*PROMOS), seed=2)
 TEXT = GAME.to_text()
+MOVES_AT = TEXT.splitlines().index("moves = '''") + 1
 
 
 def with_move(number, text):
-    head, _, moves = TEXT.partition('moves = """\n')
+    head, _, moves = TEXT.partition("moves = '''\n")
     lines = moves.splitlines()
     lines[number - 1] = text
-    return f'{head}moves = """\n' + "\n".join(lines)
+    return f"{head}moves = '''\n" + "\n".join(lines)
 
 
 def test_a_record_is_toml_with_one_action_a_line():
@@ -68,19 +72,20 @@ def test_moves_may_have_comments():
 
 def test_the_first_bad_move_is_named():
     with pytest.raises(
-        IllegalActionError, match=r'^record, line 83, move 14, "drop camp/hunt": p\d must .* \(M3\)$'
+        IllegalActionError,
+        match=rf'^record, line {MOVES_AT + 14}, move 14, "drop camp/hunt": p\d must .* \(M3\)$',
     ) as refusal:
         Record.from_text(with_move(14, "drop camp/hunt"))
     assert refusal.value.record.actions == GAME.actions[:13]
     assert failure(FormatError, Record.from_text, with_move(3, "dorp")).startswith(
-        'record, line 72, move 3: "dorp" is not'
+        f'record, line {MOVES_AT + 3}, move 3: "dorp" is not'
     )
 
 
 def test_a_claimed_result_is_checked():
-    wrong = TEXT.replace("scores = [", "scores = [1")
+    wrong = re.sub(r"scores = \[\s*", "scores = [1", TEXT)
     assert "scores: it claims 1" in failure(FormatError, Record.from_text, wrong)
-    unfinished = with_move(len(GAME.actions), "").replace(f"scores = {list(GAME.state.scores)}", "")
+    unfinished = re.sub(r"scores = \[[^]]*\]", "", with_move(len(GAME.actions), ""))
     assert failure(FormatError, Record.from_text, unfinished).endswith("but the game is not over")
 
 
@@ -105,3 +110,27 @@ def test_a_write_keeps_links_and_permissions(tmp_path):
 def test_an_error_in_writing_names_the_file_alone(tmp_path):
     target = str(tmp_path / "missing" / "game.toml")
     assert failure(FileNotFoundError, random_record(load(), moves=1).write, target).endswith(f": {target!r}")
+
+
+def test_a_new_file_has_the_usual_permissions(tmp_path):
+    (tmp_path / "other").touch()
+    GAME.write(tmp_path / "game.toml")
+    assert (tmp_path / "game.toml").stat().st_mode == (tmp_path / "other").stat().st_mode
+
+
+@pytest.mark.parametrize(("name", "parse"), [("game.toml", tomllib.loads), ("game.JSON", json.loads)])
+def test_the_suffix_decides_the_form_and_either_opens(name, parse, tmp_path):
+    GAME.write(file := tmp_path / name)
+    assert parse(file.read_text("utf-8"))["format"].endswith("record")
+    assert Record.read(file) == GAME
+
+
+def test_toml_that_an_earlier_release_wrote_under_a_json_name_opens(tmp_path):
+    (file := tmp_path / "game.json").write_text(TEXT, "utf-8")
+    assert Record.read(file) == GAME
+
+
+def test_play_saves_and_resumes_json(cli):
+    cli("play", "--seed=1", "--save=game.json", "--seats=Red,Blue")
+    cli("play", "--resume", "game.json", typed=[str(load().new_game(2, 1).legal_actions()[0])])
+    assert len(Record.from_json(Path("game.json").read_bytes()).actions) == 1

@@ -2,6 +2,7 @@
 
 import json
 import pickle
+import re
 import sys
 import warnings
 from datetime import UTC, time
@@ -248,10 +249,10 @@ def test_a_draw_after_a_shuffle_is_refused_at_a_table():
     assert "changes the stack" in failure(SetupError, live.then, "mix", drawn=["water/fight"])
 
 
-def test_a_made_up_tile_in_the_first_hand_is_warned_of():
+def test_a_draw_from_an_unknown_stack_before_the_first_move_is_refused():
     draw = TurnStep("draw", run=lambda game: game.deal(1, game.seat), after="start")
     rules, table = Ruleset.load(plugin(turn=[draw])), {"players": [{"board": "P1"}] * 2, "stack_size": 5}
-    with pytest.warns(UserWarning, match='made-up tile.*step = "place"'):
+    with pytest.raises(FormatError, match=r'draws a tile.*step = "place"'):
         rules.from_position(table)
     with warnings.catch_warnings(action="error"):
         assert rules.from_position({**table, "moment": {"step": "place"}}).players[0].hand == ()
@@ -288,7 +289,9 @@ def test_a_forfeit_takes_the_whole_team_out():
 
 
 def test_the_winners_that_0_2_0_gave_after_a_forfeit_still_open():
-    text = scoring(MISERE, 10, 5, 30).forfeited(0).to_text()
+    text = re.sub(
+        r"winners = \[\s*1,\s*\]", "winners = [1]", scoring(MISERE, 10, 5, 30).forfeited(0).to_text()
+    )
     with pytest.warns(UserWarning, match="it claims 2.*The winners are then 1"):
         assert Record.from_text(text.replace("winners = [1]", "winners = [2]"), MISERE).winners == (1,)
     assert "claims 0" in failure(FormatError, Record.from_text, text.replace("s = [1]", "s = [0]"), MISERE)

@@ -67,8 +67,8 @@ def edited(text, change):
 
 BAD_SAVES = {
     "a newer format": (
-        lambda data: data.update(version=2, extra=1),
-        "format version 2 is newer than this library reads",
+        lambda data: data.update(version=9, extra=1),
+        "format version 9 is newer than this library reads",
     ),
     "another format": (lambda data: data.update(format="sapiens-view"), "this is not a save"),
     "no format": (lambda data: data.pop("format"), "this is not a save"),
@@ -78,7 +78,7 @@ BAD_SAVES = {
     ),
     "the version of no plugin": (
         lambda data: data["rules"]["versions"].update(other="1"),
-        "this is not one of the plugins",
+        "not one of the plugins",
     ),
     "a module as a plugin": (lambda data: data["rules"]["plugins"].append("os"), 'no plugin named "os"'),
     "a file as a plugin": (
@@ -91,12 +91,12 @@ BAD_SAVES = {
     ),
     "an option of a list": (
         lambda data: data["rules"]["options"].update(cash_from=[]),
-        "expected true, false, a whole number or text",
+        "cash_from: expected a whole number",
     ),
     "no moment": (lambda data: data["position"].pop("moment"), 'the key "moment" is missing'),
     "data of another type": (
         lambda data: data["position"].update(data={"plains-open": "yes"}),
-        "expected a value of the type of its default",
+        "a value of the type of its default",
     ),
 }
 

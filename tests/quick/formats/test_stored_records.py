@@ -190,9 +190,9 @@ def changed(**keys):
     ("data", "problem"),
     [
         (PART.state.to_dict(), 'its format is "sapiens-save"'),
-        (changed(version=2), "format version 2 is newer"),
-        (changed(names=["Red"]), "record, names: expected a name for each of 2 players"),
-        (changed(moves=[]), "record, undo: it has 4 positions, and there are only 0 moves"),
+        (changed(version=9), "format version 9 is newer"),
+        (changed(names=["Red"]), "record: expected a name for each of 2 players"),
+        (changed(moves=[]), "undo has 4 positions"),
         (changed(moves=[{}] * 100_001), "100001 items are too many"),
         (changed(result={"scores": [0, 0], "winners": [], "forfeit": None}), "the game is not over"),
         (changed(start={1, 2}), "JSON cannot hold it"),

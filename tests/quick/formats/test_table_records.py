@@ -7,11 +7,13 @@ from pathlib import Path
 
 import pytest
 
-from sapiens_rules import FormatError, Record, SetupError
-from sapiens_rules.actions import Skip, UseBonus
+import dice_hunt
+from sapiens_rules import FormatError, Record, Ruleset, SetupError, State
+from sapiens_rules.actions import Skip
 from sapiens_rules.events import TileMoved
+from sapiens_rules.plugin import POOL, STACK, ExtraAction
 from sapiens_rules.testing import position
-from support import PROMOS, SAMPLES, failure, load, random_record, texts
+from support import PROMOS, SAMPLES, failure, load, plugin, random_record, texts
 
 TEXT = (SAMPLES / "record-2.toml").read_text("utf-8")
 
@@ -35,22 +37,23 @@ def test_the_sample_of_version_2():
     assert Record.from_text(record.to_text()) == record == pickle.loads(pickle.dumps(record))
 
 
-@pytest.mark.filterwarnings("ignore:.*is declined")
 @pytest.mark.parametrize("seed", range(4))
 def test_a_whole_game_reads_back_with_no_stack_and_in_shorthand(seed):
     game = random_record(load(*PROMOS, preset=["standard", "tabletop"][seed % 2]), 2 + seed % 3, seed)
     text = at_table(game).to_text()
-    assert ("version = 2" in text, "\nstack =" in text) == (True, False)
+    assert "\nstack =" not in text
     assert Record.from_text(text).state.players == game.state.players
-    declined = [s.waiting for s, a in zip(game.states, game.actions, strict=False) if a == Skip()]
-    taken = [a for a in game.actions if isinstance(a, UseBonus) and not a.choice]
-    short = re.sub(r"^bonus (camp|picking)\n", "", text, flags=re.M).replace(
-        "[play]", "[play]\nshorthand = true"
+    assert Record.from_text(text).state.removed == game.state.removed
+    declines = (
+        state.waiting for state, action in zip(game.states, game.actions, strict=False) if action == Skip()
     )
-    if not {"camp", "picking"} & {scene for scenes in declined for scene in scenes}:
-        short = short.replace("\nskip", "")
-        assert Record.from_text(short).state.players == game.state.players
-    assert taken
+    exact = re.sub(r"(?m)^skip$", lambda _: "skip all" if next(declines) else "skip", text)
+    short = re.sub(r"(?m)^bonus (camp|picking)\n(?!skip)", "", exact)
+    assert short != exact
+    assert (
+        Record.from_text(short.replace("[play]", "[play]\nshorthand = true")).state.players
+        == game.state.players
+    )
 
 
 @pytest.mark.parametrize(
@@ -178,3 +181,92 @@ def test_the_position_of_a_wrong_claim_can_be_shown(cli):
     Path("game.toml").write_text(TEXT.replace("food 2 shelter 10", "food 5"), "utf-8")
     assert cli("show", "game.toml").status == 1
     assert "food 2, shelter 10" in cli("show", "game.toml", "--move=6").out
+
+
+UNKNOWN = {"players": [{"board": "P1"}] * 2, "pool": ["camp/hunt"] * 5, "stack_size": 3}
+COPIES = {
+    "itself": lambda state: state,
+    "save": lambda state: State.from_json(state.to_json()),
+    "position": lambda state: load().from_position(state.to_position()),
+    "pickle": lambda state: pickle.loads(pickle.dumps(state)),
+    "stored record": lambda state: Record.from_json(Record.start(state).to_json()).state,
+}
+
+
+@pytest.mark.parametrize("copy", COPIES)
+def test_a_state_draws_from_an_unknown_stack_only_what_it_is_given(copy):
+    state = COPIES[copy](load().from_position(UNKNOWN).apply("pass"))
+    assert "nobody knows" in failure(SetupError, state.apply, "discard camp/hunt")
+    after = COPIES[copy](state.arranged(["fire/water"])).apply("discard camp/hunt")
+    assert str(after.pool[-1]) == "fire/water"
+    assert "nobody knows" in failure(SetupError, after.apply("pass").apply, "discard camp/hunt")
+
+
+@pytest.mark.parametrize(
+    ("effect", "is_known"),
+    [
+        (lambda game: game.move(game.pool[0], POOL, STACK, top=True).deal(2, 0), True),
+        (lambda game: game.move(game.pool[0], POOL, STACK).deal(2, 0), False),
+        (lambda game: game.shuffle().deal(1, 0), False),
+        (lambda game: game.put_away(1).deal(1, 0), False),
+    ],
+)
+def test_a_house_rule_draws_only_known_tiles(effect, is_known):
+    state = (
+        Ruleset.load(plugin(actions=[ExtraAction("do", effect)]))
+        .from_position(UNKNOWN)
+        .arranged(["fire/water"])
+    )
+    if is_known:
+        assert texts(state.apply("do").players[0].hand) == ["camp/hunt", "fire/water"]
+    else:
+        assert "nobody knows" in failure(SetupError, state.apply, "do")
+
+
+def test_a_bot_can_play_on_a_sample_of_an_unknown_stack():
+    view = load().from_position(UNKNOWN).apply("pass").view(0)
+    assert view.sample(1).apply("discard camp/hunt").stack_size == 2
+
+
+def test_a_record_of_an_unknown_stack_is_at_a_table():
+    record = Record.start(load().from_position(UNKNOWN)).then("pass")
+    assert "draws 1 from the stack" in failure(SetupError, record.then, "discard camp/hunt")
+
+
+def test_known_removed_tiles_stay_through_draws_and_files():
+    record = Record.start(load().from_position({**UNKNOWN, "removed": ["fire/water"]}))
+    record = record.then("pass").then("discard camp/hunt", ["fire/water"])
+    for again in record, Record.from_text(record.to_text()), Record.from_json(record.to_json()):
+        assert texts(again.state.removed) == ["fire/water"]
+    assert Record.from_text(record.to_text().replace('"fire/water",', '"camp/fire",')) != record
+
+
+DICE = load(dice_hunt)
+HUNTER = {"board": "C7/3 P1 F2 P3", "hand": ["hunt/water"], "tiles": ["camp/hunt a1 b1"]}
+HUNTING = Record.start(DICE.from_position({**UNKNOWN, "players": [HUNTER, {"board": "P1"}]})).then(
+    "place hunt/water c1 d1"
+)
+ROLLED = HUNTING.to_text().replace("d1\n'''", "d1\nbonus hunt\n'''")
+
+
+def test_a_roll_at_a_table_is_refused():
+    assert "rolls a die" in failure(SetupError, HUNTING.then, "bonus hunt")
+    assert re.search(r"line \d+, move 2: .*rolls a die", failure(FormatError, Record.from_text, ROLLED, DICE))
+
+
+def test_a_roll_in_a_typed_record_of_an_earlier_version_is_refused():
+    typed = re.sub(r"\[rules.versions\][^[]*", "", ROLLED.replace("version = 3", "version = 2"))
+    assert "rolls a die" in failure(FormatError, Record.from_text, typed, DICE)
+
+
+def test_a_roll_that_an_earlier_release_made_at_a_table_opens_and_is_written_again():
+    record = Record.from_text(ROLLED.replace("version = 3", "version = 2"), DICE)
+    assert texts(record.actions)[-1] == "bonus hunt"
+    assert Record.from_text(record.to_text(), DICE) == record
+
+
+def test_the_box_check_gives_the_written_move_and_its_line(cli):
+    text = TEXT.replace("+ hunt/water camp/feast", "+ fire/water fire/water")
+    Path("game.toml").write_text(text, "utf-8")
+    (verdict,) = json.loads(cli("verify", "game.toml", "--box", "--json").out)
+    assert (verdict["move"], text.splitlines()[verdict["line"] - 1]) == (3, "discard fire/water")

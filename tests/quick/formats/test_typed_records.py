@@ -1,4 +1,4 @@
-"""A typed record is never guessed at silently, and its errors name the line."""
+"""A typed record is never guessed at, and its errors name the line."""
 
 import json
 import re
@@ -74,7 +74,7 @@ def line_of(text, words):
 
 @settings(max_examples=examples(25))
 @given(st.integers(0, 999), st.integers(2, 4), st.randoms(use_true_random=True))
-def test_any_shorthand_of_a_game_gives_that_game_or_a_warning(seed, players, rng):
+def test_any_shorthand_of_a_game_gives_that_game_or_an_error_whose_cure_works(seed, players, rng):
     game = random_record(load(*PROMOS), players, seed, moves=45)
     while game.state.phase != "place" or game.state.turn == game.states[-2].turn:
         game = game.undo()
@@ -90,58 +90,92 @@ def test_any_shorthand_of_a_game_gives_that_game_or_a_warning(seed, players, rng
         if not is_optional(s, a) or rng.random() < 0.4
     ]
     head = game.to_text().partition("[play]")[0]
-    record, said = read(f"{head}[play]\nshorthand = true\nmoves = {json.dumps(texts(kept))}")
-    assert record.state.players == game.state.players or any(", line " in warning for warning in said)
+    try:
+        record = Record.from_text(f"{head}[play]\nshorthand = true\nmoves = {json.dumps(texts(kept))}")
+    except FormatError as error:
+        assert re.search(r"line \d+: .*(could mean|may be)", str(error))  # noqa: PT017
+        whole = [
+            f"p{s.current_player}: {a}{' all' * bool(a == Skip() and s.waiting)}"
+            for s, a in zip(game.states, game.actions, strict=False)
+        ]
+        record = Record.from_text(f"{head}[play]\nshorthand = true\nmoves = {json.dumps(whole)}")
+    assert record.state.players == game.state.players
 
 
 @pytest.mark.parametrize("moves", ["bonus camp; skip", "", "bonus camp", "skip; skip"])
-def test_shorthand_with_one_reading_has_no_warning(moves):
+def test_shorthand_with_one_reading_is_read(moves):
     record, said = read(short(f"{moves}; take fire/water"))
     assert said == []
     assert record.state.players[0].shelter == (0 if moves == "skip; skip" else 3)
 
 
-def test_a_skip_that_could_decline_the_bonus_or_the_token_is_warned_of():
+def readings(text, rules=None):
+    return re.search(
+        'could mean "(.*)" or "(.*)", ', failure(FormatError, Record.from_text, text, rules)
+    ).groups()
+
+
+def test_a_skip_that_could_decline_the_bonus_or_the_token_is_refused_with_its_line():
     text = short("skip; take fire/water")
-    assert read(text)[1][0].startswith(
-        f'record, line {line_of(text, "skip")}: "skip" is played while p0 must'
-    )
+    assert failure(FormatError, Record.from_text, text).startswith(f"record, line {line_of(text, 'skip')}: ")
     assert read(short("skip; take fire/water", held="[]"))[1] == []
 
 
+def test_each_reading_that_the_error_gives_opens_with_its_own_result():
+    both = [
+        Record.from_text(short(f"{way}; take fire/water")) for way in readings(short("skip; take fire/water"))
+    ]
+    assert [record.state.players[0].shelter for record in both] == [0, 3]
+
+
+@pytest.mark.parametrize(("moves", "shelter"), [("skip all", 0), ("bonus camp; skip", 3)])
+def test_a_free_bonus_beside_another_is_declined_by_skip_all(moves, shelter):
+    def text(moves):
+        board = '"P1 P1 P1 P1\\nP1 P1 P1 P1"\ntiles = ["camp/fire a1 b1"]'
+        first = short(f"{moves}; take fire/water", held="[]").replace("c1 d1", "a2 b2")
+        return first.replace('"P1 P1 P1 P1"\ntiles = ["hunt/camp a1 b1"]', board)
+
+    assert readings(text("skip")) == ("p0: skip all", "p0: bonus camp; p0: skip all")
+    assert Record.from_text(text(moves)).state.players[0].shelter == shelter
+
+
+def hunting(moves):
+    return short(moves).replace("hunt/camp a1", "camp/hunt a1").replace("camp/fire", "hunt/fire")
+
+
 @pytest.mark.parametrize("moves", ["take fire/water", "skip; take fire/water"])
-def test_a_hunt_that_is_left_out_is_warned_of(moves):
-    text = short(moves).replace("hunt/camp a1", "camp/hunt a1").replace("camp/fire", "hunt/fire")
-    assert f"line {line_of(text, moves[:4])}:" in read(text)[1][0]
+def test_a_hunt_that_is_left_out_is_refused(moves):
+    message = failure(FormatError, Record.from_text, text := hunting(moves))
+    assert f"line {line_of(text, moves[:4])}:" in message
+    assert "bonus hunt 0" in message
 
 
-def test_readings_that_differ_only_in_a_memory_are_warned_of():
+@pytest.mark.parametrize(("moves", "steaks"), [("skip; skip", 0), ("skip all", 0), ("bonus hunt 0", 1)])
+def test_a_hunt_that_is_written_is_read(moves, steaks):
+    record = Record.from_text(hunting(f"{moves}; take fire/water"))
+    assert record.state.players[0].counters.get("steak", 0) == steaks
+
+
+def test_readings_that_differ_only_in_a_memory_are_refused():
     note = Memory("note", 0)
     rules = Ruleset.load(
         plugin(state=[note], scene_bonuses=[Replace(Bonus("camp", lambda game: game.keep(note, 5)))])
     )
     text = short("skip; take fire/water").replace("[position]", '[rules]\nplugins = ["house"]\n[position]')
-    assert '"skip" is played' in read(text, rules)[1][0]
+    assert "bonus camp" in readings(text, rules)[1]
 
 
-@pytest.mark.parametrize(
-    ("comment", "reading"), [("a\\n+1 for style", "text"), ("a\\n! p1 resigns", "a line break")]
-)
-def test_an_escaped_line_break_in_a_comment_is_warned_of(comment, reading):
-    assert read(named(f"pass # {comment}", "[]"))[1] == [
-        f'record, line 14: the "\\n" in its comment is read as {reading}'
-    ]
-
-
-@pytest.mark.parametrize("place", ["facts.moves = {}\n{}", '{1}\n["facts"]\nmoves = {0}'])
+@pytest.mark.parametrize("place", ["facts.moves = {}\n{}", "{1}\n[facts]\nmoves = {0}"])
 def test_a_fact_named_moves_is_only_a_fact(place):
     text = place.format('"""game #3 \\\n  of five"""', named("pass", "[]"))
     assert Record.from_text(text).facts == {"moves": "game #3 of five"}
 
 
-def test_a_token_that_either_of_two_players_could_use_is_warned_of():
-    assert "token camp" in read(short("token camp", held='["camp"]', pool="[]"))[1][0]
-    assert read(short("p0: token camp", held='["camp"]', pool="[]"))[1] == []
+def test_a_token_that_either_of_two_players_could_use_needs_its_seat():
+    ways = readings(short("token camp", held='["camp"]', pool="[]"))
+    assert ["p0: token camp" in ways[0], "p1: token camp" in ways[1]] == [True, True]
+    for way in ways:
+        assert read(short(way, held='["camp"]', pool="[]"))[1] == []
 
 
 def test_a_wrong_move_is_judged_where_it_was_meant():
@@ -187,27 +221,28 @@ def test_a_table_record_names_what_is_missing():
     assert '"unclaimed" missing' in failure((FormatError, IllegalActionError), Record.from_text, no_tokens)
 
 
-def test_a_name_that_is_like_a_seat_means_one_seat_on_every_kind_of_line():
-    text = named("P1: pass\n= P1 food 3\n! P1 resigns")
-    record, said = read(text)
-    assert record.forfeit.seat == 0
-    assert [re.match(r"record, line (\d+)", warning)[1] for warning in said] == ["14", "15", "16"]
-    with pytest.raises(IllegalActionError, match="p1 who must move"):
-        read(named("P1: pass\ndiscard camp/hunt\nP1: pass"))
+@pytest.mark.parametrize("line", ["P1: pass", "= P1 food 3", "! P1 resigns", "! \uff30\uff11 resigns"])
+def test_a_name_that_could_be_another_seat_is_refused(line):
+    assert re.match("record, line 14: .*write p1 or p0", failure(FormatError, Record.from_text, named(line)))
 
 
 @pytest.mark.parametrize(
-    ("moves", "result", "seat"),
-    [("! p1 resigns", "", 1), ("p1: pass\n= P1 food 0\n! P1 resigns", "winners = [0]", 1)],
-    ids=["as 0.2.0 wrote it", "as 0.2.0 read it"],
+    ("names", "written", "seat"),
+    [
+        ("P1 P2", "p1", 1),
+        ("p1 p0", "p1", 1),
+        ("P1 P2", "1", 1),
+        ("P1 1", "p01", 1),
+        ("P0 P1", "P1", 1),
+        ("P1 P2", "P2", 1),
+    ],
 )
-def test_an_older_record_with_such_names_keeps_its_meaning(moves, result, seat):
-    record, said = read(named(moves, result=result))
-    assert record.forfeit.seat == seat
-    assert said
+def test_a_forfeit_with_one_reading_is_read_whatever_the_names(names, written, seat):
+    record, said = read(named(f"! {written} resigns", json.dumps(names.split())))
+    assert (record.forfeit.seat, said) == (seat, [])
 
 
-@pytest.mark.parametrize("name", ["2 Fast", "Dr: No", "pass", "7", "p1 x"])
+@pytest.mark.parametrize("name", ["2 Fast", "Dr: No", "pass", "7", "P1 x"])
 def test_any_name_may_start_a_line(name):
     record, said = read(named(f"{name}: pass\n! {name} resigns", json.dumps([name, "Blue"])))
     assert record.forfeit.seat == 0

@@ -2,6 +2,7 @@
 
 import os
 import pickle
+import re
 import stat
 import warnings
 from datetime import date
@@ -11,8 +12,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from sapiens_rules import FormatError, Record, Ruleset, SapiensError, SetupError, State, View
-from sapiens_rules._formats import files
+from sapiens_rules import FormatError, Record, Ruleset, SapiensError, SetupError, View
 from support import SAMPLES, SAVED_AS, failure, load, random_record, texts
 
 MOVES = "place hunt/water c1 d1", "bonus hunt 1", "pass"
@@ -40,9 +40,9 @@ moves = """
 '''
 
 
-@pytest.mark.filterwarnings("ignore:.*is read as text")
 @pytest.mark.parametrize(
-    "comment", ["oh well :\\", "\\o/", "C:\\new\\table", "\\", "a \\u12", "50% \\ 50%  "]
+    "comment",
+    ["oh well :\\", "\\o/", r"C:\new\table", r"D:\backup", r"\\host\temp", "\\", r"a \u12", "5 \\ 5  "],
 )
 def test_a_backslash_in_a_comment_is_a_backslash(comment):
     read = Record.from_text(record([MOVES[0], f"{MOVES[1]}  # {comment}", MOVES[2]]))
@@ -148,22 +148,28 @@ def test_a_markdown_fence_is_read():
 
 
 @pytest.mark.parametrize(
-    ("text", "cure"),
-    [
-        ("Our game\n" + record(), "if line 1 is a title"),
-        ("Our game" + "." * 90 + "\n" + record(), "if line 1 is a title"),
-        (f"Look:\n```\n{record()}```\n", "is a title"),
-        (record() * 2, "a second game starts on line 18"),
-        (record().replace("version = 1", "version = 1,"), "take out the last comma"),
-    ],
-    ids=["title", "dots", "fence", "two games", "comma"],
+    ("text", "line"),
+    [("Our game" + "." * 90 + "\n" + record(), 1), (record().replace("version = 1", "version = 1,"), 2)],
+    ids=["title", "comma"],
 )
-def test_a_refusal_gives_the_cure(text, cure):
-    assert cure in failure(FormatError, Record.from_text, text)
+def test_what_is_not_toml_is_refused_with_its_line(text, line):
+    assert re.match(f"record: not TOML: .*line {line},", failure(FormatError, Record.from_text, text))
 
 
-def test_a_trailing_comma_in_json_is_read_or_explained():
-    assert "comma" in failure(FormatError, State.from_json, load().new_game().to_json()[:-1] + ",}")
+@pytest.mark.parametrize("quotes", ["'''", "\u2018\u2019\u2019", "\u201c\u201d\u201d"])
+def test_the_quotes_around_a_block_may_be_literal_or_curly(quotes):
+    assert Record.from_text(record().replace('"""', quotes)) == Record.from_text(record())
+
+
+def test_the_escapes_that_earlier_releases_wrote_in_a_comment_are_read():
+    read = Record.from_text(record([rf"{MOVES[0]}  # \"D:\\backup\" \U00000007"]))
+    assert read.comments == {1: '"D:\\backup" \a'}
+
+
+@pytest.mark.parametrize("comment", ["a ''' b", "a \b\x1b\\b", "a\u2028b"])
+def test_a_comment_that_a_literal_string_cannot_hold_reads_back(comment):
+    written = Record.from_text(record()).noting(comment)
+    assert Record.from_text(written.to_text()).comments == written.comments
 
 
 def test_the_library_reads_a_huge_view_that_it_wrote():
@@ -179,27 +185,6 @@ def test_a_read_only_file_is_not_replaced(tmp_path):
     path.chmod(stat.S_IRUSR)
     assert "read-only" in failure(PermissionError, random_record(load(), moves=0).write, path)
     assert (path.read_text(), os.listdir(tmp_path)) == ("mine", ["game.toml"])
-
-
-def test_a_rename_that_fails_for_a_moment_is_tried_again(tmp_path, monkeypatch):
-    refusals, replace = [PermissionError()] * 2, os.replace
-
-    def scanned(*paths):
-        if refusals:
-            raise refusals.pop()
-        replace(*paths)
-
-    monkeypatch.setattr(os, "replace", scanned)
-    files.write_file(tmp_path / "a", "text")
-    assert (tmp_path / "a").read_text() == "text"
-
-
-def test_play_removes_what_a_killed_game_left(cli):
-    for name in ".sapiens-0123456789ab.tmp", ".sapiens-mine.tmp":
-        Path(name).touch()
-        os.utime(name, (0, 0))
-    cli("play")
-    assert sorted(os.listdir()) == [".sapiens-mine.tmp", "sapiens-game.toml"]
 
 
 FAMILY = """plugins = ["double-tiles", "readings"]
@@ -249,7 +234,7 @@ def test_a_bad_rules_file_is_refused_and_runs_no_code(text, words, tmp_path, mon
 
 
 @pytest.mark.parametrize(
-    ("text", "cure"), [("cash_from = 1", "under [options]"), ("preset = tabletop", "quotes")]
+    ("text", "cure"), [("cash_from = 1", "under [options]"), ("preset = tabletop", "line 1")]
 )
 def test_a_slip_in_a_rules_file_gets_its_cure(text, cure, tmp_path):
     (tmp_path / "family.toml").write_text(text)
@@ -264,9 +249,19 @@ def test_an_empty_cell_is_named_when_it_makes_the_rows_uneven(separator):
     )
 
 
-def test_a_mistake_between_the_forms_of_a_record_names_the_right_call():
+def test_a_mistake_between_the_forms_of_an_action_names_the_right_call():
     record = random_record(load(), moves=1)
-    assert "with from_json" in failure(FormatError, Record.from_text, record.to_json())
-    assert "and not its name" in failure(FormatError, Record.from_json, "game.json")
     assert "Action.from_dict" in failure(SapiensError, record.then, record.state.legal_actions()[0].to_dict())
     assert "its `action`" in failure(SapiensError, record.then, record.view(0).choices()[0])
+
+
+@pytest.mark.parametrize("encoding", ["utf-8-sig", "utf-16", "utf-16-le"])
+def test_a_plugin_and_its_rulebook_as_an_editor_saves_them(encoding, tmp_path):
+    (tmp_path / "rules.md").write_bytes("- **W1: Warm** Caf\xe9.\r\n  \r\nThanks.\r\n".encode(encoding))
+    source = f"""from sapiens_rules.plugin import About, hookimpl
+@hookimpl
+def sapiens_plugin():
+    return About(rulebook={str(tmp_path / "rules.md")!r})
+"""
+    (tmp_path / "warm.py").write_bytes(source.encode(encoding))
+    assert Ruleset.load(tmp_path / "warm.py").rule("W1").text == "Caf\xe9."

@@ -11,7 +11,7 @@ from hypothesis.vendor.pretty import pretty
 
 import sapiens_base
 from sapiens_rules import Record, Ruleset, State, View
-from sapiens_rules._api import pickles
+from sapiens_rules._formats import pickles
 from sapiens_rules.plugin import (
     Bonus,
     Replace,

@@ -13,7 +13,7 @@ import pytest
 import camp_two
 import sapiens_base
 from sapiens_rules import PluginError, Ruleset
-from sapiens_rules._api import pickles
+from sapiens_rules._formats import pickles
 from sapiens_rules._loading.plugins import installed, shipped
 from sapiens_rules.plugin import About, Bonus, Replace, Scene, hookimpl
 from sapiens_rules.testing import play

@@ -160,7 +160,7 @@ def test_check_says_when_a_rule_never_did_anything(cli):
 
 
 def test_demo_gives_up_on_a_game_that_never_ends(cli, monkeypatch):
-    monkeypatch.setattr("sapiens_rules._cli.demo.MOST_DECISIONS", 9)
+    monkeypatch.setattr("sapiens_rules._cli.playing.MOST_DECISIONS", 9)
     assert "has not ended after 9 decisions" in cli("demo").err
 
 
@@ -257,7 +257,7 @@ def test_verify_gives_a_status_for_wrong_tiles_and_for_a_plugin_that_raises(cli)
     Record.start(load().from_position(crowded)).write("crowded.toml")
     ran = cli("verify", "--json", "--box", "crowded.toml")
     assert ran.status == 1
-    assert json.loads(ran.out)[0].keys() == {"file", "status", "message", "move"}
+    assert json.loads(ran.out)[0].keys() == {"file", "status", "message", "move", "line"}
     assert json.loads(ran.out)[0]["status"] == "wrong-tiles"
 
     Record.start(earning("camp", load(camp_two))).then("bonus camp").write("camp.toml")

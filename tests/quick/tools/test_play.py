@@ -7,8 +7,7 @@ import pytest
 from hypothesis import given
 
 from sapiens_rules import Action, Record
-from sapiens_rules._cli.menus import entry_texts, menu
-from sapiens_rules._cli.prompt import Prompt
+from sapiens_rules._cli.prompt import Prompt, entry_texts, menu
 from sapiens_rules._cli.terminal import voice_in
 from sapiens_rules._formats.notation import split
 from sapiens_rules.testing import position, strategies

@@ -1,4 +1,4 @@
-"""`sapiens-rules play`."""
+"""The commands `demo` and `play`."""
 
 from __future__ import annotations
 
@@ -8,21 +8,47 @@ import shlex
 import sys
 from argparse import ArgumentParser, Namespace
 from pathlib import Path
+from random import Random, SystemRandom
 
-from .._api.record import Record, outcome, renamed
-from .._model.errors import SetupError, listed, printable
+from .._api.arguments import assembly_of
+from .._api.record import Record, contents_for, outcome, renamed
+from .._core.turn import MOST_DECISIONS
+from .._model.errors import PluginError, SetupError, listed, printable
 from .._model.phrases import Phrase
 from .._render.text import LEGEND
-from ..bots import BOTS
-from .game_files import free_name, open_game
-from .rule_flags import add_rule_flags, load_rules
-from .save_file import STEM, SaveFile
+from ..bots import BOTS, greedy_bot
+from .flags import add_rule_flags, load_rules
+from .game_files import STEM, SaveFile, free_name, open_game
 from .session import Session
-from .terminal import INTERRUPTED, add_language_flag, table_text, voice_in
-from .typed_words import comma_list
+from .terminal import INTERRUPTED, add_language_flag, comma_list, narrate, table_text, turn_heading, voice_in
 
 
-def add_arguments(parser: ArgumentParser) -> None:
+def add_demo_arguments(parser: ArgumentParser) -> None:
+    parser.add_argument("--players", type=int, metavar="N", help="by default the fewest that the rules allow")
+    parser.add_argument("--seed", type=int, metavar="N", help="the same seed gives the same game")
+    add_language_flag(parser)
+    add_rule_flags(parser)
+
+
+def demo(given: Namespace) -> int:
+    """Watch greedy bots play a game."""
+    rules = load_rules(given)
+    seed = SystemRandom().randrange(10**6) if given.seed is None else given.seed
+    state, rng = rules.new_game(given.players, seed), Random(f"bots {seed}")
+    print(f"Sapiens for {len(state.players)}: {assembly_of(rules).describe()}, seed {seed}\n")
+    voice = voice_in(rules, given.language)
+    print(turn_heading(state, voice))
+    for _ in range(MOST_DECISIONS):
+        state, told = state.step(greedy_bot(state.view(state.current_player), rng))
+        for line in narrate(state.view(None).seen(told), state, voice):
+            print(line)
+        if state.is_over:
+            print(f"\n{voice.say(LEGEND)}\n\n{table_text(state, voice)}")
+            return 0
+    raise PluginError(f"the game has not ended after {MOST_DECISIONS} decisions; `check` may show why")
+
+
+def add_play_arguments(parser: ArgumentParser) -> None:
     parser.add_argument(
         "--seats",
         metavar="LIST",
@@ -42,7 +68,7 @@ def add_arguments(parser: ArgumentParser) -> None:
     add_rule_flags(parser)
 
 
-def run(given: Namespace) -> int:
+def play(given: Namespace) -> int:
     """Play in the terminal, with any mix of people and bots."""
     record, source, own = (_new(given), None, False) if given.resume is None else _resumed(given)
     voice = voice_in(record.state.rules, given.language, record.names)
@@ -109,5 +135,5 @@ def _resumed(given: Namespace) -> tuple[Record, Path, bool]:
     count = len(record.state.players)
     usual = record.names or ([f"seat {seat}" for seat in range(count)] if record.at_table else [])
     names = usual if usual and given.seats is None else _seats(given, count)
-    own = Path(path).read_bytes().split() == record.to_text().encode().split()
+    own = Path(path).read_bytes().split() == contents_for(record, path).encode().split()
     return renamed(record, names), Path(path), own

@@ -8,11 +8,12 @@ from functools import lru_cache
 from typing import Any, TypedDict
 from weakref import WeakValueDictionary
 
-from .._formats.components import components_table, read_components
-from .._formats.versions import errors_naming, upgrades, warn_of
 from .._loading.assembly import Assembly
 from .._loading.loader import assemble
 from .._loading.plugins import ImportPath, SourceFile, load_plugins
+from .._model.errors import at
+from .components import components_table, read_components
+from .envelopes import errors_naming, upgrades, warn_of
 
 
 class Recipe(TypedDict):
@@ -78,6 +79,6 @@ def noting_upgrades(recipe: Recipe) -> Iterator[Assembly]:
     """The rules, for a pickle that does not compare the versions of its plugins as a file does."""
     rules = rules_from(recipe)
     upgraded = upgrades(recipe["versions"], rules.plugins)
-    warn_of(upgraded, "pickle")
-    with errors_naming(upgraded):
+    with at("pickle"), errors_naming(upgraded):
+        warn_of(upgraded)
         yield rules

@@ -8,12 +8,12 @@ from pathlib import Path
 
 from .._api.arguments import assembly_of
 from .._api.state import Ruleset
+from .._formats.documents import given_document
 from .._formats.rule_files import Stated, read_rule_file, with_components
-from .._formats.toml import load_given
 from .._loading.loader import assemble
 from .._loading.plugins import load_plugins
 from .._model.errors import SetupError, quote, unknown
-from .._model.nodes import fold
+from .._model.text import fold
 
 _FLAGS = {"true": True, "false": False, "yes": True, "no": False, "on": True, "off": False}
 
@@ -69,7 +69,7 @@ def load_rules(*sides: Namespace) -> Ruleset:
         added = (name for name in flagged if name not in stated.plugins)
         stated = stated._replace(plugins=(*stated.plugins, *added), preset=side.preset or stated.preset)
         if side.components:
-            stated = stated._replace(components=load_given(side.components, "components"))
+            stated = stated._replace(components=given_document(side.components, "components"))
         if side.option:
             typed = typed_options(_loaded(stated, sources), side.option)
             stated = stated._replace(options={**stated.options, **typed})

@@ -1,0 +1,213 @@
+"""Records as TOML: the rules, a starting position, and one action a line."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from datetime import date, time
+from types import MappingProxyType
+from typing import Any, TypeAlias, TypeVar
+
+from attrs import Factory, frozen
+
+from .._core.game import Game, die_of, unknown_of
+from .._core.turn import advance_logged
+from .._core.visibility import knows_removed
+from .._loading.assembly import Assembly, rules_of
+from .._model.codec import structure
+from .._model.errors import (
+    FormatError,
+    IllegalActionError,
+    WrongResultError,
+    add_remark,
+    at,
+    listed,
+    printable,
+    quote,
+)
+from .._model.text import require_size
+from .._model.tiles import Seat
+from . import migrations
+from .documents import Document, dump_toml
+from .envelopes import Envelope, RulesTable, envelope, open_envelope, stored_rules
+from .positions import PositionTable, read_position
+from .record_lines import Claim, Comment, read_lines
+from .replays import Played, Replay, drawn
+from .results import FORFEITS, Forfeit, winners_of
+from .snapshots import short_snapshot
+
+R = TypeVar("R")
+Fact: TypeAlias = str | int | float | bool | date | time
+
+
+@frozen
+class Margins:
+    """All that a record holds besides its game.
+
+    Comments and claims are by the number of moves before them.
+    """
+
+    names: tuple[str, ...] = ()
+    at_table: bool = False
+    forfeit: Forfeit | None = None
+    facts: Mapping[str, Fact] = MappingProxyType({})
+    heading: tuple[str, ...] = ()  # the comments outside the moves
+    comments: Mapping[int, Sequence[Comment]] = MappingProxyType({})
+    claims: Mapping[int, Sequence[Claim]] = MappingProxyType({})
+
+
+def write_record(first: Game, played: Sequence[Played], margins: Margins) -> str:
+    last = played[-1].after if played else first
+    head = envelope("record", rules_of(first), _version(first, last, margins))
+    rules = head.pop("rules")
+    head |= {key: v for key, v in (("names", margins.names), ("facts", margins.facts)) if v}
+    position = short_snapshot(first)
+    position["players"] = [{**player, "board": player["board"] + "\n"} for player in position["players"]]
+    if margins.at_table:
+        position = {
+            key: value for key, value in position.items() if key not in ("stack", "removed", "unknown")
+        }
+        position["stack_size"] = len(first.stack)
+        if knows_removed(first):
+            position["removed"] = [str(tile) for tile in first.removed]
+    play: dict[str, Any] = {}
+    if last.is_over or margins.forfeit:
+        play = {"scores": last.scores, "winners": winners_of(last, margins.forfeit)}
+    heading = "".join(f"#{_with_tabs(comment)}\n" for comment in margins.heading)
+    table = dump_toml({**head, "rules": rules, "position": position}, blocks=True)
+    return require_size(f"{heading}{table}\n{_play_section(play, [*_move_lines(played, margins)])}", "record")
+
+
+def _version(first: Game, last: Game, margins: Margins) -> int:
+    """Version 3 says that no die may be rolled at its table, which an older game may have done."""
+    has_house_rule = not all(plugin.is_shipped for plugin in rules_of(first).plugins)
+    is_new = has_house_rule or (knows_removed(first) and first.removed)
+    if margins.at_table and is_new and die_of(first) == die_of(last):
+        return 3
+    return 2 if margins.at_table or margins.forfeit or margins.facts or any(margins.claims.values()) else 1
+
+
+def _with_tabs(text: str) -> str:
+    return "\t".join(map(printable, text.split("\t")))
+
+
+def _play_section(play: dict[str, Any], lines: list[str]) -> str:
+    """The moves are a literal string, in which a backslash is only text, unless one cannot hold them."""
+    if any("'''" in line or _with_tabs(line) != line for line in lines):
+        return dump_toml({"play": {**play, "moves": lines}})
+    return dump_toml({"play": play}) + "\n".join(["moves = '''", *lines, "'''\n"])
+
+
+def _move_lines(played: Sequence[Played], margins: Margins) -> Iterator[str]:
+    for number, move in enumerate([None, *played]):
+        comments = list(margins.comments.get(number, ()))
+        if move is not None:
+            yield (
+                f"{move.action}  #{comments.pop(0).text}"
+                if comments and comments[0].inline
+                else str(move.action)
+            )
+            if margins.at_table and (tiles := drawn(advance_logged(move.before, move.action)[1])):
+                yield " ".join(["+", *map(str, tiles)])
+        for seat, totals in margins.claims.get(number, ()):
+            yield " ".join(["=", f"p{seat}", *(f"{name} {total}" for name, total in totals.items())])
+        yield from (f"#{comment.text}" for comment in comments)
+    if margins.forfeit:
+        yield f"! p{margins.forfeit.seat} {FORFEITS[margins.forfeit.reason]}"
+
+
+@frozen(eq=False, repr=False, slots=False)
+class _PlayTable:
+    moves: Any  # one text, or a list of them
+    scores: tuple[int, ...] | None = None
+    winners: tuple[int, ...] | None = None
+    shorthand: bool = False
+
+
+@frozen(eq=False, repr=False, slots=False)
+class _RecordTable(Envelope):
+    position: PositionTable
+    play: _PlayTable
+    rules: RulesTable = Factory(RulesTable)
+    names: tuple[str, ...] = ()
+    facts: dict[str, Any] = Factory(dict)  # their names are the user's own, so letter case matters
+
+
+def read_record(
+    file: Document,
+    rules: Assembly | None,
+    finish: Callable[[Replay, Margins], R],
+    loose: Sequence[object] = (),
+    stop: int | None = None,
+    vet: Callable[[Assembly], None] = lambda rules: None,
+) -> R:
+    """What `finish` makes of the record. The error for an illegal move has that of the moves before it.
+
+    `vet` may refuse the record's rules, before anything is read under them.
+    """
+
+    def finished() -> R:
+        notes = table.facts, file.comments, replay.comments, replay.claims
+        return finish(replay, Margins(table.names, replay.at_table, replay.forfeit, *notes))
+
+    with at(file.place):
+        table = open_envelope(file.value, "record", _RecordTable)
+        require_facts(table.facts)
+        with at("play, moves"):
+            moves = table.play.moves
+            text = moves if isinstance(moves, str) else "\n".join(structure(moves, list[str]))
+        with stored_rules(table.rules, rules, loose) as rules:
+            vet(rules)
+            with at("position"):
+                game = read_position(rules, table.position)
+            require_names(table.names, len(game.players))
+            at_table = bool(unknown_of(game))
+            replay = Replay(
+                game, at_table, table.play.shorthand, migrations.may_roll(table.version, table.rules)
+            )
+            try:
+                if replay.run(read_lines(rules, file, text, table.names, len(game.players)), stop):
+                    _check_result(replay, table.play)
+            except (IllegalActionError, WrongResultError) as error:
+                if at_table and (seats := _seats_without_tokens(game)):
+                    add_remark(
+                        error, f'the position gives {listed(seats)} no tokens: is "unclaimed" missing?'
+                    )
+                if isinstance(error, IllegalActionError):
+                    error.record = finished()
+                raise
+    return finished()
+
+
+def require_names(names: Sequence[str], players: int) -> None:
+    if names and len(names) != players:
+        raise FormatError(f"expected a name for each of {players} players, not {len(names)}")
+
+
+def require_facts(facts: Mapping[str, object]) -> None:
+    for name, value in facts.items():
+        if not isinstance(value, Fact):
+            raise FormatError(f"the fact {quote(name)} must be text, a number or a date, not {quote(value)}")
+
+
+def _seats_without_tokens(game: Game) -> list[Seat]:
+    players = enumerate(game.players)
+    return [Seat(s) for s, p in players if p.board.token_places and not (p.unclaimed or p.held or p.used)]
+
+
+def _check_result(replay: Replay, play: _PlayTable) -> None:
+    game, forfeit = replay.game, replay.forfeit
+    winners = None if play.winners is None else tuple(sorted(play.winners))
+    if forfeit and migrations.are_winners_of_0_2_0(winners, game, forfeit):
+        winners = None
+    for key, claim, truth in (
+        ("scores", play.scores, game.scores),
+        ("winners", winners, winners_of(game, forfeit)),
+    ):
+        if claim not in (None, truth):
+            outcome = (
+                f"the moves give {listed(truth)}"
+                if truth or game.is_over or forfeit
+                else "the game is not over"
+            )
+            with at(f"play, {key}"):
+                raise WrongResultError(f"it claims {listed(claim or ())}, but {outcome}")
