@@ -88,7 +88,7 @@ def rulebook_of(plugin: Plugin) -> str:
 def read_rulebook(text: str) -> dict[str, tuple[str, str]]:
     """The title and text of each clause of a Markdown page: a list item that starts with its id in bold."""
     clauses = {}
-    plain = "\n".join(line.rstrip() for line in text.splitlines())
+    plain = "\n".join(line.rstrip() for line in text.replace("\N{NO-BREAK SPACE}", " ").splitlines())
     for item in re.split(r"^- \*\*", plain, flags=re.M)[1:]:
         head, _, body = item.partition("\n\n")[0].partition("**")
         clause, _, title = head.partition(": ")

@@ -83,7 +83,10 @@ INPUTS = {
     "combining marks in an action": (lambda n: RULES.parse(f"a{MARKS * n}"), 40_000),
     "a ligature in an action's type": (lambda n: Action.from_dict({"type": "\ufdfa" * n}), 60_000),
     "a ligature in an event's type": (lambda n: Event.from_dict({"type": "\ufdfa" * n}), 60_000),
-    "curly quotes in a position": (lambda n: RULES.from_position("a = \n" + "\u201cx" * n), 40_000),
+    "curly quotes in a position": (
+        lambda n: RULES.from_position("a = \n" + "\u201cx" * n + "\n" + "\u2019x" * n),
+        20_000,
+    ),
     "keys of 40 parts in a record": (lambda n: Record.from_text(dotted(n)), 2100),
     "keys of 40 parts in a rules file": (lambda n: from_file(Ruleset.read, dotted(n)), 2100),
     "tables in a box": (lambda n: from_file(lambda p: Ruleset.load(components=p), "[[left]]\n" * n), 20_000),

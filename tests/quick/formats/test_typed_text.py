@@ -257,7 +257,7 @@ def test_a_mistake_between_the_forms_of_an_action_names_the_right_call():
 
 @pytest.mark.parametrize("encoding", ["utf-8-sig", "utf-16", "utf-16-le"])
 def test_a_plugin_and_its_rulebook_as_an_editor_saves_them(encoding, tmp_path):
-    (tmp_path / "rules.md").write_bytes("- **W1: Warm** Caf\xe9.\r\n  \r\nThanks.\r\n".encode(encoding))
+    (tmp_path / "rules.md").write_bytes("-\xa0**W1:\xa0Warm** Caf\xe9.\r\n  \r\nThanks.\r\n".encode(encoding))
     source = f"""from sapiens_rules.plugin import About, hookimpl
 @hookimpl
 def sapiens_plugin():
