@@ -206,7 +206,7 @@ BROKEN = {
     "guesses the wrong type": (
         {"state": [GOAL.but(guesses=lambda game: [7])]},
         "secrets-kept",
-        "expected a value of the type of its default",
+        "a value of the type of its default",
     ),
     "cannot be previewed": (
         after(events.Taken, lambda game, _: game.gain(food=1 + (type(game.stack) is tuple))),

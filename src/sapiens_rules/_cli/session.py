@@ -13,7 +13,7 @@ from .._core.turn import advance_logged
 from .._formats.replays import drawn, play_at_table
 from .._model import events
 from .._model.actions import Action
-from .._model.errors import printable
+from .._model.errors import SetupError, printable
 from .._model.events import Event
 from .._model.phrases import Phrase, phrased
 from .._model.text import fold
@@ -72,7 +72,13 @@ class Session:
         """At a real table, it asks for each tile that the move draws."""
         record, seat, tiles = self.record, self.record.state.current_player or 0, list[Tile]()
         while record.at_table:
-            due = len(drawn(play_at_table(game_of(record.state), action, tiles)[1]))
+            try:
+                due = len(drawn(play_at_table(game_of(record.state), action, tiles)[1]))
+            except SetupError as error:  # it rolls a die
+                if self.bots[seat]:
+                    raise
+                print(printable(str(error)))
+                return None
             if len(tiles) >= due:
                 break
             if isinstance(reply := ask_for_tiles(self.voice, due - len(tiles)), str):

@@ -728,7 +728,9 @@ class Game:
         if pile == OUT:
             return evolve(self, discards=chained(tiles, self._discards))
         game = self._with_pile(STACK, tiles + self.stack if top else self.stack + tiles)
-        return game._knowing(self._unknown.stack_from + len(tiles)) if top and self._unknown else game
+        if self._unknown and (top or self._unknown.stack_from >= len(self.stack)):
+            return game._knowing(self._unknown.stack_from + len(tiles))
+        return game
 
     def _knowing(self, count: int) -> Game:
         """At a real table, the game in which so many tiles on top of the stack are known."""

@@ -18,7 +18,7 @@ from .results import FORFEITS, Forfeit
 
 _COMMENT_SIGN = re.compile("[#\uff03\ufe5f]")
 _NUMBER = re.compile(r"(?:[0-9]{1,6}(?:[.):]|(?= ))|[-*\u2022](?= ))\s*")
-_NUMBERED_MOVE = re.compile(rf"[0-9]+[.):]? +(?:{'|'.join(VERBS)})\b")
+_NUMBERED_MOVE = re.compile(rf" *+[0-9]++[.):]? ++(?:[^:]{{1,40}}: *+)?(?:{'|'.join(VERBS)})\b")
 _SEAT = re.compile(r"[pP]?([0-9]{1,2})(?![^\s:])")
 _FARTHEST = 2000  # the most characters that are searched between one line of the moves and the next
 
@@ -117,7 +117,8 @@ class _Reader:
 
     def _move(self, text: str) -> WrittenMove:
         seat, rest = self._player(text, is_move=True)
-        if seat is None and (number := _NUMBER.match(text)):
+        number = _NUMBER.match(text)
+        if number and (seat is None or ":" in number[0]):  # `2:` is a number, even if a player is named 2
             seat, rest = self._player(text[number.end() :], is_move=True)
         skips_all = rest.split() == ["skip", "all"]
         return WrittenMove("skip" if skips_all else rest, seat, skips_all)

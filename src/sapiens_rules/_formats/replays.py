@@ -51,7 +51,8 @@ def play_at_table(
     game: Game, action: Action, tiles: Sequence[Tile], may_roll: bool = False
 ) -> tuple[Played, tuple[events.Event, ...]]:
     """A move at a real table, with some tiles on top of the stack. The caller checks what it drew."""
-    before = with_unknown(arranged(game, tiles, any_box=True) if tiles else game, False)
+    # Any further tiles are those that the move itself puts under the stack.
+    before = with_unknown(arranged(game, tiles[: len(game.stack)], any_box=True) if tiles else game, False)
     with watching() as noted:
         after, emitted = advance_logged(before, action)
     if not may_roll and (clause := dict(noted).get("roll")) is not None:
@@ -195,9 +196,6 @@ class Replay:
         before = self.game
         piles = before.pool, before.me.hand, before.waiting, before.questions, before.upcoming, before.skips
         self._kept += 1 + sum(map(len, piles))
-        if self.at_table and self._draws and len(self._draws) > len(before.stack):
-            problem = f"the record lists {len(self._draws)} tiles, and the stack has {len(before.stack)}"
-            raise self._wrong(self._draws_place, problem)
         with at(f"{self._move_place}, move {self._number}"):
             if self._kept > _MOST_KEPT:
                 raise FormatError("too many moves for hands and a pool so large")

@@ -4,7 +4,8 @@ from __future__ import annotations
 
 import os
 import re
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Callable, Iterable, Iterator, Mapping
+from contextlib import suppress
 from functools import lru_cache
 from importlib.resources import files
 from importlib.resources.abc import Traversable
@@ -19,11 +20,11 @@ from .._model.phrases import placeholders
 from .._model.text import decode, narrowed
 
 if TYPE_CHECKING:
-    from polib import POEntry
+    from polib import POEntry, POFile
 
 _STRING = r'"(?:[^"\\]|\\[ntrvbf"\\])*+"'
 # polib would take any two characters for a string's quotes, and leave an unknown escape as text.
-_SOUND_PART = re.compile(rf"\s*+(?:((?:msg\w++(?:\[[0-9]\])?\s++)?{_STRING})|#.*)")
+_SOUND_PART = re.compile(rf"\s*+(?:(msg\w++(?:\[[0-9]\])?)?\s*+({_STRING})|#.*)")
 _FULL_WIDTH_PLACEHOLDER = re.compile(r"[{\uff5b][\w:\uff1a]++[}\uff5d]")
 _ENGLISH_PLURALS = "nplurals=2; plural=n != 1"
 
@@ -50,16 +51,20 @@ def read_po(data: bytes, place: str) -> tuple[dict[tuple[str | None, str], Trans
         text = decode(data, polib.detect_encoding(data))
     found: dict[tuple[str | None, str], Translation] = {}
     problems, rule, has_an_entry = list[str](), _plural_rule(_ENGLISH_PLURALS), False
-    for line, lines, is_fuzzy in _entries(text):
+    for lines, is_fuzzy in _entries(text):
+        slips = [number for number, line in lines.items() if _SOUND_PART.sub("", line)]
+        line = min(slips or lines)
         try:
-            part = polib.pofile("".join(map(_for_polib, lines)))
+            if slips:
+                raise ValueError(
+                    f'expected msgid "..." or msgstr "...", with usual escapes, not {quote(lines[line])}'
+                )
+            part = _parsed(lines.values())
             has_an_entry = True
             if "nplurals=" in part.metadata.get("Plural-Forms", ""):  # it counts even if it is fuzzy
                 rule = _plural_rule(part.metadata["Plural-Forms"])
             for entry in () if is_fuzzy else part:
                 _add(found, entry, *rule)
-        except OSError:
-            problems.append(f"{place}, line {line}: an entry is a msgid and its msgstr, or its plural forms")
         except ValueError as error:
             problems.append(f"{place}, line {line}: {error}")
     if problems and not has_an_entry:  # so it is no catalogue at all
@@ -67,30 +72,32 @@ def read_po(data: bytes, place: str) -> tuple[dict[tuple[str | None, str], Trans
     return found, problems
 
 
-def _entries(text: str) -> Iterator[tuple[int, list[str], bool]]:
-    """Each entry's first line, its lines, and whether it is fuzzy. Read alone, a bad one spoils no other."""
-    first, lines, is_fuzzy, is_whole = 0, list[str](), False, False
-    for number, line in enumerate(
-        map(str.strip, text.replace("\r\n", "\n").replace("\r", "\n").split("\n")), 1
-    ):
-        is_second_id = line.startswith("msgid ") and bool(lines) and lines[-1].startswith("msgid ")
-        if is_second_id or (is_whole and line and not line.startswith(('"', "msgstr"))):
-            yield first, lines, is_fuzzy
-            lines, is_fuzzy, is_whole = [], False, False
+def _entries(text: str) -> Iterator[tuple[dict[int, str], bool]]:
+    """Each entry's lines by their numbers, and whether it is fuzzy. Read alone, a bad one spoils no other."""
+    lines, is_fuzzy, has_id, is_whole = dict[int, str](), False, False, False
+    for number, line in enumerate(map(str.strip, re.split("\r\n?|\n", text)), 1):
+        ends_it = is_whole and line and not line.startswith(('"', "msgstr"))
+        if ends_it or (has_id and re.match(r"msgid\b|msgctxt|#[,!]", line)):
+            yield lines, is_fuzzy
+            lines, is_fuzzy, has_id, is_whole = {}, False, False, False
         if line.startswith(("#,", "#!", "#~ ")):  # the flags before an obsolete entry are its own
             is_fuzzy = line[1] != "~" and (is_fuzzy or "fuzzy" in line.replace(",", " ").split())
         elif line and line[0] != "#":
-            first, is_whole = first if lines else number, is_whole or "msgstr" in line
-            lines.append(line)
+            lines[number] = line
+            has_id, is_whole = has_id or "msgid" in line, is_whole or "msgstr" in line
     if lines:
-        yield first, lines, is_fuzzy
+        yield lines, is_fuzzy
 
 
-def _for_polib(line: str) -> str:
-    """It wants each string on a line of its own."""
-    if _SOUND_PART.sub("", line):
-        raise ValueError(f'expected msgid "..." or msgstr "...", with usual escapes, not {quote(line)}')
-    return "".join(f"{part}\n" for part in _SOUND_PART.findall(line))
+def _parsed(lines: Iterable[str]) -> POFile:
+    """polib wants each string on a line of its own."""
+    import polib
+
+    text = "".join(f"{keyword} {string}\n" for line in lines for keyword, string in _SOUND_PART.findall(line))
+    with suppress(OSError):
+        if "msgstr" in text:
+            return polib.pofile(text)
+    raise ValueError("an entry is a msgid and its msgstr, or its plural forms in order")
 
 
 def _add(

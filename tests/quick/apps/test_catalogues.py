@@ -80,7 +80,7 @@ def test_any_catalogue_is_read_as_babel_compiles_it(locale, entries, width):
         CAMP + '#~ msgid "camp"\n#~ msgstr "alt"',
         CAMP + 'msgctxt "verb"\nmsgid "camp"\nmsgstr "lagern"',
         '#| msgid "kamp"\nmsgid "ca" "mp" msgstr ""\n"La" # a note\n"ger"',
-        '#a note\n\nmsgid "fire"\n\n' + CAMP.replace("\n", "\r\n\r\n") + "#:",
+        "#a note\n\n" + CAMP.replace("\n", "\r\n\r\n").replace(" ", "") + "#:",
         '#! fuzzy\nmsgid "camp"\nmsgstr "Lagr"\n' + CAMP,
         CAMP.encode("utf-16"),
     ],
@@ -113,7 +113,9 @@ def test_unknown_languages_share_one_warning_since_python_keeps_each(narrating):
     ("bad", "words"),
     [
         ('msgi "fire"\nmsgstr "Feuer"', "a msgid and its msgstr"),
-        ('msgid "fire"\nmsgstr "Feuer', "expected msgid"),
+        ('msgid "fire"', "a msgid and its msgstr"),
+        ('msgid "fire"\nmsgtsr "Feuer"', "a msgid and its msgstr"),
+        ('msgid "fire\nmsgstr "Feuer"', "expected msgid"),
         ('msgid "fire" msgstr Feuer', "expected msgid"),
         ('msgid "fire" msgstr "\\106euer"', "usual escapes"),
         ('msgid "water" msgstr "Nass"', "translated twice"),
@@ -131,6 +133,10 @@ def test_a_bad_entry_is_named_by_its_line_and_spoils_no_other(bad, words, narrat
     assert "de.po, line 3: " in warning
     assert words in warning
     assert [say("water"), say("camp"), say(WAITS)] == ["Wasser", "Lager", "p0 waits"]
+
+
+def test_a_slip_in_a_translation_is_named_by_its_own_line(narrating):
+    assert "de.po, line 4: " in narrating(de=CAMP + 'msgid "fire"\nmsgstr "Feuer')[1][0]
 
 
 def test_full_width_braces_are_braces(narrating):

@@ -8,6 +8,7 @@ from pathlib import Path
 import pytest
 
 import dice_hunt
+import redraw
 from sapiens_rules import FormatError, Record, Ruleset, SetupError, State
 from sapiens_rules.actions import Skip
 from sapiens_rules.events import TileMoved
@@ -75,7 +76,7 @@ def test_a_whole_game_reads_back_with_no_stack_and_in_shorthand(seed):
             "+ ritual/fight\n",
             "+ ritual/fight fire/fight\n",
             "wrong-result",
-            "move 5: the record lists 2 tiles",
+            "move 5: the record lists fire/fight, but no more",
         ),
         ("c1 d1", "d1 c1", "illegal", 'move 6, "place camp/water d1 c1"'),
         ("= p0 food 2", "= p0 fodd 2", "unreadable", 'did you mean "food"'),
@@ -270,3 +271,20 @@ def test_the_box_check_gives_the_written_move_and_its_line(cli):
     Path("game.toml").write_text(text, "utf-8")
     (verdict,) = json.loads(cli("verify", "game.toml", "--box", "--json").out)
     assert (verdict["move"], text.splitlines()[verdict["line"] - 1]) == (3, "discard fire/water")
+
+
+def test_tiles_that_a_move_puts_under_a_short_stack_can_be_drawn_again():
+    state = load(redraw).from_position(
+        {**UNKNOWN, "players": [{"board": "P1", "food": 2}] * 2, "stack_size": 1}
+    )
+    drawn = ["fire/water", *["camp/hunt"] * 4]
+    assert texts(state.arranged(drawn[:1]).apply("redraw").pool) == drawn
+    record = Record.start(state).then("redraw", drawn)
+    assert texts(Record.from_text(record.to_text(), state.rules).state.pool) == drawn
+
+
+def test_play_asks_again_after_a_roll_at_a_table(cli):
+    HUNTING.write("game.toml")
+    ran = cli("play", "--resume", "game.toml", "--plugin", dice_hunt.__file__, typed=["bonus hunt", "skip"])
+    assert "rolls a die" in ran.out
+    assert texts(Record.read("game.toml", DICE).actions)[-1] == "skip"

@@ -111,6 +111,11 @@ def test_moves_may_start_with_a_number_or_their_seat(form):
     assert texts(Record.from_text(record(moves)).actions) == list(MOVES)
 
 
+def test_a_number_before_a_move_is_no_name():
+    moves = [f"{n}: {move}" for n, move in enumerate(MOVES, 1)]
+    assert texts(Record.from_text(record(moves, names='["1", "2"]')).actions) == list(MOVES)
+
+
 def test_a_move_of_the_wrong_seat_is_refused():
     assert "p0 who must move" in failure(Exception, Record.from_text, record([f"p1 {MOVES[0]}"]))
 
@@ -120,9 +125,10 @@ def test_two_cells_may_be_joined(cells):
     assert str(load().parse(f"place hunt/water {cells}")) == MOVES[0]
 
 
-def test_comments_that_look_like_moves_are_warned_of():
+@pytest.mark.parametrize("form", ["#{} {}", "# {}. {}", "#{} Red: {}"])
+def test_comments_that_look_like_moves_are_warned_of(form):
     with pytest.warns(UserWarning, match="look like moves"):
-        assert Record.from_text(record(f"#{n} {move}" for n, move in enumerate(MOVES, 1))).actions == ()
+        assert Record.from_text(record(form.format(n, move) for n, move in enumerate(MOVES, 1))).actions == ()
 
 
 def board_of(text):
