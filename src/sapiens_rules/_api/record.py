@@ -29,7 +29,7 @@ from .._formats.text_records import Fact, Margins, read_record, require_facts, w
 from .._loading.assembly import Assembly, rules_of
 from .._model.actions import Action
 from .._model.codec import dump_json
-from .._model.errors import FormatError, NotationError, SetupError, WrongTypeError, at, quote, unknown
+from .._model.errors import FormatError, NotationError, SetupError, WrongTypeError, quote, unknown
 from .._model.events import Event, points_by_clause
 from .._model.messages import Sendable
 from .._model.phrases import Phrase
@@ -392,9 +392,7 @@ def contents_for(record: Record, path: object) -> str:
 
 
 def _opened(file: Document, rules: Assembly | None) -> Record:
-    with at(file.place):
-        is_stored = kind_of(file.value) == STORED
-    return from_stored(file, rules) if is_stored else read_record(file, rules, from_replay)
+    return from_stored(file, rules) if kind_of(file) == STORED else read_record(file, rules, from_replay)
 
 
 def moves_of(record: Record) -> list[Played]:

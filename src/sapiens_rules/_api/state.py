@@ -303,7 +303,7 @@ class State(StateOrView):
     def arranged(self, tiles: Sequence[Tile | str]) -> State:
         """The same state with these unseen `tiles` on top of the stack, the first to be drawn first.
 
-        From a position with `stack_size`, a move that draws raises `SetupError` until its tiles are given so.
+        From a position with `stack_size`, a move that draws raises `SetupError` until this gives its tiles.
         """
         if isinstance(tiles, str) or not isinstance(tiles, Iterable):
             raise WrongTypeError(f"expected a list of tiles, not {quote(tiles)}")

@@ -19,7 +19,7 @@ from .._formats.saves import read_save
 from .._formats.text_records import read_record
 from .._loading.assembly import Assembly
 from .._loading.plugins import load_plugins
-from .._model.errors import MissingPluginError, SetupError, at, printable, quote
+from .._model.errors import MissingPluginError, SetupError, printable, quote
 from .._model.text import MOST_LARGE_BYTES
 from .flags import add_rule_flags, load_rules, plugin_sources, typed_options
 from .terminal import complain
@@ -36,8 +36,7 @@ def add_file_arguments(parser: ArgumentParser) -> None:
 def open_game(path: str, given: Namespace, only_record: bool = False, stop: int | None = None) -> Record:
     """A position or a save opens as a record with no moves."""
     file = read_document(path, MOST_LARGE_BYTES)
-    with at(file.place):
-        kind = kind_of(file.value)
+    kind = kind_of(file)
     if only_record and kind != STORED:
         kind = "record"
     if stop and kind not in ("record", STORED):

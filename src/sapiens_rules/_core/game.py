@@ -122,7 +122,7 @@ class Game:
     _step: Step  # waiting decisions and bonuses come first, and then the turn goes on from here
     _deck: tuple[Tile, ...]  # with `_dealt`, the stack: games share one tuple while it is only dealt from
     _dealt: int = 0
-    _unknown: Unknown | Literal[False] = False
+    _unknown: Unknown | Literal[False] = False  # not None, which `evolve` cannot set
     _discards: Chain = ()  # in a flat tuple, a record's memory would grow with the square of its length
     _die: tuple[int, int]  # a seed, and the number of rolls so far
     _kept: Mapping[tuple[str, int | None], Plain] = MappingProxyType({})  # by memory and seat; no defaults
@@ -728,12 +728,16 @@ class Game:
         if pile == OUT:
             return evolve(self, discards=chained(tiles, self._discards))
         game = self._with_pile(STACK, tiles + self.stack if top else self.stack + tiles)
+        # At a real table, tiles that go underneath are known only if all those above them are.
         if self._unknown and (top or self._unknown.stack_from >= len(self.stack)):
             return game._knowing(self._unknown.stack_from + len(tiles))
         return game
 
     def _knowing(self, count: int) -> Game:
-        """At a real table, the game in which so many tiles on top of the stack are known."""
+        """At a real table, the game in which so many tiles on top of the stack are known.
+
+        Fewer than none means that a stand-in was dealt.
+        """
         if count < 0:
             raise SetupError(
                 "a tile is drawn from a stack that nobody knows; give it first, with state.arranged([tile])"

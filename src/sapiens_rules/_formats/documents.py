@@ -12,9 +12,9 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import Any, NamedTuple
 
-from .._model.codec import MOST_LEVELS, TOO_DEEP, load_json, parsed
+from .._model.codec import MOST_LEVELS, TOO_DEEP, load_json, parse_json, parsed
 from .._model.errors import FormatError, at, printable, quote
-from .._model.text import MOST_BYTES, document_text, narrowed
+from .._model.text import MOST_BYTES, document_text, narrowed, require_within
 from .._model.words import VERBS
 
 
@@ -37,12 +37,12 @@ def document(data: str | bytes, place: str, most: int = MOST_BYTES) -> Document:
     """JSON or TOML, told apart by its name or its first sign. Only JSON may have `most` bytes."""
     with at(place):
         text = document_text(data, most)
-        # A record in TOML may have any name.
-        if text.lstrip().startswith("{") or (
-            place.lower().endswith(".json") and "sapiens-record" not in text
-        ):
-            return Document(load_json(text, most), place)
-        return _toml(document_text(text), place)
+        # Earlier releases wrote a record as TOML whatever the file's name.
+        is_named_json = place.lower().endswith(".json") and "sapiens-record" not in text
+        if is_named_json or text.lstrip().startswith("{"):
+            return Document(parse_json(text), place)
+        require_within(text, MOST_BYTES)
+        return _toml(text, place)
 
 
 def read_document(path: object, most: int = MOST_BYTES) -> Document:
@@ -100,6 +100,8 @@ def _replace(target: Path, data: bytes) -> None:
 # TOML. What people type between quotes and in comments is their own, and only the rest is made plain.
 
 _DOUBLE, _SINGLE = "\u201c\u201d\u201e\uff02", "\u2018\u2019\uff07"
+# Each match is one quoted text, one comment, or all that lies between those. A quote that is never closed
+# takes what follows it, so that the search stays linear and tomllib reports it.
 _PARTS = rf"""(?x)
     (?P<quoted>"{{3}}(?:[^"\\]++|\\[\s\S]|"(?!""))*+"{{0,5}} | '{{3}}(?:[^']++|'(?!''))*+'{{0,5}}
         | "(?:[^"\\\n]++|\\.)*+"? | '[^'\n]*+'?)
@@ -123,15 +125,18 @@ _ESCAPE = re.compile(rf'\\(?:[\\"]|u[0-9a-fA-F]{{4}}|U[0-9A-F]{{8}}|n(?=(?:{"|".
 def _toml(text: str, place: str) -> Document:
     import tomllib
 
-    parts, keys, comments = list[str](), list[str](), list[str]()
+    parts: list[str] = []  # of the text for tomllib
+    outline: list[str] = []  # the same with a letter for each quoted text, whose dots are in no key
+    comments: list[str] = []
     section, moves_at = "", 0
     for found in re.finditer(_PARTS, text):
         kind = found.lastgroup or ""
         part = found[kind]
         if kind == "bare":
-            part = _FLAG.sub(lambda flag: flag[0].lower(), narrowed(part).replace("\x1a", ""))
-            section = [section, *_SECTION.findall(part.lower())][-1]
-            if section == "play" and _MOVES_FOLLOW.search(part.lower()):
+            part = _made_plain(part)
+            for name in _SECTION.findall(part.lower()):
+                section = name
+            if section == "play" and _MOVES_FOLLOW.search(part.lower()):  # a fact may be named moves too
                 moves_at = found.end()
         elif kind == "comment":
             comments.append(part)
@@ -141,12 +146,21 @@ def _toml(text: str, place: str) -> Document:
         if found.start() == moves_at and part.startswith('"""'):
             part = re.sub("[#\uff03].*", _backslashes_as_typed, part)
         parts.append(part)
-        keys.append(part if kind == "bare" else "x")
-    if _LONG_KEY.search("".join(keys)):
-        raise FormatError(TOO_DEEP)
-    if "".join(keys).count(".") > _MOST_DOTS:
-        raise FormatError(f"its keys have more than {_MOST_DOTS:,} dots; group them under [headers]")
+        outline.append(part if kind == "bare" else "x")
+    _require_short_keys("".join(outline))
     return Document(parsed("TOML", tomllib.loads, "".join(parts)), place, tuple(comments), text, moves_at)
+
+
+def _made_plain(bare: str) -> str:
+    """Without full-width signs, capitals in `true` and `false`, or the mark that ends a file under DOS."""
+    return _FLAG.sub(lambda flag: flag[0].lower(), narrowed(bare).replace("\x1a", ""))
+
+
+def _require_short_keys(outline: str) -> None:
+    if _LONG_KEY.search(outline):
+        raise FormatError(TOO_DEEP)
+    if outline.count(".") > _MOST_DOTS:
+        raise FormatError(f"its keys have more than {_MOST_DOTS:,} dots; group them under [headers]")
 
 
 def _backslashes_as_typed(comment: re.Match[str]) -> str:

@@ -31,6 +31,7 @@ from .._model.errors import (
 )
 from .._model.plain import LARGEST
 from .._model.text import fold, narrowed
+from .documents import Document
 
 T = TypeVar("T")
 
@@ -70,15 +71,20 @@ def rules_table(rules: Assembly) -> dict[str, Any]:
     }
 
 
-def kind_of(value: object) -> str | None:
+def kind_of(file: Document) -> str | None:
     """A key of `LATEST`, or None for a file with no format key."""
-    name = keys_of(value).get("format")
+    with at(file.place):
+        return _kind_in(keys_of(file.value))
+
+
+def _kind_in(keys: Mapping[str, object]) -> str | None:
+    name = keys.get("format")
     return None if name is None else fold(str(name)).removeprefix("sapiens-")
 
 
 def open_envelope(value: object, kind: str, table: type[T]) -> T:
     keys = keys_of(value)
-    if kind_of(value) != kind:
+    if _kind_in(keys) != kind:
         what = f"its format is {quote(keys['format'])}" if "format" in keys else 'it has no "format" key'
         raise FormatError(f'this is not a {kind}: {what}, and a {kind} has "sapiens-{kind}"')
     # The version comes before the other keys, because a newer format may have keys that this one lacks.

@@ -44,7 +44,7 @@ def ending_after_what_waits(table: PositionTable) -> PositionTable:
     return table
 
 
-def are_winners_of_0_2_0(claim: tuple[int, ...] | None, game: Game, forfeit: Forfeit) -> bool:
+def are_winners_of_0_2_0(claim: tuple[int, ...], game: Game, forfeit: Forfeit) -> bool:
     """It let the standings decide after any forfeit."""
     if claim == winners_of(game, forfeit) or claim != best_placed(game, forfeit):
         return False

@@ -129,21 +129,32 @@ class _Reader:
         `p1` is always a seat. Anything else is a name if a player has it, which before a move needs a colon.
         """
         plain, as_seat = text.lower(), _SEAT.match(text)
-        is_verb = as_seat and as_seat[0] in (*self.rules.extras, *self.rules.decisions)
-        if is_move and (is_verb or text[:1].isdigit()):
-            as_seat = None
+        if as_seat and is_move:
+            # Here a bare number counts the move, and a plugin's action may be named like a seat.
+            is_verb = as_seat[0] in self.rules.extras or as_seat[0] in self.rules.decisions
+            if is_verb or text[0].isdigit():
+                as_seat = None
         seat, end = (int(as_seat[1]), as_seat.end()) if as_seat else (None, 0)
-        names = {} if as_seat and text[0] == "p" else self.named
-        for name, named in names.items():
-            if plain.startswith(name) and re.match(r"\s*:" if is_move else r"[\s:]", plain[len(name) :]):
-                if len(name) == end and seat != named and seat in range(self.seats):
-                    raise FormatError(
-                        f"{quote(text[:end])} could be the seat p{seat}, or the player of that name, "
-                        f"who is p{named}; write p{seat} or p{named}, in lower case"
-                    )
-                seat, end = named, len(name)
-                break
-        return seat, plain if seat is None else plain[end:].strip().removeprefix(":").strip()
+        is_surely_a_seat = as_seat and text[0] == "p"
+        if not is_surely_a_seat and (name := self._name_at_start(plain, is_move)):
+            named = self.named[name]
+            if len(name) == end and seat != named and seat in range(self.seats):
+                raise FormatError(
+                    f"{quote(text[:end])} could be the seat p{seat}, or the player of that name, "
+                    f"who is p{named}; write p{seat} or p{named}, in lower case"
+                )
+            seat, end = named, len(name)
+        if seat is None:
+            return None, plain
+        return seat, plain[end:].strip().removeprefix(":").strip()
+
+    def _name_at_start(self, text: str, needs_colon: bool) -> str | None:
+        """The longest, since one name may start with another."""
+        ending = r"\s*:" if needs_colon else r"[\s:]"
+        for name in self.named:
+            if text.startswith(name) and re.match(ending, text[len(name) :]):
+                return name
+        return None
 
     def _claim(self, seat: int, words: list[str]) -> Claim:
         totals, known = {}, ["food", "shelter", "score", *self.rules.counters]

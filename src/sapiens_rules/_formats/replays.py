@@ -42,23 +42,28 @@ class Played(NamedTuple):
     before: Game
     action: Action
     after: Game
-    written: tuple[int, int | None] | None = (
-        None  # in a text, the number and the line of the last written move
-    )
+    # If it was read from a text, the number and the line of the latest move that is written there.
+    written: tuple[int, int | None] | None = None
 
 
 def play_at_table(
     game: Game, action: Action, tiles: Sequence[Tile], may_roll: bool = False
 ) -> tuple[Played, tuple[events.Event, ...]]:
-    """A move at a real table, with some tiles on top of the stack. The caller checks what it drew."""
+    """A move at a real table, with some tiles on top of the stack. The caller checks what it drew.
+
+    With no tiles and `may_roll`, it suits any game.
+    """
     # Any further tiles are those that the move itself puts under the stack.
-    before = with_unknown(arranged(game, tiles[: len(game.stack)], any_box=True) if tiles else game, False)
+    before = arranged(game, tiles[: len(game.stack)], any_box=True) if tiles else game
+    # The move may draw stand-ins, so that the caller can say how many tiles are due.
+    before = with_unknown(before, False)
     with watching() as noted:
         after, emitted = advance_logged(before, action)
     if not may_roll and (clause := dict(noted).get("roll")) is not None:
         raise SetupError(f'"{action}" rolls a die ({clause}), and a record cannot say what a real one showed')
-    unknown = unknown_of(game)
-    return Played(before, action, with_unknown(after, unknown and unknown._replace(stack_from=0))), emitted
+    if unknown := unknown_of(game):  # a record lists every draw, so no tile stays known
+        after = with_unknown(after, unknown._replace(stack_from=0))
+    return Played(before, action, after), emitted
 
 
 def drawn(emitted: Iterable[events.Event]) -> tuple[Tile, ...]:
@@ -74,15 +79,16 @@ def no_such_move(moves: int, place: str) -> SetupError:
 class Replay:
     """A record as far as it is valid."""
 
-    def __init__(self, start: Game, at_table: bool, is_shorthand: bool, may_roll: bool) -> None:
-        self.start, self.at_table, self.is_shorthand, self.may_roll = start, at_table, is_shorthand, may_roll
+    def __init__(self, start: Game, is_shorthand: bool, may_roll: bool) -> None:
+        self.start, self.is_shorthand, self.may_roll = start, is_shorthand, may_roll
+        self.at_table = bool(unknown_of(start))
         self.played: list[Played] = []
         self.comments: dict[int, list[Comment]] = {}  # by the number of moves before them
         self.claims: dict[int, list[Claim]] = {}
         self.forfeit: Forfeit | None = None
         self._number = 0  # of the last move that the record wrote out
+        self._line: int | None = None  # of that move
         self._written_end = 0  # how many moves had been played after that one
-        self._line: int | None = None  # of that one
         self._move_place = self._draws_place = "play"
         self._draws: list[Tile] = []
         self._unproved: list[tuple[Claim, str]] = []
@@ -187,9 +193,8 @@ class Replay:
             except IllegalActionError as error:
                 raise located(error, line.number, self._number, line.written) from None
             except NotationError:
-                with at(
-                    f"move {self._number}" + ("" if line.written == move.text else f", {quote(line.written)}")
-                ):
+                as_written = "" if line.written == move.text else f", {quote(line.written)}"
+                with at(f"move {self._number}{as_written}"):
                     raise
 
     def _play(self, action: Action) -> None:
@@ -270,9 +275,8 @@ class Replay:
             raise self._wrong(self._draws_place, missing if is_mid_turn else problem)
 
     def _wrong(self, place: str, problem: str) -> WrongResultError:
-        return wrong_result(
-            f"{place}, move {self._number}" if self._number else f"{place}, the start", self._number, problem
-        )
+        when = f"move {self._number}" if self._number else "the start"
+        return wrong_result(f"{place}, {when}", self._number, problem)
 
 
 def _draws_after(lines: Sequence[Line], move: int) -> tuple[list[Tile], str]:

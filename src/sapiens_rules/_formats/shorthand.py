@@ -54,60 +54,80 @@ def is_due(game: Game, move: WrittenMove) -> bool:
         return True
     if parts(action)[0] not in {parts(legal)[0] for legal in legal_actions(game)}:
         return False
-    return move.seat in (None, game.seat) and not any(fitting(way.game, move) for way in _ahead(_Way(game)))
+    is_own_move = move.seat in (None, game.seat)
+    return is_own_move and _first_fit(_Reading(game), move) is None
 
 
-class _Way(NamedTuple):
-    """Some moves, each after its seat, and the game that they lead to."""
+class _Reading(NamedTuple):
+    """Some moves, each written in full, and the game that they lead to."""
 
     game: Game
     moves: tuple[str, ...] = ()
 
-    def then(self, action: Action) -> _Way:
-        after = advance(with_unknown(self.game, False), action)
-        return _Way(after, (*self.moves, in_full(self.game, action)))
+    def then(self, action: Action) -> _Reading:
+        after = advance(with_unknown(self.game, False), action)  # looking ahead may draw a stand-in
+        return _Reading(after, (*self.moves, in_full(self.game, action)))
+
+
+class _Outcome(NamedTuple):
+    """What comes of playing some written moves, each where it first fits."""
+
+    played: int  # how many of them could be
+    opening: tuple[str, ...]  # all that was played before the second of them
+    table: object
 
 
 def in_full(game: Game, action: Action) -> str:
-    return f"p{game.seat}: {action}{' all' if action == Skip() and game.waiting else ''}"
+    """A move with its seat, written so that nothing can have been left out before it."""
+    declines_bonuses = action == Skip() and game.waiting
+    return f"p{game.seat}: {'skip all' if declines_bonuses else action}"
 
 
 def two_readings(game: Game, moves: Sequence[WrittenMove]) -> tuple[str, str] | None:
     """Both in full, if the first move fits here and also after left-out ones, with another result."""
+    if moves[0].skips_all:
+        return None
     with suppress(Exception):  # a plugin's error in moves that nobody played must not stop the record
-        here = _Way(game)
-        later = [
-            way for way in islice(_ahead(here, with_routine=True), 1, None) if fitting(way.game, moves[0])
-        ]
-        if moves[0].skips_all or not later:
-            return None
-        count, own, result = _outcome(here, moves)
-        for way in later:
-            played, other, other_result = _outcome(way, moves[:count])
-            if played == count and other_result != result:
-                return "; ".join(own), "; ".join(other)
+        further = islice(_ahead(_Reading(game), with_routine=True), 1, None)
+        later = [reading for reading in further if fitting(reading.game, moves[0])]
+        if later:
+            own = _outcome(_Reading(game), moves)
+            for reading in later:
+                other = _outcome(reading, moves[: own.played])
+                if other.played == own.played and other.table != own.table:
+                    return "; ".join(own.opening), "; ".join(other.opening)
     return None
 
 
-def _ahead(way: _Way, with_routine: bool = False) -> Iterator[_Way]:
-    """A way, and each that goes on from it by moves that may be left out."""
+def _ahead(reading: _Reading, with_routine: bool = False) -> Iterator[_Reading]:
+    """A reading, and each that goes on from it by moves that may be left out."""
     for _ in range(LOOK_AHEAD):
-        yield way
-        bonus = free_bonus(way.game) or (routine_bonus(way.game) if with_routine else None)
-        if bonus is None and Skip() not in legal_actions(way.game):
+        yield reading
+        game = reading.game
+        bonus = free_bonus(game) or (routine_bonus(game) if with_routine else None)
+        if bonus is None and Skip() not in legal_actions(game):
             return
-        way = way.then(bonus or Skip())
+        reading = reading.then(bonus or Skip())
 
 
-def _outcome(way: _Way, moves: Sequence[WrittenMove]) -> tuple[int, tuple[str, ...], object]:
-    """How many of some moves can be played, all that is played before the second, and the table left."""
-    before: list[tuple[str, ...]] = []  # what had been played before each
+def _first_fit(start: _Reading, move: WrittenMove) -> tuple[_Reading, Action] | None:
+    """Where a written move is first legal, from a start or after left-out moves, and what it means there."""
+    for reading in _ahead(start):
+        if action := fitting(reading.game, move):
+            return reading, action
+    return None
+
+
+def _outcome(reading: _Reading, moves: Sequence[WrittenMove]) -> _Outcome:
+    before_each: list[tuple[str, ...]] = []
     for move in moves:
-        if not (found := next(((w, action) for w in _ahead(way) if (action := fitting(w.game, move))), None)):
+        if (found := _first_fit(reading, move)) is None:
             break
-        before.append(found[0].moves)
-        way = found[0].then(found[1])
-    *_, (last, played) = _ahead(way)
+        before, action = found
+        before_each.append(before.moves)
+        reading = before.then(action)
+    *_, end = _ahead(reading)  # two readings can be compared only once each has nothing left out
+    last = end.game
     kept = [kept_by(last, seat) for seat in (None, *range(len(last.players)))]
     table = last.players, last.pool, kept, last.round, last.upcoming, last.skips
-    return len(before), [*before, played][1], table
+    return _Outcome(len(before_each), before_each[1] if len(before_each) > 1 else end.moves, table)

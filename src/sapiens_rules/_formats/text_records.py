@@ -9,7 +9,7 @@ from typing import Any, TypeAlias, TypeVar
 
 from attrs import Factory, frozen
 
-from .._core.game import Game, die_of, unknown_of
+from .._core.game import Game, die_of
 from .._core.turn import advance_logged
 from .._core.visibility import knows_removed
 from .._loading.assembly import Assembly, rules_of
@@ -57,36 +57,47 @@ class Margins:
 
 def write_record(first: Game, played: Sequence[Played], margins: Margins) -> str:
     last = played[-1].after if played else first
-    head = envelope("record", rules_of(first), _version(first, last, margins))
-    rules = head.pop("rules")
-    head |= {key: v for key, v in (("names", margins.names), ("facts", margins.facts)) if v}
-    position = short_snapshot(first)
-    position["players"] = [{**player, "board": player["board"] + "\n"} for player in position["players"]]
-    if margins.at_table:
-        position = {
-            key: value for key, value in position.items() if key not in ("stack", "removed", "unknown")
-        }
-        position["stack_size"] = len(first.stack)
-        if knows_removed(first):
-            position["removed"] = [str(tile) for tile in first.removed]
-    play: dict[str, Any] = {}
+    table = envelope("record", rules_of(first), _version(first, last, margins))
+    rules = table.pop("rules")  # it goes after the names and the facts
+    if margins.names:
+        table["names"] = margins.names
+    if margins.facts:
+        table["facts"] = margins.facts
+    table |= {"rules": rules, "position": _position_table(first, margins.at_table)}
+    result: dict[str, Any] = {}
     if last.is_over or margins.forfeit:
-        play = {"scores": last.scores, "winners": winners_of(last, margins.forfeit)}
+        result = {"scores": last.scores, "winners": winners_of(last, margins.forfeit)}
     heading = "".join(f"#{_with_tabs(comment)}\n" for comment in margins.heading)
-    table = dump_toml({**head, "rules": rules, "position": position}, blocks=True)
-    return require_size(f"{heading}{table}\n{_play_section(play, [*_move_lines(played, margins)])}", "record")
+    play = _play_section(result, [*_move_lines(played, margins)])
+    return require_size(f"{heading}{dump_toml(table, blocks=True)}\n{play}", "record")
+
+
+def _position_table(game: Game, at_table: bool) -> dict[str, Any]:
+    position = short_snapshot(game)
+    for player in position["players"]:
+        player["board"] += "\n"  # so that the closing quotes get a line of their own
+    if at_table:
+        for key in "stack", "removed", "unknown":
+            position.pop(key, None)
+        position["stack_size"] = len(game.stack)
+        if knows_removed(game):
+            position["removed"] = [str(tile) for tile in game.removed]
+    return position
 
 
 def _version(first: Game, last: Game, margins: Margins) -> int:
-    """Version 3 says that no die may be rolled at its table, which an older game may have done."""
-    has_house_rule = not all(plugin.is_shipped for plugin in rules_of(first).plugins)
-    is_new = has_house_rule or (knows_removed(first) and first.removed)
-    if margins.at_table and is_new and die_of(first) == die_of(last):
-        return 3
-    return 2 if margins.at_table or margins.forfeit or margins.facts or any(margins.claims.values()) else 1
+    """The first that can hold the record."""
+    if margins.at_table:
+        # Version 3 forbids a roll, which only a house rule makes. An older game that has one stays as it was.
+        has_house_rule = not all(plugin.is_shipped for plugin in rules_of(first).plugins)
+        has_removed = knows_removed(first) and first.removed
+        has_rolled = die_of(first) != die_of(last)
+        return 3 if (has_house_rule or has_removed) and not has_rolled else 2
+    return 2 if margins.forfeit or margins.facts or any(margins.claims.values()) else 1
 
 
 def _with_tabs(text: str) -> str:
+    """As `printable`, but a tab stays, since TOML allows one in a comment and in a literal string."""
     return "\t".join(map(printable, text.split("\t")))
 
 
@@ -160,15 +171,12 @@ def read_record(
             with at("position"):
                 game = read_position(rules, table.position)
             require_names(table.names, len(game.players))
-            at_table = bool(unknown_of(game))
-            replay = Replay(
-                game, at_table, table.play.shorthand, migrations.may_roll(table.version, table.rules)
-            )
+            replay = Replay(game, table.play.shorthand, migrations.may_roll(table.version, table.rules))
             try:
                 if replay.run(read_lines(rules, file, text, table.names, len(game.players)), stop):
                     _check_result(replay, table.play)
             except (IllegalActionError, WrongResultError) as error:
-                if at_table and (seats := _seats_without_tokens(game)):
+                if replay.at_table and (seats := _seats_without_tokens(game)):
                     add_remark(
                         error, f'the position gives {listed(seats)} no tokens: is "unclaimed" missing?'
                     )
@@ -196,18 +204,16 @@ def _seats_without_tokens(game: Game) -> list[Seat]:
 
 def _check_result(replay: Replay, play: _PlayTable) -> None:
     game, forfeit = replay.game, replay.forfeit
-    winners = None if play.winners is None else tuple(sorted(play.winners))
-    if forfeit and migrations.are_winners_of_0_2_0(winners, game, forfeit):
-        winners = None
-    for key, claim, truth in (
-        ("scores", play.scores, game.scores),
-        ("winners", winners, winners_of(game, forfeit)),
-    ):
-        if claim not in (None, truth):
-            outcome = (
-                f"the moves give {listed(truth)}"
-                if truth or game.is_over or forfeit
-                else "the game is not over"
-            )
+
+    def require(key: str, claim: tuple[int, ...] | None, truth: tuple[int, ...]) -> None:
+        if claim is not None and claim != truth:
+            has_result = truth or game.is_over or forfeit
+            outcome = f"the moves give {listed(truth)}" if has_result else "the game is not over"
             with at(f"play, {key}"):
-                raise WrongResultError(f"it claims {listed(claim or ())}, but {outcome}")
+                raise WrongResultError(f"it claims {listed(claim)}, but {outcome}")
+
+    require("scores", play.scores, game.scores)
+    if play.winners is not None:
+        winners = tuple(sorted(play.winners))
+        if not (forfeit and migrations.are_winners_of_0_2_0(winners, game, forfeit)):
+            require("winners", winners, winners_of(game, forfeit))

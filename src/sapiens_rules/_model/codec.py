@@ -36,7 +36,11 @@ def dump_json(value: object) -> str:
 
 
 def load_json(data: str | bytes, most: int = MOST_BYTES) -> Any:
-    return parsed("JSON", partial(json.loads, object_pairs_hook=_unique), document_text(data, most))
+    return parse_json(document_text(data, most))
+
+
+def parse_json(text: str) -> Any:
+    return parsed("JSON", partial(json.loads, object_pairs_hook=_unique), text)
 
 
 def _unique(pairs: list[tuple[str, Any]]) -> dict[str, Any]:

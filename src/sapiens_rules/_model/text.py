@@ -30,14 +30,18 @@ def document_text(data: str | bytes, most: int = MOST_BYTES) -> str:
     """What a parser may be given: text within the limit, with plain newlines and no Markdown fence."""
     if not isinstance(data, str | bytes | bytearray):
         raise FormatError(f"expected text or bytes, not {type(data).__name__}")
-    if len(data) > most:
-        raise FormatError(f"too large; the limit is {most:,} bytes")
+    require_within(data, most)
     text = data if isinstance(data, str) else decode(data)
     text = text.lstrip("\ufeff").replace("\r\n", "\n").replace("\r", "\n")
     if not text.strip():
         raise FormatError("it is empty")
     fenced = _FENCED.fullmatch(text)
     return fenced[1] + fenced[3] if fenced else text  # each line keeps its number
+
+
+def require_within(data: str | bytes, most: int) -> None:
+    if len(data) > most:
+        raise FormatError(f"too large; the limit is {most:,} bytes")
 
 
 def require_size(text: str, what: str, most: int = MOST_BYTES) -> str:
