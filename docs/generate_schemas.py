@@ -10,8 +10,7 @@ from inspect import get_annotations
 from typing import Any
 
 from sapiens_rules._formats.envelopes import LATEST
-from sapiens_rules._formats.results import FORFEITS
-from sapiens_rules._model.actions import Action
+from sapiens_rules._model.actions import FORFEITS, Action
 from sapiens_rules._model.events import Event
 from sapiens_rules._model.messages import message_types
 from sapiens_rules._model.words import Phase
@@ -59,6 +58,9 @@ _FIELDS = {
     "Holder": {"anyOf": [_COUNT, {"const": "pool"}]},
     "Pile": {"anyOf": [_COUNT, {"enum": ["pool", "stack", "out"]}]},
     "Plain": _ref("Plain"),
+    "Reason": {"enum": list(FORFEITS)},
+    "Phrase": _ref("Phrase"),
+    "tuple[int, ...] | None": {"anyOf": [_list(_COUNT), {"type": "null"}]},
     "Arguments": _list(_ref("Plain")),
     "tuple[int, ...]": _list(_INTEGER),
     "tuple[Cell, ...]": _list(_ref("Cell")),
@@ -115,10 +117,15 @@ def _position(hidden: bool, whole: bool) -> dict[str, Schema]:
     table |= {"moment": _ref("Moment"), "players": _list(_ref("Player"))}
     required = list(table) if whole else ["players"]
     table |= {"upcoming": _list(_COUNT), "skips": _list(_COUNT)} | ({} if whole else {"stack_size": _COUNT})
+    table["forfeits"] = _list(_ref("Forfeit"))
+    table["result"] = _table({"scores": _list(_INTEGER), "winners": _list(_COUNT), "places": _list(_COUNT)})
+    question = {"decision": _pattern(_NAME), "seat": _COUNT, "payload": _ref("Plain")}
+    answer = _table({"seat": _COUNT, "action": _TEXT}, ["seat"])
+    together = {"secret": _FLAG, "also": _list(_COUNT), "answers": _list(answer)}
     if hidden:
         table["unknown"] = _table({"stack_from": _COUNT, "removed": _FLAG})
     return {
-        "Question": _table({"decision": _pattern(_NAME), "seat": _COUNT, "payload": _ref("Plain")}),
+        "Question": _table(question | together, list(question)),
         "Moment": _table(moment, None if whole else ["step"]),
         "Player": _table(player, None if whole else ["board"]),
         "Position": _table(table, required),
@@ -254,6 +261,7 @@ def _types(name: str) -> dict[str, Schema]:
         "unseen": _list(_pattern(_FACE)),
     }
     tagged = {**_table({"seat": _COUNT, "cell": _ref("Cell"), "tile": _ref("Tile")}, []), "maxProperties": 1}
+    value = {"anyOf": [_ref("Plain"), _ref("Phrase")]}
     unknown = {
         "type": {"type": "string", "not": {"enum": list(message_types(Event))}},
         "seat": _INTEGER,
@@ -266,6 +274,9 @@ def _types(name: str) -> dict[str, Schema]:
             "description": "A plugin's value. An empty object stands for None.",
             "anyOf": [{"type": ["boolean", "integer", "string"]}, _list(_ref("Plain")), tagged],
         },
+        "Phrase": _table(
+            {"code": _TEXT, "template": _TEXT, "values": {"type": "object", "additionalProperties": value}}
+        ),
         **_messages(Action, "Action"),
         **_messages(Event, "KnownEvent"),
         "UnknownEvent": {
@@ -279,7 +290,7 @@ def _types(name: str) -> dict[str, Schema]:
         "Phase": {"enum": [phase.value for phase in Phase]},
         "LegalAction": _table({"text": _TEXT, "action": _ref("Action")}),
         "Save": _envelope("save", {}),
-        "View": _envelope("view", view, {"result": _ref("Result")}),
+        "View": _envelope("view", view, {"result": _ref("Result"), "to_act": _list(_COUNT)}),
         **_record(),
         **_description(),
     }

@@ -10,13 +10,11 @@ from . import actions, events  # noqa: F401  (pickles need these)
 from ._api.narrator import Narrator
 from ._api.record import Record
 from ._api.state import Ruleset, State, View
-from ._core.game import Question
 from ._core.player import Player
 from ._core.visibility import Preview
 from ._formats.migrations import restore_old_paths as _restore_old_paths
-from ._formats.results import Forfeit
 from ._loading.options import UnknownOptionError
-from ._model.actions import Action
+from ._model.actions import Action, Forfeit
 from ._model.board import Board, Square, Terrain
 from ._model.cells import Cell, Cells
 from ._model.errors import (
@@ -33,6 +31,7 @@ from ._model.errors import (
 )
 from ._model.events import Event
 from ._model.phrases import Phrase
+from ._model.questions import Question
 from ._model.tiles import Marker, Placement, Seat, Tile
 from ._model.values import from_pickle
 from ._model.words import Phase

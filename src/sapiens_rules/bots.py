@@ -13,6 +13,7 @@ from attrs import frozen
 from ._api.common import game_of
 from ._api.state import State, View
 from ._core.game import Game, legal_actions, placement_count, score_of
+from ._core.seats import as_seat
 from ._core.turn import advance
 from ._model.actions import Action, Place, Skip, UseToken
 from ._model.errors import SetupError, quote
@@ -42,8 +43,8 @@ def _options(view: View, rng: Random) -> tuple[Action, ...]:
     return view.legal_actions()
 
 
-def _sample(view: View, rng: Random) -> State:
-    return view.sample(int(rng.random() * 2**53))
+def _sample(view: View, rng: Random) -> Game:
+    return as_seat(game_of(view.sample(int(rng.random() * 2**53))), view.seat or 0)
 
 
 def random_bot(view: View, rng: Random) -> Action:
@@ -161,7 +162,7 @@ def greedy_bot(view: View, rng: Random) -> Action:
     actions = _options(view, rng)
     if len(actions) == 1:
         return actions[0]
-    judge = _Judge(game := game_of(_sample(view, rng)), view.seat or 0)
+    judge = _Judge(game := _sample(view, rng), view.seat or 0)
     afters = [advance(game, action) for action in actions]
     payoffs = [judge.payoff(after) for after in afters]
     # Declining comes last among equals, since a bonus that pays nothing now may pay later.
@@ -192,7 +193,7 @@ class SearchBot:
         actions = _options(view, rng)
         if len(actions) == 1:
             return actions[0]
-        judge = _Judge(first := game_of(_sample(view, rng)), seat := view.seat or 0)
+        judge = _Judge(first := _sample(view, rng), seat := view.seat or 0)
         ranked = sorted(actions, key=lambda action: (-judge.prospects(advance(first, action)), rng.random()))
         totals = dict.fromkeys(ranked[:16], 0.0)
         share = self.budget / math.ceil(math.log2(len(totals)))
@@ -200,9 +201,9 @@ class SearchBot:
             spent = 0
             while spent < share:
                 # Every candidate meets the same stack and the same luck, which cancels most of the noise.
-                state, luck = _sample(view, rng), rng.random()
+                game, luck = _sample(view, rng), rng.random()
                 for action in totals:
-                    value, cost = self._play_on(state.apply(action), seat, Random(luck))
+                    value, cost = self._play_on(State(advance(game, action)), seat, Random(luck))
                     totals[action] += value
                     spent += cost + 1
             kept = sorted(totals, key=totals.__getitem__, reverse=True)[: (len(totals) + 1) // 2]
@@ -227,7 +228,11 @@ class SearchBot:
             if state.is_over
             else [_standing(game_of(state), s) for s in range(len(state.players))]
         )
-        totals = {team: sum(values[member] for member in team) for team in state.teams}
+        totals = {
+            team: sum(values[member] for member in team)
+            for team in state.teams
+            if {*team} & {*state.active, seat}
+        }
         return totals.pop(_team(game_of(state), seat)) - max(totals.values(), default=0), cost
 
 

@@ -2,6 +2,8 @@
 
 from ._model.events import (
     Abandoned,
+    Announced,
+    Answered,
     Asked,
     BonusEarned,
     BonusLapsed,
@@ -15,6 +17,7 @@ from ._model.events import (
     GameEnding,
     GameStarted,
     Kept,
+    Left,
     Marked,
     Passed,
     PiecePut,
@@ -35,6 +38,8 @@ from ._model.events import (
 
 __all__ = [
     "Abandoned",
+    "Announced",
+    "Answered",
     "Asked",
     "BonusEarned",
     "BonusLapsed",
@@ -48,6 +53,7 @@ __all__ = [
     "GameEnding",
     "GameStarted",
     "Kept",
+    "Left",
     "Marked",
     "Passed",
     "PiecePut",

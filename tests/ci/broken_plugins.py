@@ -6,10 +6,12 @@ from itertools import count
 import attrs
 
 from sapiens_rules import actions, events
+from sapiens_rules._core.audiences import WATCH
 from sapiens_rules.plugin import (
     OUT,
     Bonus,
     Cells,
+    Decision,
     Ending,
     ExtraAction,
     Invariant,
@@ -205,11 +207,28 @@ BROKEN = {
     ),
     "guesses the wrong type": (
         {"state": [GOAL.but(guesses=lambda game: [7])]},
-        "secrets-kept",
+        "samples-can-be-played",
         "a value of the type of its default",
     ),
+    "hides a payload that its decision needs": (
+        {
+            "reactions": [
+                Reaction("toll", events.Taken, lambda game, _: game.ask("toll", 2), text="A toll."),
+                Decision(
+                    "toll", lambda game, n, _: game.gain(food=n), lambda *_: [1], (range(2),), secret=True
+                ),
+            ]
+        },
+        "samples-can-be-played",
+        "points are whole numbers",
+    ),
+    "cannot do without a seat": (
+        after(events.TurnEnded, lambda game, _: game.gain(food=game.opponents[len(game.players) - 2] * 0)),
+        "listed-actions-apply",
+        "IndexError",
+    ),
     "cannot be previewed": (
-        after(events.Taken, lambda game, _: game.gain(food=1 + (type(game.stack) is tuple))),
+        after(events.Taken, lambda game, _: game.gain(food=1 + (WATCH.get() is None))),
         "previews-agree",
         "is previewed as",
     ),

@@ -63,7 +63,10 @@ class Spy:
         for kind in "Placed", "Taken", "TurnEnded", "GameEnding":
             yield Reaction(f"ask-{kind.lower()}", getattr(events, kind), ask)
         choices = self.watched("Decision.choices", lambda game, payload: [0])
-        yield Decision("nod", self.watched("Decision.effect", same), choices, (range(1),))
+        guesses = self.watched("Decision.guesses", lambda game: [""])
+        yield Decision(
+            "nod", self.watched("Decision.effect", same), choices, (range(1),), guesses=guesses, secret=True
+        )
 
     @hookimpl
     def sapiens_actions(self):

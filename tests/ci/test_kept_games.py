@@ -19,7 +19,7 @@ from sapiens_rules.testing import check_ruleset
 from support import examples
 from support import plugin as house
 
-EVENTS = [name for name in events.__all__ if name not in ("Event", "GameEnded")]
+EVENTS = [name for name in events.__all__ if name not in ("Event", "Answered", "GameEnded")]
 
 
 # Each field of a definition whose function gets a game. Those of setup get a draft, and `Touching` a board.
@@ -103,6 +103,7 @@ class Keeper:
             if rng.random() < 0.2:
                 state.view(state.current_player).preview(action)
                 state.view(state.current_player).sample(seed).apply(action)
+                state.view(None).sample(seed)
             state = state.step(action)[0] if rng.random() < 0.5 else state.apply(action)
         assert state.winners
 

@@ -94,6 +94,8 @@ def test_a_game_for_three_has_a_replay_once_it_is_over(client):
     assert client.get(f"{paths[0]}/replay").status_code == 409
     play(client, paths, moves=15)
     client.post(f"{paths[2]}/resign", json={"revision": 15})
+    assert client.get(f"{paths[0]}/replay").status_code == 409
+    client.post(f"{paths[1]}/resign", json={"revision": 16})
     assert "<title>Sapiens: a, &lt;b&gt;, c</title>" in client.get(f"{paths[3]}/replay").text
 
 

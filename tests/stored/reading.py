@@ -15,10 +15,11 @@ from sapiens_rules import Action, Event, Player, Record, Ruleset, State, View
 from sapiens_rules.plugin import About, hookimpl
 
 HERE = Path(__file__).parent
-HOUSE_RULES = {"winter": ("double-tiles",), "summer": ("mountain-tiles",), "autumn": ()}
+HOUSE_RULES = {"winter": ("double-tiles",), "summer": ("mountain-tiles",), "autumn": (), "spring": ()}
 
 OPEN = ("players", "pool", "stack_size", "discarded", "round", "scores", "winners")
-MOMENT = ("turn", "upcoming", "current_player", "phase", "waiting", "question", "legal_actions")
+SEATS = ("to_act", "forfeits", "places")
+MOMENT = ("turn", "upcoming", "current_player", "phase", "waiting", "question", "legal_actions", *SEATS)
 FIELDS = {
     Ruleset: ("plugins", "preset", "options", "scenes"),
     Player: (

@@ -115,6 +115,7 @@ def files_of_0_3_0():
 
 
 def files_of_0_4_0():
+    from reading import house_rules
     from sapiens_rules import Record, Ruleset
 
     table = {"players": [{"board": "P1"}] * 2, "pool": ["camp/hunt"] * 5, "stack_size": 3}
@@ -128,6 +129,20 @@ def files_of_0_4_0():
     yield "save-at-table.json", state.arranged(["picking/camp"]).to_json()
     yield "record-at-table.toml", record.to_text()
     yield "record-at-table.json", record.to_json()
+
+    record = (
+        Record.start(house_rules("spring").new_game(4, 1)).then("wager 1", seat=2).forfeited(1, "time-out")
+    )
+    yield "save-half-answered-spring.json", record.state.to_json()
+    yield "view-half-answered-spring.json", record.view(3).to_json()
+    record = record.then("wager 0", seat=3).then("wager 2", seat=0).forfeited(3).forfeited(0)
+    yield "record-leavers-spring.toml", record.to_text()
+    yield "record-leavers-spring.json", record.to_json()
+    yield "view-leavers-spring.json", record.view(None).to_json()
+    yield (
+        "messages.pickle",
+        pickle.dumps([*record.actions, *(event for move in record.events for event in move)]),
+    )
 
 
 def forfeit(reason, **keywords):

@@ -3,6 +3,7 @@
 import json
 import pickle
 import pickletools
+import re
 import subprocess
 import sys
 import tomllib
@@ -36,8 +37,22 @@ def without_the_module(monkeypatch):
 
 @each(READ)
 def test_a_file_holds_what_its_release_read(path):
-    now = held_by(path)
-    assert {key: now.get(key) for key in READ[path]} == READ[path]
+    now, then = held_by(path), dict(READ[path])
+    for key, forfeit in READ[path].items():
+        if key.endswith("forfeit") and forfeit != "None" and path.parent.name != "0.4.0":
+            with_the_forfeit_in_the_game(key.removesuffix("forfeit"), now, then)
+    assert {key: now.get(key) for key in then} == then
+
+
+def with_the_forfeit_in_the_game(record, now, then):
+    """An earlier release kept a forfeit beside the moves, and its state did not know of the end."""
+    if f"{record}actions" in then:
+        over = {"current_player": "None", "phase": "over", "legal_actions": "()", "waiting": "()"}
+        then |= {f"{record}state.{name}": value for name, value in over.items()}
+        then[f"{record}state.winners"] = then[f"{record}winners"]
+        then.pop(f"{record}undoable", None)
+        for key, last in (f"{record}actions", r", Leave\(.*"), (f"{record}events", r", \(Left\(.*"):
+            now[key] = re.sub(last, ")", now.get(key, ""))
 
 
 @each(HERE.glob("*/*.pickle"))

@@ -94,6 +94,7 @@ def sapiens_setup(options: Options) -> Definitions:
         Setting("components", files(__name__) / "stock.toml", stated_in=("C2", "C3")),
         Setting("teams", ()),
         Setting("hidden_hands", False, stated_in=("S4",)),
+        Setting("plays_on", True, clause="L1", stated_in=("L2", "L3")),
         *_setup.steps(options),
     ]
 

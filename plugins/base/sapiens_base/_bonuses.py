@@ -102,7 +102,7 @@ def bear_spots(game: Game, seat: int) -> Cells:
 
 
 def bear_choices(game: Game) -> dict[int, Cells]:
-    return {seat: bear_spots(game, seat) for seat in range(len(game.players))}
+    return {seat: bear_spots(game, seat) for seat in game.active}
 
 
 def fire(game: Game, seat: int, cell: Cell) -> Game:
@@ -114,8 +114,8 @@ def fire(game: Game, seat: int, cell: Cell) -> Game:
 
 
 def why_not_fire(game: Game, seat: int, cell: Cell) -> str | None:
-    if seat >= len(game.players):
-        return _no_seat(seat)
+    if seat not in game.active:
+        return _no_seat(game, seat)
     if cell in bear_spots(game, seat):
         return None
     player, values = game.players[seat], {"seat": Seat(seat), "cell": cell}
@@ -133,7 +133,9 @@ def why_not_fire(game: Game, seat: int, cell: Cell) -> str | None:
     return Phrase("bear-alone", "a bear on {seat}'s {cell} would touch no living half", **values)
 
 
-def _no_seat(seat: int) -> str:
+def _no_seat(game: Game, seat: int) -> str:
+    if seat < len(game.players):
+        return Phrase("not-in-game", "{seat} is no longer in the game", seat=Seat(seat))
     return Phrase("no-such-seat", "there is no {seat} in this game", seat=Seat(seat))
 
 
@@ -167,8 +169,8 @@ def why_not_water(game: Game, give: Tile, holder: Holder, get: Tile) -> str | No
 def _missing(game: Game, holder: Holder, tile: Tile) -> str | None:
     if holder == POOL:
         return None if tile in game.pool else Phrase("pool-lacks", "the pool has no {tile}", tile=tile)
-    if holder >= len(game.players):
-        return _no_seat(holder)
+    if holder not in game.active:
+        return _no_seat(game, holder)
     if tile in game.tiles(holder):
         return None
     return Phrase("hand-lacks", "{seat} holds no {tile}", seat=Seat(holder), tile=tile)
@@ -176,7 +178,7 @@ def _missing(game: Game, holder: Holder, tile: Tile) -> str | None:
 
 def fight_holders(game: Game) -> list[Holder]:
     if game.options["fight_targets"] == "any-hand":
-        return list(range(len(game.players)))
+        return list(game.active)
     return [POOL, *game.opponents]
 
 

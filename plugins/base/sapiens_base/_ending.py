@@ -19,7 +19,8 @@ def lower_total(game: Game, seat: int) -> int:
 def top_score(game: Game) -> list[int]:
     """E2: the highest score wins, and tied players win together, unless a plugin breaks the tie."""
     standings = game.standings
-    return [seat for seat, standing in enumerate(standings) if standing == max(standings)]
+    best = max(standings[seat] for seat in game.active)  # L4
+    return [seat for seat in game.active if standings[seat] == best]
 
 
 ENDING = (

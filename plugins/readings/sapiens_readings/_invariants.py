@@ -153,6 +153,8 @@ def invariants(options: Options, drops: Memory[int]) -> Iterator[Invariant]:
             any(isinstance(event, events.TurnEnded) for event in move.events)
             or after.questions
             or after.waiting
+            or after.turn not in after.active
+            or after.is_over
         ):
             return
         if after.recall(drops) != count and move.changes.intact(Reaction, "count-drops"):

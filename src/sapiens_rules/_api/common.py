@@ -6,19 +6,20 @@ from collections.abc import Hashable, Iterable, Sequence
 from typing import Any, Self, TypeVar
 
 from .._core.definitions import Memory
-from .._core.game import Game, Question, evolve, value_of
+from .._core.game import Game, evolve, value_of
 from .._core.player import Player, evolve_player
-from .._formats.results import Result
+from .._core.seats import to_act
 from .._loading.assembly import rules_of
-from .._model.actions import Action
+from .._model.actions import Action, Forfeit
 from .._model.cells import Cell
 from .._model.errors import SetupError, quote
 from .._model.messages import Sendable
 from .._model.phrases import Phrase
+from .._model.questions import Question
 from .._model.tiles import Tile
 from .._model.words import Phase
 from .._render.choices import Pick
-from .._render.sentences import prompt_phrase, status_phrase
+from .._render.sentences import prompt_phrase
 from .._render.svg import Painter, spots
 from .._render.text import game_text
 from .._render.voice import Voice
@@ -31,7 +32,6 @@ T = TypeVar("T")
 class StateOrView(Sendable):
     __slots__ = ()
     _game: Game
-    _result: Result | None = None  # only a record's view has one
 
     @property
     def players(self) -> tuple[Player, ...]:
@@ -56,12 +56,32 @@ class StateOrView(Sendable):
     @property
     def is_over(self) -> bool:
         """Whether the game has ended."""
-        return self._game._step.following is None or self._result is not None
+        return self._game._step.following is None
+
+    @property
+    def to_act(self) -> tuple[int, ...]:
+        """The seats that may move now: one, several that answer together, or none when the game is over."""
+        return to_act(self._game)
 
     @property
     def current_player(self) -> int | None:
-        """The seat that must act, or None when the game is over."""
-        return None if self.is_over else self._game.seat
+        """The first of `to_act`, or None when the game is over."""
+        return None if self.is_over else to_act(self._game)[0]
+
+    @property
+    def active(self) -> tuple[int, ...]:
+        """The seats that have not left."""
+        return self._game.active
+
+    @property
+    def forfeits(self) -> tuple[Forfeit, ...]:
+        """The seats that have left, and why, the earliest first."""
+        return self._game.forfeits
+
+    @property
+    def forfeit(self) -> Forfeit | None:
+        """The latest of `forfeits`, or None."""
+        return self.forfeits[-1] if self.forfeits else None
 
     @property
     def turn(self) -> int:
@@ -86,7 +106,7 @@ class StateOrView(Sendable):
     @property
     def phase(self) -> Phase:
         """The kind of decision that the game waits for."""
-        return Phase.OVER if self._result else self._game.phase
+        return self._game.phase
 
     @property
     def waiting(self) -> tuple[str, ...]:
@@ -96,17 +116,22 @@ class StateOrView(Sendable):
     @property
     def question(self) -> Question | None:
         """The decision that a plugin has asked for, if one waits."""
-        return None if self._result else next(iter(self._game.questions), None)
+        return next(iter(self._game.questions), None)
 
     @property
     def scores(self) -> tuple[int, ...]:
         """Each seat's score as things stand."""
-        return (self._result or self._game).scores
+        return self._game.scores
 
     @property
     def winners(self) -> tuple[int, ...]:
         """The seats that won. There are none until the game is over, and under some rules none then."""
-        return (self._result or self._game).winners
+        return self._game.winners
+
+    @property
+    def places(self) -> tuple[int, ...]:
+        """Each seat's final place, from 1, or none until the game is over. Equal seats share a place."""
+        return self._game.places
 
     def recall(self, memory: Memory[T], *, seat: int | None = None) -> T:
         """The value that a plugin keeps in a `memory`, for a `seat` or for the table.
@@ -125,7 +150,7 @@ class StateOrView(Sendable):
 
         It has a `code` and a `clause`, and a `Narrator` says it.
         """
-        return prompt_phrase(rules_of(self._game), self._game, self._result)
+        return prompt_phrase(rules_of(self._game), self._game)
 
     @property
     def key(self) -> Hashable:
@@ -135,8 +160,7 @@ class StateOrView(Sendable):
 
     def to_text(self, narrator: Narrator | None = None) -> str:
         """The table as text, in the words of a `narrator`. `str` gives it in English."""
-        status = status_phrase(self._game, self._result)
-        return game_text(self._game, voice_for(self._game, narrator, ()), status=status)
+        return game_text(self._game, voice_for(self._game, narrator, ()))
 
     def to_svg(
         self,
@@ -162,8 +186,7 @@ class StateOrView(Sendable):
         """
         actor, seat = self._seat_or_none(by), self._seat_or_none(seat)
         lit = spots(self._game, highlight, self._game.seat if actor is None else actor)
-        voice, status = voice_for(self._game, narrator, names), status_phrase(self._game, self._result)
-        painter = Painter(voice, str(prefix), status, max(1, columns))
+        painter = Painter(voice_for(self._game, narrator, names), str(prefix), max(1, columns))
         return painter.svg(self._game, seat, lit, self._buttons() if seat is None else ())
 
     def _buttons(self) -> Sequence[Pick]:

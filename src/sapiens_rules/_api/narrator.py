@@ -5,12 +5,11 @@ from __future__ import annotations
 from collections.abc import Sequence
 from typing import final
 
-from .._formats.results import Forfeit
+from .._model.actions import Forfeit
 from .._model.errors import IllegalActionError, SapiensError, WrongTypeError, quote
-from .._model.events import Event
+from .._model.events import Event, Left, sentence
 from .._model.messages import Sendable
 from .._model.phrases import Phrase, phrased
-from .._model.tiles import Seat
 from .._render.choices import Choice, Pick
 from .._render.rule_text import Rule, for_players
 from .._render.sentences import event_phrase
@@ -77,10 +76,8 @@ class Narrator:
                 thing = prompt
             case Choice() | Pick():
                 thing = thing.label
-            case Forfeit(seat, "resignation"):
-                thing = Phrase("resigns", "{seat} resigns", seat=Seat(seat))
-            case Forfeit(seat):
-                thing = Phrase("times-out", "{seat} runs out of time", seat=Seat(seat))
+            case Forfeit(seat, reason):
+                thing = sentence(Left(seat, reason, ""))
             case Rule():
                 return for_players(self._voice, thing.text)
             case tuple() if any(isinstance(item, Event) for item in thing):  # one move's events

@@ -7,13 +7,12 @@ import os
 from collections.abc import Iterable, Mapping, Sequence
 from itertools import islice
 from os import PathLike
-from types import EllipsisType, MappingProxyType
-from typing import Any, ClassVar, Literal, final
+from types import MappingProxyType
+from typing import Any, ClassVar, final
 
 import attrs
 
 from .._core.game import unknown_of
-from .._core.moves import wrong_seat
 from .._formats import history, pickles
 from .._formats.documents import Document, document, json_document, read_document, reads_back, write_file
 from .._formats.envelopes import STORED, kind_of
@@ -21,13 +20,12 @@ from .._formats.history import Moment, PlayedMove
 from .._formats.notation import read_tile
 from .._formats.positions import MOST_TILES
 from .._formats.record_lines import Comment
-from .._formats.replays import Played, Replay, play_at_table
+from .._formats.replays import Played, Replay, play, play_at_table
 from .._formats.replays import drawn as drawn_in
-from .._formats.results import FORFEITS, Forfeit, Result, result_of
 from .._formats.stored_records import read_stored_record, record_table
 from .._formats.text_records import Fact, Margins, read_record, require_facts, write_record
 from .._loading.assembly import Assembly, rules_of
-from .._model.actions import Action
+from .._model.actions import FORFEITS, Action, Forfeit, Leave, Reason
 from .._model.codec import dump_json
 from .._model.errors import FormatError, NotationError, SetupError, WrongTypeError, quote, unknown
 from .._model.events import Event, points_by_clause
@@ -35,15 +33,14 @@ from .._model.messages import Sendable
 from .._model.phrases import Phrase
 from .._model.plain import MOST_ITEMS
 from .._model.text import MOST_LARGE_BYTES, require_size
-from .._model.tiles import Tile
+from .._model.tiles import Seat, Tile
 from .._model.values import Immutable, from_pickle
 from .._render.page import game_page
-from .._render.sentences import status_phrase
 from .._render.svg import Painter, spots
 from .arguments import checked_names, optional_assembly
 from .common import game_of, voice_for
 from .narrator import Narrator
-from .state import Ruleset, State, View, left_error
+from .state import Mover, Ruleset, State, View, require_no_forfeit
 
 
 @final
@@ -57,26 +54,28 @@ class Record(Immutable, Sendable):
         True
     """
 
-    __slots__ = ("_margins", "_moment", "_state", "_stored_result")
+    __slots__ = ("_margins", "_moment", "_state")
     _moment: Moment
     _margins: Margins
-    _stored_result: Result | None
     _state: State
     _holds_secrets: ClassVar[bool] = True
 
     def __init__(self, states: Sequence[State], actions: Sequence[Action], names: Sequence[str]) -> None:
         games = [game_of(state) for state in states]
-        played = [Played(*move) for move in zip(games, actions, games[1:], strict=False)]
+        played = [
+            play(game, action)._replace(after=after)
+            for game, action, after in zip(games, actions, games[1:], strict=False)
+        ]
         self._fill(history.chain_of(games[0], played), Margins(tuple(names)))
 
-    def _fill(self, moment: Moment, margins: Margins, stored_result: Result | None = None) -> Record:
-        values = margins, moment, State(moment.game), stored_result
+    def _fill(self, moment: Moment, margins: Margins) -> Record:
+        values = margins, moment, State(moment.game)
         for name, value in zip(self.__slots__, values, strict=True):
             object.__setattr__(self, name, value)
         return self
 
     def _with(self, **margins: Any) -> Record:
-        return _record(self._moment, attrs.evolve(self._margins, **margins), self._stored_result)
+        return _record(self._moment, attrs.evolve(self._margins, **margins))
 
     @staticmethod
     def start(state: State, names: Sequence[str] = (), *, at_table: bool = False) -> Record:
@@ -117,8 +116,13 @@ class Record(Immutable, Sendable):
 
     @property
     def actions(self) -> tuple[Action, ...]:
-        """Each move, in order."""
+        """Each move, in order. A forfeit is a `Leave` among them."""
         return tuple(move.action for move in history.moves_until(self._moment))
+
+    @property
+    def seats(self) -> tuple[int, ...]:
+        """The seat that made each move."""
+        return tuple(move.seat for move in history.moves_until(self._moment))
 
     @property
     def events(self) -> tuple[tuple[Event, ...], ...]:
@@ -167,62 +171,59 @@ class Record(Immutable, Sendable):
 
     @property
     def forfeit(self) -> Forfeit | None:
-        """The `seat` that resigned or ran out of time, with that `reason`, or None."""
-        return self._margins.forfeit
+        """The latest `seat` that resigned or ran out of time, with that `reason`, or None."""
+        return self.state.forfeit
+
+    @property
+    def to_act(self) -> tuple[int, ...]:
+        """The seats that may move now."""
+        return self.state.to_act
 
     @property
     def is_over(self) -> bool:
         """Whether the game has ended, by its rules or by a forfeit."""
-        return self.state.is_over or self.forfeit is not None
+        return self.state.is_over
+
+    @property
+    def scores(self) -> tuple[int, ...]:
+        """Each seat's score as things stand. It may count secrets, so show a player its view's."""
+        return self.state.scores
 
     @property
     def winners(self) -> tuple[int, ...]:
-        """The seats that won.
-
-        After a forfeit, the current leaders win, except for the team that left. If that leaves no winner, the
-        best placed of the other seats win, each with its team.
-        """
-        return result.winners if (result := self._result) else ()
+        """The seats that won."""
+        return self.state.winners
 
     @property
-    def _result(self) -> Result | None:
-        return self._stored_result or result_of(game_of(self.state), self.forfeit)
+    def places(self) -> tuple[int, ...]:
+        """Each seat's final place, from 1, or none until the game is over."""
+        return self.state.places
 
     def view(self, seat: int | None) -> View:
-        """What a `seat` may know now, or with None a spectator.
+        """What a `seat` may know now, or with None a spectator."""
+        return self.state.view(seat)
 
-        Unlike `state.view(seat)`, it knows of a forfeit, and it keeps the result of a finished game as that
-        was played.
-        """
-        view, result = self.state.view(seat), self._result
-        return view if result == result_of(game_of(self.state), None) else attrs.evolve(view, result=result)
-
-    def then(
-        self, action: Action | str, drawn: Sequence[Tile | str] = (), *, seat: int | EllipsisType | None = ...
-    ) -> Record:
+    def then(self, action: Action | str, drawn: Sequence[Tile | str] = (), *, seat: Mover = ...) -> Record:
         """The record with one more move.
 
         Args:
             action: The move, or its notation.
             drawn: At a real table, the tiles that the move takes off the stack.
-            seat: Who sends the move. If it is given, a move by any other seat than the one that must act
+            seat: Who sends the move, by default the first of `to_act`. A move by a seat that may not act
                 raises `IllegalActionError`. So does None, which is a spectator.
         """
-        if self.forfeit:
-            raise left_error(self.forfeit)
-        if seat is not ... and self.state.current_player not in (None, self.state._seat_or_none(seat)):
-            raise wrong_seat(game_of(self.state), seat, str(action))
+        require_no_forfeit(game_of(self.state))
         if isinstance(drawn, str) or not isinstance(drawn, Iterable):
             raise WrongTypeError(f"drawn is a list of tiles, not {quote(drawn)}; pass a seat as seat=")
         if (tiles := _drawn_tiles(self.state, drawn)) and not self.at_table:
             raise SetupError("only a record that was started with at_table=True takes drawn=")
         if self._moment.number >= MOST_ITEMS:
             raise SetupError(f"a record holds at most {MOST_ITEMS:,} moves")
-        game, legal = game_of(self.state), self.state.resolve(action)
+        game, legal = self.state._resolved(action, seat)
         if not self.at_table:
-            return self._grown(Played(game, legal, game_of(self.state.apply(legal))))
-        move, emitted = play_at_table(game, legal, tiles)
-        if len(due := drawn_in(emitted)) != len(tiles):
+            return self._grown(play(game, legal))
+        move = play_at_table(game, legal, tiles)
+        if len(due := drawn_in(move.events)) != len(tiles):
             raise SetupError(f'"{action}" draws {len(due)} from the stack, but drawn= lists {len(tiles)}')
         if due != tiles:
             raise SetupError(
@@ -234,19 +235,19 @@ class Record(Immutable, Sendable):
         return _record(PlayedMove(self._moment, self._moment.number + 1, move), self._margins)
 
     def undo(self, moves: int = 1) -> Record:
-        """The record without its last `moves`, and without the comments or the forfeit that follow them.
+        """The record without its last `moves`, and without the comments that follow them.
 
-        With 0, it withdraws only a forfeit. To go back further than `undoable`, a record that was read from
+        To go back further than `undoable`, a record that was read from
         JSON plays its moves again, as `states` does.
         """
         length, margins = self._moment.number, self._margins
         if not isinstance(moves, int) or not 0 <= moves <= length:
             raise SetupError(f"cannot undo {quote(moves)} of the {length} moves in this record")
-        if moves == 0 and not self.forfeit:
+        if moves == 0:
             return self
         comments = {number: notes for number, notes in margins.comments.items() if number <= length - moves}
         claims = {number: notes for number, notes in margins.claims.items() if number <= length - moves}
-        margins = attrs.evolve(margins, comments=comments, claims=claims, forfeit=None)
+        margins = attrs.evolve(margins, comments=comments, claims=claims)
         return _record(history.earlier(self._moment, moves), margins)
 
     def noting(self, comment: str = "", **facts: Fact) -> Record:
@@ -263,18 +264,22 @@ class Record(Immutable, Sendable):
             comments[length] = lines
         return self._with(comments=comments, facts={**self.facts, **facts})
 
-    def forfeited(self, seat: int, reason: Literal["resignation", "time-out"] = "resignation") -> Record:
-        """The record after a `seat` has resigned or run out of time, as the `reason` says.
+    def forfeited(
+        self, seat: int, reason: Reason = "resignation", drawn: Sequence[Tile | str] = ()
+    ) -> Record:
+        """The record after a `seat` has resigned or run out of time, as the `reason` says, at any moment.
 
-        Its states do not change. A further move raises `SetupError`.
+        The others play on, until one seat or team is left. `drawn` is as for `then`.
         """
         if reason not in FORFEITS:
             raise SetupError(unknown("reason", reason, FORFEITS))
         if self.is_over:
             raise SetupError(Phrase("too-late-to-leave", "the game is over, so nobody can leave it"))
-        if (own := self.state.view(seat).seat) is None:
+        if (own := self.state._seat_or_none(seat)) is None:
             raise SetupError(Phrase("spectator-leaves", "a forfeit needs a seat"))
-        return self._with(forfeit=Forfeit(own, reason))
+        if own not in self.state.active:
+            raise SetupError(Phrase("not-in-game", "{seat} is no longer in the game", seat=Seat(own)))
+        return self.then(Leave(own, reason), drawn, seat=own)
 
     def to_text(self) -> str:
         """The record as TOML, for people. It shows the stack, and every secret."""
@@ -306,7 +311,7 @@ class Record(Immutable, Sendable):
             >>> Record.from_json(record.to_json()) == record
             True
         """
-        table = record_table(self._moment, self._margins, self._result)
+        table = record_table(self._moment, self._margins)
         return require_size(dump_json(table), "record", MOST_LARGE_BYTES)
 
     def to_dict(self) -> dict[str, Any]:
@@ -341,7 +346,6 @@ class Record(Immutable, Sendable):
         voice = voice_for(start, narrator, self.names)
         notes = [comments.get(moves, "").splitlines() for moves in range(self._moment.number + 1)]
         notes[0][:0] = [f"{name}: {value}" for name, value in self.facts.items()]
-        notes[-1] += [voice.say(outcome(self))] if self.forfeit else []
         return game_page(voice, start, moves_of(self), notes)
 
     def _repr_svg_(self) -> str:
@@ -349,7 +353,7 @@ class Record(Immutable, Sendable):
 
     def _key(self) -> tuple[Any, ...]:
         ends = (history.comparable(moment.game, self.at_table) for moment in (self._start, self._moment))
-        return *ends, self.actions, self.names, self._result
+        return *ends, self.actions, self.names, self.winners
 
     def __eq__(self, other: object) -> bool:
         return isinstance(other, Record) and self._key() == other._key() and self.events == other.events
@@ -368,8 +372,8 @@ class Record(Immutable, Sendable):
         return from_stored(json_document(text, "pickle", MOST_LARGE_BYTES), pickles.rules_from(recipe))
 
 
-def _record(moment: Moment, margins: Margins, stored_result: Result | None = None) -> Record:
-    return object.__new__(Record)._fill(moment, margins, stored_result)
+def _record(moment: Moment, margins: Margins) -> Record:
+    return object.__new__(Record)._fill(moment, margins)
 
 
 def _require_storable(name: str, value: object) -> None:
@@ -404,15 +408,10 @@ def renamed(record: Record, names: Sequence[str]) -> Record:
     return record._with(names=tuple(names))
 
 
-def outcome(record: Record) -> Phrase:
-    """Where a game stands, or how it ended."""
-    return status_phrase(game_of(record.state), record._result)
-
-
 def last_picture(record: Record, narrator: Narrator | None = None) -> str:
     game, last = game_of(record.state), next(history.backwards(record._moment), None)
     lit = spots(game, [last.action], last.seat) if last else None
-    return Painter(voice_for(game, narrator, record.names), status=outcome(record)).svg(game, None, lit)
+    return Painter(voice_for(game, narrator, record.names)).svg(game, None, lit)
 
 
 def from_replay(replay: Replay, margins: Margins) -> Record:

@@ -5,13 +5,14 @@ from __future__ import annotations
 from collections.abc import Iterable, Mapping, Sequence
 from itertools import chain
 from os import PathLike
-from types import MappingProxyType
-from typing import Any, ClassVar, final
+from types import EllipsisType, MappingProxyType
+from typing import Any, ClassVar, TypeAlias, final
 
 from attrs import frozen
 
-from .._core import visibility
-from .._core.game import Game, legal_actions, value_of
+from .._core import audiences, stand_ins, visibility
+from .._core.game import Game, legal_actions, removed_of, stack_of, value_of
+from .._core.seats import as_seat
 from .._core.setup import seeded
 from .._core.tables import BASE
 from .._core.turn import advance, advance_logged
@@ -19,9 +20,9 @@ from .._core.visibility import Preview, preview
 from .._formats import pickles
 from .._formats.components import dealer_for, read_components
 from .._formats.documents import Document, given_document, json_document
-from .._formats.notation import parse_action, parse_tile, resolve
+from .._formats.notation import parse_action, parse_tile, resolve_for
 from .._formats.positions import PositionTable, position_from
-from .._formats.results import Forfeit, Result
+from .._formats.results import ending_forfeit
 from .._formats.rule_files import Stated, read_rule_file, read_rules
 from .._formats.saves import read_moment, read_save, read_view, save_table, view_table
 from .._formats.snapshots import short_snapshot, snapshot, warn_unless_it_reads_back
@@ -45,6 +46,8 @@ from .._render.rule_text import Rule, rule_in_force
 from .arguments import RulesetBase, optional_assembly
 from .common import StateOrView, voice_for
 from .narrator import Narrator
+
+Mover: TypeAlias = int | EllipsisType | None
 
 
 @final
@@ -242,56 +245,70 @@ class State(StateOrView):
     @property
     def stack(self) -> tuple[Tile, ...]:
         """Top first. No seat may know its order."""
-        return self._game.stack
+        return stack_of(self._game)
 
     @property
     def removed(self) -> tuple[Tile, ...]:
-        """The tiles removed unseen at setup."""
-        return self._game.removed
+        """The tiles that were put away unseen."""
+        return removed_of(self._game)
 
-    def legal_actions(self) -> tuple[Action, ...]:
-        """Every legal action once, in a fixed order. It is empty only when the game is over."""
-        return self._game._legal
+    def legal_actions(self, seat: Mover = ...) -> tuple[Action, ...]:
+        """Every legal action of a `seat`, by default `current_player`, once and in a fixed order.
 
-    def apply(self, action: Action | str) -> State:
+        There are none for a seat that is not among `to_act`.
+        """
+        if seat is ...:
+            return self._game._legal
+        mover = self._seat_or_none(seat)
+        return as_seat(self._game, mover)._legal if mover is not None and mover in self.to_act else ()
+
+    def apply(self, action: Action | str, seat: Mover = ...) -> State:
         """The state after an `action` or its notation. An illegal one raises `IllegalActionError`.
 
         Examples:
             >>> state = Ruleset.load().new_game(seed=1)
             >>> state.apply(state.legal_actions()[0]), state
             (<State of 2 players, round 1, p0 at token>, <State of 2 players, round 1, p0 at place>)
-        """
-        game = self._game
-        for legal in game._legal:
-            if legal is action:  # the usual case, and far quicker than comparing by value
-                break
-        else:
-            legal = resolve(game, action)
-        return State(advance(game, legal))
 
-    def step(self, action: Action | str) -> tuple[State, tuple[Event, ...]]:
-        """Like `apply`, but also return the events that the `action` emits."""
-        game, events = advance_logged(self._game, self.resolve(action))
+        Args:
+            action: One of `legal_actions(seat)`, or the seat's own `Leave`.
+            seat: Who moves, by default `current_player`. None is a spectator, who is refused.
+        """
+        if seat is ...:
+            for legal in self._game._legal:
+                if legal is action:  # the usual case, and far quicker than comparing by value
+                    return State(advance(self._game, legal))
+        return State(advance(*self._resolved(action, seat)))
+
+    def step(self, action: Action | str, seat: Mover = ...) -> tuple[State, tuple[Event, ...]]:
+        """Like `apply`, but also return the events that a `seat`'s `action` emits."""
+        game, events = advance_logged(*self._resolved(action, seat))
         return State(game), events
 
-    def resolve(self, action: Action | str) -> Action:
-        """The one of `legal_actions()` that an `action` in notation means here.
+    def resolve(self, action: Action | str, seat: Mover = ...) -> Action:
+        """The legal action of a `seat` that an `action` in notation means here.
 
         It raises what `apply` would.
         """
-        for legal in self.legal_actions():
+        return self._resolved(action, seat)[1]
+
+    def _resolved(self, action: Action | str, seat: Mover) -> tuple[Game, Action]:
+        game = self._game
+        if seat is not ...:
+            return resolve_for(game, action, self._seat_or_none(seat))
+        for legal in game._legal:
             if legal is action:
-                return legal
-        return resolve(self._game, action)
+                return game, legal
+        return resolve_for(game, action, game.seat)
 
-    def is_legal(self, action: Action | str) -> bool:
-        """Whether `apply` would accept an `action`. Text that is no action raises `NotationError`."""
-        return self.why_illegal(action) is None
+    def is_legal(self, action: Action | str, seat: Mover = ...) -> bool:
+        """Whether `apply` would accept a `seat`'s `action`. Text that is no action raises `NotationError`."""
+        return self.why_illegal(action, seat) is None
 
-    def why_illegal(self, action: Action | str) -> IllegalActionError | None:
-        """The `IllegalActionError` that `apply` would raise for an `action`, or None."""
+    def why_illegal(self, action: Action | str, seat: Mover = ...) -> IllegalActionError | None:
+        """The `IllegalActionError` that `apply` would raise for a `seat`'s `action`, or None."""
         try:
-            self.resolve(action)
+            self.resolve(action, seat)
         except IllegalActionError as error:
             return error.with_traceback(None)
         return None
@@ -308,7 +325,7 @@ class State(StateOrView):
         if isinstance(tiles, str) or not isinstance(tiles, Iterable):
             raise WrongTypeError(f"expected a list of tiles, not {quote(tiles)}")
         rules = rules_of(self._game)
-        return State(visibility.arranged(self._game, [parse_tile(rules, str(tile)) for tile in tiles]))
+        return State(stand_ins.arranged(self._game, [parse_tile(rules, str(tile)) for tile in tiles]))
 
     def to_position(self) -> dict[str, Any]:
         """A mapping that `rules.from_position` turns back into this state."""
@@ -354,7 +371,6 @@ class View(StateOrView):
     _game: Game
     seat: int | None
     """Whose view it is, or None for a spectator's."""
-    _result: Result | None = None
     _most_bytes: ClassVar[int] = MOST_LARGE_BYTES
 
     @property
@@ -365,29 +381,24 @@ class View(StateOrView):
     @property
     def unseen(self) -> tuple[Tile, ...]:
         """The tiles of the stack, of hidden hands and removed at setup, together and sorted."""
-        return tuple(sorted(self._game.stack + self._game.removed, key=str))
-
-    @property
-    def forfeit(self) -> Forfeit | None:
-        """Who has left the game, and why. Only a view from `Record.view` can know of that."""
-        return self._result.forfeit if self._result else None
+        return tuple(sorted(stack_of(self._game) + removed_of(self._game), key=str))
 
     def legal_actions(self) -> tuple[Action, ...]:
-        """This seat's legal actions, which are none while another seat must act."""
+        """This seat's legal actions, which are none unless it is among `to_act`."""
         return legal_actions(self._game) if self._may_act else ()
 
     @property
     def _may_act(self) -> bool:
-        return self.seat == self._game.seat and self._result is None
+        return self.seat == self._game.seat and not self.is_over
 
     def seen(self, events: Iterable[Event]) -> tuple[Event, ...]:
         """This seat's version of some `events`: hidden tiles are face down, and others' secrets left out."""
-        return tuple(visibility.seen(rules_of(self._game), events, self.seat))
+        return tuple(audiences.seen(rules_of(self._game), events, self.seat))
 
     def sample(self, seed: int | None = None) -> State:
         """A whole state that fits this view, with all that is hidden drawn at random from the `seed`.
 
-        It uses only the position. It does not use what earlier moves revealed, and it knows of no forfeit.
+        It uses only the position. It does not use what earlier moves revealed.
         """
         return State(visibility.sample(self._game, self.seat, seeded(seed).random))
 
@@ -412,11 +423,10 @@ class View(StateOrView):
             >>> [type(event).__name__ for event in preview.events], preview.reveals
             (['Placed', 'Gained', 'TokenWon'], False)
         """
-        if self.forfeit:
-            raise left_error(self.forfeit)
+        require_no_forfeit(self._game)
         if self.seat != self._game.seat and not self.is_over:
             raise SetupError(f"only the view of p{self._game.seat}, who must act, can preview a move")
-        return preview(self._game, resolve(self._game, action), self._game.seat)
+        return preview(*resolve_for(self._game, action, self._game.seat), self._game.seat)
 
     def describe(
         self, narrator: Narrator | None = None, *, events: Iterable[Iterable[Event]] = ()
@@ -438,14 +448,14 @@ class View(StateOrView):
             raise WrongTypeError(f"expected a list of events for each move, not {quote(events)}")
         seen = self.seen(chain.from_iterable(moves))
         describer = Describer(self._game, voice_for(self._game, narrator, ()))
-        return describer.description(self.seat, self._result, self.choices(), seen)
+        return describer.description(self.seat, self.choices(), seen)
 
     def _buttons(self) -> Sequence[Pick]:
         return buttons_of(self.choices())
 
     def to_dict(self) -> dict[str, Any]:
         """All that the seat may know, with its legal actions, for a client that cannot run the rules."""
-        return view_table(self._game, self.seat, self._result)
+        return view_table(self._game, self.seat)
 
     @staticmethod
     def from_dict(data: Mapping[str, Any], rules: Ruleset | None = None) -> View:
@@ -458,7 +468,7 @@ class View(StateOrView):
         return View(*read_view(json_document(text, "view", MOST_LARGE_BYTES), optional_assembly(rules)))
 
     def _key(self) -> object:
-        return self.seat, value_of(self._game), self._result
+        return self.seat, value_of(self._game)
 
     def __eq__(self, other: object) -> bool:
         return isinstance(other, View) and self._key() == other._key()
@@ -475,6 +485,7 @@ class View(StateOrView):
         return View(*read_view(Document(table, "pickle"), pickles.rules_from(recipe)))
 
 
-def left_error(forfeit: Forfeit) -> SetupError:
-    text = "{seat} has left the game, so no move can follow"
-    return SetupError(Phrase("has-left", text, seat=Seat(forfeit.seat)))
+def require_no_forfeit(game: Game) -> None:
+    if forfeit := ending_forfeit(game):
+        text = "{seat} has left the game, so no move can follow"
+        raise SetupError(Phrase("has-left", text, seat=Seat(forfeit.seat)))

@@ -15,10 +15,11 @@ from attrs import evolve
 from .._api.arguments import assembly_of
 from .._api.common import game_of
 from .._api.narrator import Narrator, voice_of
-from .._api.record import Record, last_picture, moves_of, outcome
+from .._api.record import Record, last_picture, moves_of
 from .._api.state import State
-from .._core.turn import advance_logged
-from .._core.visibility import is_shown, knows_removed
+from .._core.audiences import is_shown
+from .._core.game import removed_of, stack_of
+from .._core.stand_ins import knows_removed
 from .._formats.components import dealer_for, read_components
 from .._formats.documents import write_file
 from .._formats.positions import tiles_in_sight
@@ -41,6 +42,7 @@ from .._model.events import TileMoved
 from .._model.phrases import Phrase
 from .._model.progress import with_progress
 from .._model.tiles import STACK, Seat, face_down
+from .._render.sentences import status_phrase
 from .._render.text import LEGEND
 from .._render.voice import Voice
 from .flags import add_rule_flags, load_rules
@@ -82,7 +84,7 @@ def show(given: Namespace) -> int:
     if given.output is None:
         voice = voice_of(narrator)
         facts = [printable(f"{name}: {value}") + "\n" for name, value in record.facts.items()]
-        print(f"{''.join(facts)}{voice.say(LEGEND)}\n\n{table_text(record.state, voice, outcome(record))}")
+        print(f"{''.join(facts)}{voice.say(LEGEND)}\n\n{table_text(record.state, voice)}")
         return 0
     writer = _WRITERS.get(Path(given.output).suffix.lower())
     if writer is None:
@@ -142,12 +144,12 @@ def _step(record: Record, action: str) -> tuple[State, tuple[events.Event, ...]]
     """At a real table nobody knows what would be drawn, so those tiles are shown face down."""
     if not record.at_table:
         return record.state.step(action)
-    move, emitted = play_at_table(game_of(record.state), record.state.resolve(action), ())
+    move = play_at_table(game_of(record.state), record.state.resolve(action), ())
     return State(move.after), tuple(
         evolve(event, tile=face_down(event.tile))
         if isinstance(event, events.TileMoved) and event.source == STACK
         else event
-        for event in emitted
+        for event in move.events
     )
 
 
@@ -250,7 +252,9 @@ def _verdict(path: str, given: Namespace) -> tuple[dict[str, Any], list[str]]:
             where = f"{path}, line {line}" if line else path
             where += f", move {move}" if move else ", the start"
             return {"status": "wrong-tiles", "message": f"{where}: {problem}", "move": move, "line": line}, []
-        sound = Phrase("sound", "sound, {moves} moves. {status}", moves=moves, status=outcome(record))
+        sound = Phrase(
+            "sound", "sound, {moves} moves. {status}", moves=moves, status=status_phrase(game_of(state))
+        )
         message = f"{path}: {voice_in(state.rules, given.language).say(sound)}"
         result = {"over": record.is_over, "scores": state.scores, "winners": record.winners}
     except IllegalActionError as error:
@@ -298,10 +302,10 @@ def _box_fault(record: Record, given: Namespace) -> tuple[tuple[int, int | None]
     start = game_of(record.states[0])
     seen = tiles_in_sight(start)
     total = seen.total() + len(start.stack)
-    seen.update(start.removed if knows_removed(start) else ())
-    seen.update(() if record.at_table else start.stack)
+    seen.update(removed_of(start) if knows_removed(start) else ())
+    seen.update(() if record.at_table else stack_of(start))
     for number, move in enumerate([None, *(moves_of(record) if record.at_table else ())]):
-        for event in advance_logged(move.before, move.action)[1] if move else ():
+        for event in move.events if move else ():
             if isinstance(event, TileMoved):
                 seen[event.tile.unmarked] += (event.source == STACK) - (event.target == STACK)
         for tile in seen - box:

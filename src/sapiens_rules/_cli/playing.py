@@ -11,7 +11,7 @@ from pathlib import Path
 from random import Random, SystemRandom
 
 from .._api.arguments import assembly_of
-from .._api.record import Record, contents_for, outcome, renamed
+from .._api.record import Record, contents_for, renamed
 from .._core.turn import MOST_DECISIONS
 from .._model.errors import PluginError, SetupError, listed, printable
 from .._model.phrases import Phrase
@@ -73,7 +73,7 @@ def play(given: Namespace) -> int:
     record, source, own = (_new(given), None, False) if given.resume is None else _resumed(given)
     voice = voice_in(record.state.rules, given.language, record.names)
     if record.is_over:
-        print(table_text(record.state, voice, outcome(record)))
+        print(table_text(record.state, voice))
         return 0
     if (
         given.save is not None

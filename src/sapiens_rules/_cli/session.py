@@ -7,12 +7,12 @@ from collections.abc import Iterator, Sequence
 from random import Random
 
 from .._api.common import game_of
-from .._api.record import Record, moves_of, outcome
-from .._api.state import View
-from .._core.turn import advance_logged
+from .._api.record import Record
+from .._api.state import State, View
+from .._core.visibility import has_secrets
 from .._formats.replays import drawn, play_at_table
 from .._model import events
-from .._model.actions import Action
+from .._model.actions import Action, Leave
 from .._model.errors import SetupError, printable
 from .._model.events import Event
 from .._model.phrases import Phrase, phrased
@@ -24,7 +24,7 @@ from .._render.voice import Voice
 from ..bots import BOTS
 from .game_files import SaveFile
 from .prompt import Command, Prompt, ask_for_tiles, read_words
-from .terminal import narrate, paragraph, table_text, turn_heading, wants_colour
+from .terminal import clear_screen, narrate, paragraph, table_text, turn_heading, wants_colour
 
 
 class Session:
@@ -34,9 +34,11 @@ class Session:
         people = [seat for seat, bot in enumerate(self.bots) if bot is None]
         self.reader = people[0] if len(people) == 1 else None  # whose secrets the log may show
         self.unread: list[list[Event]] = [[] for _ in self.bots]
+        self.shares_a_terminal = len(people) > 1 and _is_typed()
 
     def play(self) -> None:
-        voice, shown = self.voice, None
+        voice = self.voice
+        shown: State | None = None
         roles = (
             Phrase("is-bot", "{player} is a bot") if bot else Phrase("is-person", "{player} is a person")
             for bot in self.bots
@@ -53,16 +55,37 @@ class Session:
                 answer: Action | Command = bot(state.view(seat), rng)
             else:
                 if shown is not state:
+                    if not self._hand_over(seat):
+                        return
                     print("", *screen((shown := state).view(seat), voice, self.unread[seat]), sep="\n")
                 answer = Prompt(state, voice).ask()
+            if answer == "resign":
+                answer = Leave(seat)
             match self._move(answer) if isinstance(answer, Action) else answer:
                 case "quit":
                     return
                 case "undo" if not isinstance(answer, Action):
                     self._undo()
-                case "resign":
-                    self._keep(self.record.forfeited(seat))
-        print(f"\n{table_text(self.record.state, voice, outcome(self.record))}")
+        print(f"\n{table_text(self.record.state, voice)}")
+
+    def _hand_over(self, seat: int) -> bool:
+        """Where people share a terminal, no secret stays on it for the next. False if they quit instead."""
+        state, news, voice = self.record.state, self.unread[seat], self.voice
+        if not self.shares_a_terminal or seat == self.reader:
+            return True
+        is_sealed = state.question is not None and voice.rules.decisions[state.question.decision].together
+        is_told_more = state.view(seat).seen(news) != state.view(None).seen(news)
+        if has_secrets(game_of(state)) or is_sealed or is_told_more or self.reader is not None:
+            clear_screen()
+            waiting = Phrase(
+                "hand-over", "{player}, press Enter to see your table", player=voice.seat_heading(seat)
+            )
+            if read_words(voice.say(waiting)) == ("quit",):
+                return False
+            self.reader = seat
+            print(*narrate(state.view(seat).seen(news), state, voice, with_headings=False), sep="\n")
+            self.unread[seat] = []
+        return True
 
     def _keep(self, record: Record) -> None:
         self.record = record
@@ -73,7 +96,7 @@ class Session:
         record, seat, tiles = self.record, self.record.state.current_player or 0, list[Tile]()
         while record.at_table:
             try:
-                due = len(drawn(play_at_table(game_of(record.state), action, tiles)[1]))
+                due = len(drawn(play_at_table(game_of(record.state), action, tiles).events))
             except SetupError as error:  # it rolls a die
                 if self.bots[seat]:
                     raise
@@ -84,10 +107,11 @@ class Session:
             if isinstance(reply := ask_for_tiles(self.voice, due - len(tiles)), str):
                 return reply
             tiles += reply
-        last = moves_of(after := record.then(action, tiles))[-1]
-        told = advance_logged(last.before, last.action)[1]
-        self._keep(after)
-        self.unread = [[] if other == seat else [*news, *told] for other, news in enumerate(self.unread)]
+        self._keep(after := record.then(action, tiles))
+        told = after.events[-1]
+        self.unread[seat] = []
+        for news in self.unread:
+            news += told
         for line in narrate(after.state.view(self.reader).seen(told), after.state, self.voice):
             print(line, flush=True)
         return None
@@ -104,12 +128,17 @@ class Session:
                     )
                     # Only a person can be asked. A script that is piped in has said what it wants.
                     again = Phrase("undo-again", 'type "undo" again to take it back')
-                    if sys.stdin.isatty() and read_words(say(again)) != ("undo",):
+                    if _is_typed() and read_words(say(again)) != ("undo",):
                         return None
                 print(say(Phrase("took-back", "Took back: {action}", action=str(record.actions[-moves]))))
                 self.unread = [[] for _ in self.bots]
                 return self._keep(record.undo(moves))
         print(say(Phrase("nothing-to-undo", "There is no move to take back.")))
+
+
+def _is_typed() -> bool:
+    """A script that is piped in is never asked to confirm or to wait."""
+    return sys.stdin.isatty()
 
 
 # What a person sees before each decision. What matters most comes last, so that a small terminal keeps it.
@@ -119,11 +148,12 @@ class Session:
 _NEWS = (
     *(events.Placed, events.Abandoned, events.Passed, events.TokenUsed),
     *(events.PiecePut, events.PieceRemoved, events.Marked, events.TileMoved, events.Rolled),
+    *(events.Left, events.Announced),
 )
 
 
 def screen(view: View, voice: Voice, since: Sequence[events.Event]) -> Iterator[str]:
-    """`since` has the events that have come since this seat last acted."""
+    """`since` has the events of this seat's last move and of all later ones."""
     game, colour, me = game_of(view), wants_colour(), view.seat or 0
     for seat in (seat for seat in range(len(view.players)) if seat != me):
         yield from (heading_line(game, voice, seat, colour), *holdings_lines(game, voice, seat, colour))
@@ -135,7 +165,9 @@ def screen(view: View, voice: Voice, since: Sequence[events.Event]) -> Iterator[
     news = [
         e
         for e in view.seen(since)
-        if isinstance(e, _NEWS) and e.seat != me and getattr(e, "source", "") != "stack"
+        if isinstance(e, _NEWS)
+        and (e.seat != me or isinstance(e, events.Announced))
+        and getattr(e, "source", "") != "stack"
     ]
     for seat in dict.fromkeys(event.seat for event in news):
         yield paragraph("; ".join(voice.say(event_phrase(voice.rules, e)) for e in news if e.seat == seat))

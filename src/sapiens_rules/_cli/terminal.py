@@ -9,11 +9,12 @@ import sys
 from argparse import ArgumentParser
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import suppress
+from shutil import get_terminal_size
 
 from .._api.arguments import assembly_of
 from .._api.common import StateOrView, game_of
 from .._api.state import Ruleset
-from .._core.visibility import is_shown
+from .._core.audiences import is_shown
 from .._formats.notation import split
 from .._model import events
 from .._model.errors import printable
@@ -52,7 +53,18 @@ def voice_in(rules: Ruleset, language: str, names: Sequence[str] = ()) -> Voice:
 
 def wants_colour() -> bool:
     """Whether the output is a terminal that shows colour, and whose user has not declined it."""
-    if not sys.stdout.isatty() or os.environ.get("NO_COLOR") or os.environ.get("TERM") == "dumb":
+    return not os.environ.get("NO_COLOR") and _obeys_codes()
+
+
+def clear_screen() -> None:
+    """Also what has scrolled off it, and the lines that were typed. Without codes, it can only scroll."""
+    if readline := sys.modules.get("readline"):
+        readline.clear_history()
+    print("\x1b[H\x1b[2J\x1b[3J" if _obeys_codes() else "\n" * get_terminal_size().lines, end="", flush=True)
+
+
+def _obeys_codes() -> bool:
+    if not sys.stdout.isatty() or os.environ.get("TERM") == "dumb":
         return False
     if sys.platform == "win32":  # a console shows the codes as text unless it agrees to obey them
         kernel, mode = ctypes.windll.kernel32, ctypes.c_ulong()
@@ -64,8 +76,8 @@ def wants_colour() -> bool:
     return True
 
 
-def table_text(shown: StateOrView, voice: Voice, status: Phrase | None = None) -> str:
-    return game_text(game_of(shown), voice, wants_colour(), status)
+def table_text(shown: StateOrView, voice: Voice) -> str:
+    return game_text(game_of(shown), voice, wants_colour())
 
 
 def paragraph(text: str) -> str:
@@ -95,10 +107,12 @@ def event_text(event: events.Event, voice: Voice) -> str:
     return printable(f"{voice.say(event_phrase(voice.rules, event))} ({event.cause})")
 
 
-def narrate(told: Iterable[events.Event], after: StateOrView, voice: Voice) -> Iterator[str]:
+def narrate(
+    told: Iterable[events.Event], after: StateOrView, voice: Voice, with_headings: bool = True
+) -> Iterator[str]:
     """A line for each event of one action, and a heading for a new turn."""
     for event in told:
-        if isinstance(event, events.TurnStarted):
+        if isinstance(event, events.TurnStarted) and with_headings:
             yield turn_heading(after, voice)
         elif is_shown(voice.rules, event) and not isinstance(event, events.ROUTINE):
             yield f"  {event_text(event, voice)}"

@@ -11,7 +11,7 @@ from typing import NoReturn, ParamSpec, TypeVar, cast
 from attrs import frozen
 
 from .._model.errors import PluginError, quote
-from .seals import Peeked, stopped_in
+from .audiences import KNOWS_A_SECRET, Peeked, stopped_in
 
 P = ParamSpec("P")
 T = TypeVar("T")
@@ -56,10 +56,15 @@ class Author:
         return cast(Callable[P, T], guarded)
 
     def guard_effect(self, effect: Callable[..., T], clause: str) -> Callable[..., T]:
-        """The same for an effect, which must return a game, and whose events cite a clause."""
+        """The same for an effect, which must return a game, and whose events cite a clause.
 
-        def guarded(game: T, *rest: object) -> T:
+        A caller that hands it something hidden says so by `secret`.
+        """
+        may_ask = not self.is_base
+
+        def guarded(game: T, *rest: object, secret: bool = False) -> T:
             outer = CAUSE.set(clause)
+            knew = may_ask and KNOWS_A_SECRET.set(secret)
             try:
                 after = effect(game, *rest)
             except Peeked:
@@ -69,6 +74,8 @@ class Author:
                 raise
             finally:
                 CAUSE.reset(outer)
+                if knew:
+                    KNOWS_A_SECRET.reset(knew)
             if type(after) is not type(game):
                 self.fail(
                     f"its effect must return the game, as in `return game.gain(food=1)`, not {quote(after)}"

@@ -312,6 +312,7 @@ class Setting(Definition):
     | `components` | the path of a components file |
     | `teams` | tuples of seats that play together, or a function of the number of players for them |
     | `hidden_hands` | whether only its owner sees a hand |
+    | `plays_on` | whether the others play on when a seat leaves |
 
     Attributes:
         value: As the table says.
@@ -569,7 +570,7 @@ class Reaction(Definition, Generic[E]):
     """An effect that follows every event of one type, its own included.
 
     Attributes:
-        on: A class from `sapiens_rules.events`, other than `GameEnded`.
+        on: A class from `sapiens_rules.events`, other than `Answered` and `GameEnded`.
         effect: `effect(game, event)` returns the game that follows. `game.seat` may differ from `event.seat`.
     """
 
@@ -587,6 +588,12 @@ class Decision(Definition):
         takes: The kind of each value of an answer.
         explain: `explain(game, payload, *choice)` may say why an answer is not legal.
         prompt: What a view says while it waits: a sentence that may use `{seat}`, or `prompt(game, payload)`.
+        together: Whether several seats answer it at once, each unseen by the others. Its effect is then
+            `effect(game, payload, answers)`, where `answers` has each seat's choice, and runs after the last.
+        secret: Whether only those who are asked see the payload. By default they alone do if this plugin has
+            secrets of its own, or if the effect that asks has read or been handed something hidden.
+        guesses: `guesses(game)` gives what a secret payload might be, for other seats' samples. Without it,
+            they have None.
     """
 
     effect: Callable[..., Game]
@@ -594,6 +601,9 @@ class Decision(Definition):
     takes: tuple[Slot, ...]
     explain: Callable[..., str | None] | None = None
     prompt: str | Callable[[Game, Any], str] = ""
+    together: bool = False
+    secret: bool | None = None
+    guesses: Callable[[Game], Sequence[Any]] | None = None
 
 
 @declared
@@ -660,7 +670,8 @@ class Winners(Definition):
     """Who has won a game that is over. There is one, so `Replace` or `Wrap` it.
 
     Attributes:
-        seats: `seats(game)` gives the winners, who may be none.
+        seats: `seats(game)` gives the winners, who may be none. A seat that has left cannot win, so
+            choose among `game.active`.
     """
 
     seats: Callable[[Game], Iterable[int]]

@@ -4,24 +4,28 @@ from __future__ import annotations
 
 from collections.abc import Callable, Collection, Iterable, Mapping
 from types import MappingProxyType
-from typing import TYPE_CHECKING, Any, Literal, NamedTuple, TypeAlias, TypeVar, cast
+from typing import TYPE_CHECKING, Any, Literal, NamedTuple, TypeAlias, TypeVar
 
 from attrs import field, frozen
 
 from .._model import events
-from .._model.actions import Action, Place
+from .._model.actions import Action, Forfeit, Place
 from .._model.board import Board, parse_board
 from .._model.cells import Cell, Cells
 from .._model.errors import PluginError, SetupError, at, listed, quote, unknown
-from .._model.plain import HUGE, LARGEST, Plain, require_plain, suits
-from .._model.tiles import OUT, PLAIN, POOL, STACK, Holder, Marker, Pile, Placement, Tile, without
+from .._model.phrases import Phrase, phrased, placeholders, plain_phrase
+from .._model.plain import HUGE, LARGEST, Plain, as_plain, suits
+from .._model.questions import Ask, Question
+from .._model.tiles import OUT, PLAIN, POOL, STACK, Holder, Marker, Pile, Placement, Seat, Tile, without
 from .._model.words import Phase
+from . import audiences
+from .audiences import EVERYONE, KNOWS_A_SECRET, NOBODY, WATCH, hidden_tiles, note_read, note_use
 from .blame import CAUSE, note
 from .frozen import quick_evolve
 from .halves import HalfKind
 from .placement import Placements, WayRules, first_way, placement_refusal, placements, shape_misfit
-from .player import Player, evolve_player, with_hand
-from .seals import WATCH, peek, unread
+from .player import Player, evolve_player, with_hand, with_hand_audience
+from .results import Result, places_of, winners_of
 
 if TYPE_CHECKING:
     from .definitions import Memory
@@ -34,22 +38,14 @@ Chain: TypeAlias = "tuple[()] | tuple[Chain, Tile]"  # the earlier tiles, which 
 _MASK = 2**64 - 1
 
 
-class Question(NamedTuple):
-    """A decision that waits."""
-
-    decision: str
-    """The name of its `Decision`."""
-    seat: int
-    """The seat that must answer."""
-    payload: Plain
-    """What the asker passed along."""
-
-
 class Unknown(NamedTuple):
     """Which tiles only stand in for those at a real table, which nobody has seen."""
 
     stack_from: int = 0  # those above are known
     removed: bool = True
+
+
+ANY_DRAW = LARGEST  # as `stack_from`, it lets a move draw stand-ins, so that one can see how many are due
 
 
 class Placing(NamedTuple):
@@ -108,12 +104,10 @@ class Game:
     """The round, from 1."""
     pool: tuple[Tile, ...]
     """The tiles that lie face up for everyone."""
-    removed: tuple[Tile, ...]
-    """The tiles that were put away unseen. What is legal must not depend on which they are."""
     waiting: tuple[str, ...] = ()
     """The scenes of the bonuses that wait, in the order in which they were earned."""
-    questions: tuple[Question, ...] = ()
-    """The decisions that wait, the next one first."""
+    forfeits: tuple[Forfeit, ...] = ()
+    """The seats that have left, the earliest first."""
     passed: bool = False
     """Whether the seat passed this turn, and so placed nothing."""
     token_used: bool = False
@@ -122,6 +116,9 @@ class Game:
     _step: Step  # waiting decisions and bonuses come first, and then the turn goes on from here
     _deck: tuple[Tile, ...]  # with `_dealt`, the stack: games share one tuple while it is only dealt from
     _dealt: int = 0
+    _removed: tuple[Tile, ...]
+    _asks: tuple[Ask, ...] = ()
+    _result: Result | Literal[False] = False
     _unknown: Unknown | Literal[False] = False  # not None, which `evolve` cannot set
     _discards: Chain = ()  # in a flat tuple, a record's memory would grow with the square of its length
     _die: tuple[int, int]  # a seed, and the number of rolls so far
@@ -141,8 +138,15 @@ class Game:
         return self.players[self.seat]
 
     @property
+    def active(self) -> tuple[int, ...]:
+        """The seats that have not left."""
+        return self._still_in(range(len(self.players)))
+
+    @property
     def opponents(self) -> list[int]:
-        """The seats other than the acting one."""
+        """The seats that have not left, other than the acting one."""
+        if self.forfeits:
+            return [seat for seat in self.active if seat != self.seat]
         return [*range(self.seat), *range(self.seat + 1, len(self.players))]
 
     @property
@@ -153,12 +157,25 @@ class Game:
     @property
     def stack(self) -> tuple[Tile, ...]:
         """Top first. Its order is secret, so what is legal must not depend on it."""
-        return self._deck[self._dealt :]
+        is_unknown = self._unknown and self._unknown.stack_from != len(self._deck) - self._dealt
+        return hidden_tiles(stack_of(self), NOBODY, is_unknown)
+
+    @property
+    def removed(self) -> tuple[Tile, ...]:
+        """The tiles that were put away unseen. What is legal must not depend on which they are."""
+        return hidden_tiles(self._removed, NOBODY, self._unknown and self._unknown.removed)
+
+    @property
+    def questions(self) -> tuple[Question, ...]:
+        """The decisions that wait, the next one first, once for each seat that is still to answer."""
+        for ask in self._asks:
+            note_read(audiences.of_payload(ask), self)
+        return tuple(Question(ask.decision, seat, ask.payload) for ask in self._asks for seat in ask.seats)
 
     @property
     def phase(self) -> Phase:
         """The kind of decision that the game waits for."""
-        if self.questions:
+        if self._asks:
             return Phase.DECISION
         return Phase.BONUS if self.waiting else self._step.phase
 
@@ -244,6 +261,8 @@ class Game:
     @property
     def scores(self) -> tuple[int, ...]:
         """Each seat's score as things stand."""
+        if self._result:
+            return self._result.scores
         return tuple([score_of(self, seat) for seat in range(len(self.players))])
 
     @property
@@ -257,7 +276,16 @@ class Game:
     @property
     def winners(self) -> tuple[int, ...]:
         """The seats that won, or none until the game is over."""
-        return tuple(sorted(set(self._rules.winners(self)))) if self.is_over else ()
+        if self._result:
+            return self._result.winners
+        return winners_of(self) if self.is_over else ()
+
+    @property
+    def places(self) -> tuple[int, ...]:
+        """Each seat's final place, from 1, or none until the game is over. Equal seats share a place."""
+        if self._result:
+            return self._result.places
+        return places_of(self, self.winners, self.scores) if self.is_over else ()
 
     def score_parts(self, seat: int) -> dict[str, int]:
         """A seat's score, by the name of each `Score`."""
@@ -272,7 +300,7 @@ class Game:
         marker = self._whose(seat), kind
         known("MarkerKind", kind, self._rules.markers)
         left = self._rules.markers[kind]
-        for tiles in (self.pool, *[unread(player.hand) for player in self.players]):
+        for tiles in (self.pool, *[player._hand for player in self.players]):
             for tile in tiles:
                 if tile.marker == marker:
                     left -= 1
@@ -281,8 +309,8 @@ class Game:
     def recall(self, memory: Memory[T], *, seat: int | None = None) -> T:
         """The value that is kept in a `memory`, or its default."""
         key, default = self._slot(memory, seat)
-        if self._rules.memories[key[0]].secret and (watch := WATCH.get()) and watch.viewer != key[1]:
-            peek(self)
+        if self._rules.has_secrets:
+            note_read(audiences.of_memory(self._rules, *key), self)
         return self._kept.get(key, default)  # type: ignore[return-value]
 
     @property
@@ -348,13 +376,13 @@ class Game:
     def keep(self, memory: Memory[T], value: T, *, seat: int | None = None) -> Game:
         """Keep a `value` in a `memory`. It has the type of the memory's default, unless that is None."""
         key, default = self._slot(memory, seat)
-        require_plain(value, f'the value for the Memory "{memory.name}"')
-        if not suits(value, default):
+        kept = as_plain(value, f'the value for the Memory "{memory.name}"')
+        if not suits(kept, default):
             raise PluginError(
                 f'the Memory "{memory.name}" holds {type(default).__name__}, not {quote(value)}'
             )
-        game = evolve(self, kept=with_value(self._kept, key, cast(Plain, value), default))
-        return game._emit(events.Kept, self._whose(seat), memory.name, value, CAUSE.get())
+        game = evolve(self, kept=with_value(self._kept, key, kept, default))
+        return game._emit(events.Kept, self._whose(seat), memory.name, kept, CAUSE.get())
 
     def roll(self, sides: int = 6, *, secret: bool = False) -> tuple[Game, int]:
         """Roll a die: the game that follows, and a number from 1 to `sides`.
@@ -363,22 +391,58 @@ class Game:
         """
         if type(sides) is not int or sides < 1:
             raise PluginError(f"a die has a whole number of sides from 1, not {quote(sides)}")
-        peek(self)
+        (note_read if secret else note_use)(NOBODY, self)
         seed, rolls = self._die
         game, value = evolve(self, die=(seed, rolls + 1)), _below(sides, seed, rolls + 1) + 1
         note("roll", CAUSE.get())
         return game if secret else game._emit(events.Rolled, self.seat, sides, value, CAUSE.get()), value
 
-    def ask(self, decision: str, payload: Plain = None, *, seat: int | None = None) -> Game:
-        """Have a seat answer a `decision`, whose functions get the `payload`, before the turn goes on.
+    def ask(
+        self,
+        decision: str,
+        payload: Plain = None,
+        *,
+        seat: int | None = None,
+        seats: Iterable[int] | None = None,
+    ) -> Game:
+        """Have a seat, or several `seats`, answer a `decision` before the turn goes on.
 
-        With no legal answer it is skipped.
+        Its functions get the `payload`. By default, one that is answered together is put to every active
+        seat. A seat that has left, or has no legal answer, is skipped.
         """
         known("Decision", decision, self._rules.decisions)
-        require_plain(payload, f'the payload for the Decision "{decision}"')
-        question = Question(decision, self._whose(seat), payload)
-        game = evolve(self, questions=(*self.questions, question))
-        return game._emit(events.Asked, question.seat, decision, CAUSE.get())
+        move = self._rules.decisions[decision]
+        payload = as_plain(payload, f'the payload for the Decision "{decision}"')
+        if seats is None:
+            asked = self.active if move.together and seat is None else self._still_in([self._whose(seat)])
+        elif seat is None:
+            asked = self._still_in(self._seats(seats))
+        else:
+            raise PluginError("ask takes seat= or seats=, not both")
+        is_secret = KNOWS_A_SECRET.get() is not False if move.secret is None else move.secret
+        if WATCH.get():  # a preview has come this far only on what its viewer knows
+            is_secret = False
+        groups = [tuple(sorted(asked))] if move.together and asked else [(one,) for one in asked]
+        game = evolve(
+            self, asks=(*self._asks, *[Ask(decision, group, payload, is_secret) for group in groups])
+        )
+        for one in asked:
+            game = game._emit(events.Asked, one, decision, CAUSE.get())
+        return game
+
+    def announce(self, text: str, *, to: Iterable[int] | None = None) -> Game:
+        """Put a sentence in the log, for everyone or only for the seats that it is `to`.
+
+        The `text` may use `{seat}`, or be a `Phrase` whose values are phrases or what a `Memory` can hold.
+        """
+        if not isinstance(text, str):
+            raise PluginError(f"announce takes a sentence or a Phrase, not {quote(text)}")
+        names_seat = "seat" in placeholders(getattr(text, "template", text))
+        phrase: Phrase = phrased(text, CAUSE.get(), **({"seat": Seat(self.seat)} if names_seat else {}))
+        told = EVERYONE if to is None else tuple(sorted(self._seats(to)))
+        return self._emit(
+            events.Announced, self.seat, plain_phrase(phrase, "an announcement"), told, CAUSE.get()
+        )
 
     # Tiles that are not on a board, and their markers.
 
@@ -396,13 +460,16 @@ class Game:
         """Deal `count` tiles from the top of the stack to a `target`, or fewer if the stack runs out.
 
         Reactions follow each tile, or with `at_once` wait until all have arrived.
+        A seat that has left gets none.
         """
         if target == STACK:
             raise PluginError("cannot deal to the stack; deal to the pool, a seat, or out")
+        if self.forfeits and isinstance(target, int) and self._whose(target) not in self.active:
+            return self
         game = self
         for size in (count,) if at_once else (1,) * count:
             if size > 0 and (dealt := game._deck[game._dealt : game._dealt + size]):
-                peek(game)
+                note_use(NOBODY, game)
                 if game._unknown:
                     game = game._knowing(game._unknown.stack_from - len(dealt))
                 if target == POOL:
@@ -415,8 +482,8 @@ class Game:
 
     def shuffle(self) -> Game:
         """Shuffle the stack, with the game's own die."""
-        peek(self)
-        stack, (seed, rolls) = list(self.stack), self._die
+        note_use(NOBODY, self)
+        stack, (seed, rolls) = list(stack_of(self)), self._die
         for last in range(len(stack) - 1, 0, -1):
             other = _below(last + 1, seed, rolls := rolls + 1)
             stack[last], stack[other] = stack[other], stack[last]
@@ -424,7 +491,7 @@ class Game:
 
     def put_away(self, count: int) -> Game:
         """Remove `count` tiles unseen from the top of the stack. A negative count brings the latest back."""
-        tiles, edge = self.removed + self.stack, max(0, len(self.removed) + count)
+        tiles, edge = self._removed + stack_of(self), max(0, len(self._removed) + count)
         return evolve(self, removed=tiles[:edge], deck=tiles[edge:], dealt=0)._knowing(0)._changed("stack")
 
     def mark(self, tile: Tile, holder: Holder, kind: str = PLAIN) -> Game:
@@ -500,7 +567,7 @@ class Game:
         if abandoned:
             player = player._with_tiles(player.tiles, (*player.abandoned, new))
         else:
-            player = player._with_tile(new, player.hand)
+            player = player._with_tile(new, player._hand)
         return game._with(seat, player)._changed("board", seat)
 
     def set_board(self, board: Board | str, *, seat: int | None = None) -> Game:
@@ -628,9 +695,8 @@ class Game:
 
         A seat may come twice. Between rounds, it orders the coming one, in place of the `TurnOrder`.
         """
-        game = evolve(
-            self, upcoming=tuple(map(self._whose, seats)), step=self._step.if_reordered or self._step
-        )
+        upcoming = self._still_in(map(self._whose, seats))
+        game = evolve(self, upcoming=upcoming, step=self._step.if_reordered or self._step)
         return game._changed("order")
 
     def skip_turn(self, *, seat: int | None = None) -> Game:
@@ -678,6 +744,18 @@ class Game:
             f"{problem}, and its piles are POOL, STACK and OUT" if isinstance(seat, str) else problem
         )
 
+    def _seats(self, seats: Iterable[int]) -> Iterable[int]:
+        """Each once, in the order given."""
+        if not isinstance(seats, Iterable):
+            raise PluginError(f"expected a list of seats, not {quote(seats)}")
+        return dict.fromkeys(map(self._whose, seats))
+
+    def _still_in(self, seats: Iterable[int]) -> tuple[int, ...]:
+        if not self.forfeits:
+            return tuple(seats)
+        left = dict(self.forfeits)
+        return tuple([seat for seat in seats if seat not in left])
+
     def _slot(self, memory: Memory[T], seat: int | None) -> tuple[tuple[str, int | None], Plain]:
         found = self._rules.memories.get(getattr(memory, "name", ""))
         if found is None:
@@ -723,13 +801,15 @@ class Game:
 
     def _with_more(self, pile: Pile, tiles: tuple[Tile, ...], top: bool = False) -> Game:
         if pile != STACK and pile != OUT:
-            return self._with_pile(pile, self.tiles(pile) + tiles)
+            held = self.pool if pile == POOL else self.players[self._whose(pile)]._hand
+            return self._with_pile(pile, held + tiles)
         tiles = tuple([tile.unmarked for tile in tiles])
         if pile == OUT:
             return evolve(self, discards=chained(tiles, self._discards))
-        game = self._with_pile(STACK, tiles + self.stack if top else self.stack + tiles)
+        stack = stack_of(self)
+        game = self._with_pile(STACK, tiles + stack if top else stack + tiles)
         # At a real table, tiles that go underneath are known only if all those above them are.
-        if self._unknown and (top or self._unknown.stack_from >= len(self.stack)):
+        if self._unknown and (top or self._unknown.stack_from >= len(stack)):
             return game._knowing(self._unknown.stack_from + len(tiles))
         return game
 
@@ -738,11 +818,13 @@ class Game:
 
         Fewer than none means that a stand-in was dealt.
         """
+        if not self._unknown or self._unknown.stack_from == ANY_DRAW:
+            return self
         if count < 0:
             raise SetupError(
                 "a tile is drawn from a stack that nobody knows; give it first, with state.arranged([tile])"
             )
-        return evolve(self, unknown=self._unknown._replace(stack_from=count)) if self._unknown else self
+        return evolve(self, unknown=self._unknown._replace(stack_from=count))
 
     def _placed(self, place: Place, way: WayRules, cause: str, step: Step, food: bool, bonuses: bool) -> Game:
         """Make a placement that is known to be legal, after which the turn goes on from a `step`."""
@@ -785,7 +867,8 @@ class Game:
     def _reacted(self, event: events.Event) -> Game:
         game = self
         for reaction in () if self._logs == "deferring" else self._rules.reactions.get(type(event), ()):
-            game = reaction.effect(game, event)
+            is_secret = audiences.of_event(self._rules, event) is not EVERYONE
+            game = reaction.effect(game, event, secret=is_secret)  # type: ignore[call-arg]
         return game
 
 
@@ -843,8 +926,11 @@ def _below(limit: int, seed: int, roll: int) -> int:
 
 def under(game: Game, rules: Tables) -> Game:
     """The same moment under other rules, which must have the same steps and things."""
-    players = tuple(p._on_board(p.board, rules.tiles.on(p.board), dict(p.unclaimed)) for p in game.players)
-    return evolve(game, rules=rules, players=players, step=rules.steps[game.step], seat=game.turn)
+    players = []
+    for seat, old in enumerate(game.players):
+        player = old._on_board(old.board, rules.tiles.on(old.board), dict(old.unclaimed))
+        players.append(with_hand_audience(player, audiences.of_pile(rules, seat)))
+    return evolve(game, rules=rules, players=tuple(players), step=rules.steps[game.step], seat=game.turn)
 
 
 def legal_actions(game: Game) -> tuple[Action, ...]:
@@ -865,6 +951,23 @@ def placement_count(game: Game, seat: int) -> int:
     )
 
 
+def stack_of(game: Game) -> tuple[Tile, ...]:
+    """Unlike `game.stack`, which is for rules, this has a real table's stand-ins and notes no read."""
+    return game._deck[game._dealt :]
+
+
+def removed_of(game: Game) -> tuple[Tile, ...]:
+    return game._removed
+
+
+def asks_of(game: Game) -> tuple[Ask, ...]:
+    return game._asks
+
+
+def fixed_result(game: Game) -> Result | Literal[False]:
+    return game._result
+
+
 def die_of(game: Game) -> tuple[int, int]:
     """The seed, and the number of rolls so far."""
     return game._die
@@ -883,7 +986,8 @@ def kept_by(game: Game, seat: int | None) -> dict[str, Plain]:
 def value_of(game: Game) -> tuple[object, ...]:
     """What makes two games equal."""
     return (
-        *(game._rules.identity, game.players, game.pool, game.stack, game.removed, game.discarded),
+        *(game._rules.identity, game.players, game.pool, stack_of(game), game._removed, game.discarded),
         *(game._die, frozenset(game._kept.items()), game.round, game.turn, game.upcoming, game.skips),
-        *(game.step, game.token_used, game.passed, game.waiting, game.questions, game._unknown),
+        *(game.step, game.token_used, game.passed, game.waiting, game._asks, game._unknown),
+        *(game.forfeits, game._result),
     )

@@ -19,6 +19,7 @@ from .._model.phrases import Phrase, phrased
 from .._model.plain import LARGEST
 from .._model.tiles import POOL, Arguments, Seat, Tile, is_name, without
 from .._model.words import Slot, Word, slot_words
+from . import audiences
 from .blame import Author
 from .frozen import quick_evolve
 from .game import Game, evolve, replaced, with_waiting
@@ -127,11 +128,19 @@ class Move(Generic[A]):
 
     def run(self, game: Game, action: A, step: Step) -> Game:
         """The game after a listed action. The turn goes on from `step`, which may be the next one."""
-        return self.follow(evolve(game, step=step), *self._arguments(action))
+        return self.follow(evolve(game, step=step), *self._arguments(action), secret=self._is_secret(game))
 
-    def follow(self, game: Game, *arguments: object) -> Game:
-        """Run the definition's effect."""
-        return self.effect(game, *arguments) if self.effect else game
+    def follow(self, game: Game, *arguments: object, secret: bool = False) -> Game:
+        """Run the definition's effect. `secret` says that its arguments may show something hidden."""
+        if self.effect is None:
+            return game
+        return self.effect(game, *arguments, secret=True) if secret else self.effect(game, *arguments)
+
+    def _is_secret(self, game: Game) -> bool:
+        """Whether a choice may show something hidden, because the choices were made from it."""
+        if not game._rules.has_secrets or self.author.is_base or audiences.WATCH.get():
+            return False
+        return audiences.reads_a_secret(self.actions, game)
 
     def _less(self, items: tuple[T, ...], item: T) -> tuple[T, ...]:
         try:
@@ -178,7 +187,7 @@ class ExtraMove(Move[actions.PluginAction]):
     """An `ExtraAction`."""
 
     def _not_due(self, game: Game, action: actions.PluginAction) -> Refusal | None:
-        if not game.questions and self in (game._rules.bonus_extras if game.waiting else game._step.extras):
+        if not game._asks and self in (game._rules.bonus_extras if game.waiting else game._step.extras):
             return None
         text = '{duty} now, and "{name}" is not offered at this step'
         return Refusal(Phrase("not-at-this-step", text, duty=duty(game), name=self.name), self.clause)
@@ -187,16 +196,38 @@ class ExtraMove(Move[actions.PluginAction]):
 class DecisionMove(Move[actions.PluginAction]):
     """The answer to a `Decision`."""
 
+    def __init__(
+        self, definition: Decision, author: Author, scenes: tuple[str, ...], allowance: Allowance
+    ) -> None:
+        super().__init__(definition, author, scenes, allowance)
+        self.together, self.secret, self.guesses = definition.together, definition.secret, definition.guesses
+
     def _payload(self, game: Game) -> tuple[object, ...]:
-        return (game.questions[0].payload,)
+        audiences.note_read(audiences.of_payload(game._asks[0]), game)
+        return (game._asks[0].payload,)
 
     def run(self, game: Game, action: actions.PluginAction, step: Step) -> Game:
-        answered = evolve(game, questions=game.questions[1:])
-        after = self.follow(answered, *self._payload(game), *self._arguments(action))
+        ask, later = game._asks[0], game._asks[1:]
+        if self.together:
+            sealed = evolve(game, asks=(ask.answered(game.seat, action), *later), seat=game.turn)
+            return sealed._emit(events.Answered, game.seat, self.name, action.choice, self.clause)
+        arguments = *self._payload(game), *self._arguments(action)
+        after = self.follow(
+            evolve(game, asks=later), *arguments, secret=ask.is_secret or self._is_secret(game)
+        )
         return evolve(after, seat=after.turn)
 
+    def conclude(self, game: Game) -> Game:
+        """The game once every seat has answered together, or has been skipped."""
+        after, answers = evolve(game, asks=game._asks[1:], seat=game.turn), {}
+        for seat, action in game._asks[0].answers:
+            audiences.note_use(audiences.of_answer(seat), game)
+            words = tuple(self._arguments(cast(actions.PluginAction, action)))
+            answers[seat] = words[0] if len(words) == 1 else words
+        return self.follow(after, *self._payload(game), answers, secret=True) if answers else after
+
     def _not_due(self, game: Game, action: actions.PluginAction) -> Refusal | None:
-        if game.questions and game.questions[0].decision == self.name:
+        if game._asks and game._asks[0].decision == self.name:
             return None
         text = '{duty} now, and nobody is asked to "{name}"'
         return Refusal(Phrase("not-asked", text, duty=duty(game), name=self.name), self.clause)
@@ -209,13 +240,13 @@ class BonusMove(Move[actions.UseBonus]):
         return actions.UseBonus(self.name, choice)
 
     def run(self, game: Game, action: actions.UseBonus, step: Step) -> Game:
-        usual = game._rules.usual["bonus"]
+        usual, is_secret = game._rules.usual["bonus"], self._is_secret(game)
         game = with_waiting(game, usual._less(game.waiting, self.name))
         game = game._emit(events.BonusUsed, game.turn, self.name, self.clause)
-        return usual.follow(self.follow(game, *self._arguments(action)), self.name)
+        return usual.follow(self.follow(game, *self._arguments(action), secret=is_secret), self.name)
 
     def _not_due(self, game: Game, action: actions.UseBonus) -> Refusal | None:
-        if game.questions or self.name not in game.waiting:
+        if game._asks or self.name not in game.waiting:
             text = "{duty} now, and no {scene} bonus can be resolved"
             return Refusal(Phrase("no-bonus-now", text, duty=duty(game), scene=self.name), self.clause)
         return game._rules.usual["bonus"].refusal(game, actions.UseBonus(self.name))
@@ -237,10 +268,10 @@ class UsualMove(Move[A]):
         return self.kind(*choice)
 
     def _not_due(self, game: Game, action: A) -> Refusal | None:
-        if not game.questions and self.name in (("bonus", "skip") if game.waiting else game._step.offers):
+        if not game._asks and self.name in (("bonus", "skip") if game.waiting else game._step.offers):
             return None
-        if game.questions and self.yields_to_decisions:
-            return Refusal(self._withheld(game), game._rules.decisions[game.questions[0].decision].clause)
+        if game._asks and self.yields_to_decisions:
+            return Refusal(self._withheld(game), game._rules.decisions[game._asks[0].decision].clause)
         return Refusal(self._withheld(game), self._clause_of_its_time(game._rules))
 
     def _clause_of_its_time(self, rules: Tables) -> str:
@@ -329,7 +360,7 @@ class SkipMove(UsualMove[actions.Skip]):
 
     def run(self, game: Game, action: actions.Skip, step: Step) -> Game:
         if game.waiting:
-            return self.follow(lapsed(game, declined=True))
+            return self.follow(lapsed(game, True, self.clause))
         return self.follow(evolve(game, step=game._step.following or step))
 
 
@@ -338,8 +369,8 @@ class TakeMove(UsualMove[actions.Take]):
     yields_to_decisions = True
 
     def run(self, game: Game, action: actions.Take, step: Step) -> Game:
-        tile, player = action.tile, game.me  # the hand may be sealed, so it is added to and not unpacked
-        players = replaced(game.players, game.seat, with_hand(player, player.hand + (tile,)))  # noqa: RUF005
+        tile, player = action.tile, game.me
+        players = replaced(game.players, game.seat, with_hand(player, (*player._hand, tile)))
         game = _after_taking(game, step, self._less(game.pool, tile), players)
         return self.follow(game._emit(events.Taken, game.turn, tile, self.clause), tile)
 
@@ -411,9 +442,9 @@ def unvetoed(game: Game, listed: tuple[Action, ...]) -> tuple[Action, ...]:
     return listed
 
 
-def lapsed(game: Game, declined: bool) -> Game:
+def lapsed(game: Game, declined: bool, clause: str) -> Game:
     """The game with no bonus waiting."""
-    clause, after = game._rules.usual["skip" if declined else "bonus"].clause, with_waiting(game, ())
+    after = with_waiting(game, ())
     for scene in game.waiting:
         after = after._emit(events.BonusLapsed, after.turn, scene, declined, clause)
     return after
@@ -424,17 +455,33 @@ def objection(game: Game, action: Action) -> Refusal | None:
     if game.is_over:
         text = 'the game ended in round {round}, so "{action}" comes too late'
         return Refusal(Phrase("game-over", text, round=game.round, action=action), game._rules.over_clause)
+    if isinstance(action, actions.Leave):
+        return None if action.seat in game.active else _absent(game, action.seat)
     return move_of(game._rules, action).refusal(game, action)
 
 
+def _absent(game: Game, seat: int) -> Refusal:
+    if seat in range(len(game.players)):
+        reason = Phrase("not-in-game", "{seat} is no longer in the game", seat=Seat(seat))
+    else:
+        reason = Phrase("no-such-seat", "there is no {seat} in this game", seat=Seat(seat))
+    return Refusal(reason, game._rules.leaving_clause)
+
+
 def wrong_seat(game: Game, seat: int | None, action: str) -> IllegalActionError:
-    """The refusal of a move by another seat than the one that must act, or with None by a spectator."""
+    """The refusal of a move by a seat that may not act now, or with None by a spectator."""
+    clause = game._rules.first_step.clause
     if seat is None:
         reason = Phrase("spectator-moves", "a spectator cannot move")
+    elif seat not in game.active:
+        reason, clause = _absent(game, seat)
+    elif game._asks and seat in game._asks[0].asked:
+        reason = Phrase("has-answered", "{seat} has already answered", seat=Seat(seat))
+        clause = game._rules.decisions[game._asks[0].decision].clause
     else:
         text = "it is {seat} who must move, and not {other}"
         reason = Phrase("wrong-seat", text, seat=Seat(game.seat), other=Seat(seat))
-    return IllegalActionError(reason, game._rules.first_step.clause, action)
+    return IllegalActionError(reason, clause, action)
 
 
 def illegal(game: Game, action: Action) -> IllegalActionError:
@@ -456,9 +503,9 @@ _DUTIES = {
 def duty(game: Game) -> Phrase:
     """What a game that is not over is waiting for."""
     seat, legal = Seat(game.seat), game._legal
-    if game.questions:
+    if game._asks:
         text = '{seat} must answer with "{decision}"'
-        return Phrase("must-answer", text, seat=seat, decision=game.questions[0].decision)
+        return Phrase("must-answer", text, seat=seat, decision=game._asks[0].decision)
     if game.waiting:
         text = "{seat} must resolve a waiting bonus ({scenes}) or skip"
         return Phrase("must-resolve", text, seat=seat, scenes=game.waiting)

@@ -99,7 +99,7 @@ def placements(game: Game, way: WayRules, tiles: tuple[Tile, ...] | None = None)
     """Every placement of one way, for each of some `tiles` or else of the hand."""
     player, kinds = game.players[game.seat], game._rules.tiles
     layout, board = player._connecting._layout, player.board
-    if not player.hand:
+    if not player._hand:
         return ()
     cells, barred = _restricted(game, layout, way.restrictions, board.cells._bits ^ player.living._bits)
     needed = cells * layout.every if not way.requirements else _required(game, layout, way.requirements[0])

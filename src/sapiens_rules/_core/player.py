@@ -13,11 +13,12 @@ from .._model.board import Board
 from .._model.cells import Cell, Cells, cells_of, require_cell
 from .._model.tiles import Placement, Tile, without
 from .._model.values import from_pickle
+from .audiences import EVERYONE, KNOWS_A_SECRET, WATCH, Audience, hidden_tiles
 from .blame import note
 from .frozen import quick_evolve
 from .halves import Allowance, BoardTables, CellsByHalf, Steps, TileKinds, Touches
 
-__all__ = ["Player", "evolve_player", "make_player", "with_hand"]
+__all__ = ["Player", "evolve_player", "make_player", "with_hand", "with_hand_audience"]
 
 _READING_ORDER = attrgetter("_index")
 _NO_CELLS = Cells()
@@ -32,8 +33,8 @@ class Player:
 
     board: Board
     """What is printed on each cell."""
-    hand: tuple[Tile, ...]
-    """The tiles that the seat may place. In a view, one that is secret is `hidden/hidden`."""
+    _hand: tuple[Tile, ...]
+    _hand_audience: Audience
     food: int
     """The food points, from 0."""
     shelter: int
@@ -65,6 +66,13 @@ class Player:
     _clashing: CellsByHalf = _NO_TABLE
     _other_tokens: CellsByHalf = _NO_TABLE
     _tables: BoardTables
+
+    @property
+    def hand(self) -> tuple[Tile, ...]:
+        """The tiles that the seat may place. In a view, one that is secret is `hidden/hidden`."""
+        if self._hand_audience is None or (KNOWS_A_SECRET.get() is None and WATCH.get() is None):
+            return self._hand
+        return hidden_tiles(self._hand, self._hand_audience)
 
     @property
     def empty(self) -> Cells:
@@ -140,7 +148,7 @@ class Player:
             clashing=nowhere,
         )
         for placed in living:
-            player = player._with_tile(placed, self.hand)
+            player = player._with_tile(placed, self._hand)
         return player
 
     def _on_board(self, board: Board, tables: BoardTables, unclaimed: dict[Cell, str]) -> Player:
@@ -218,6 +226,7 @@ if TYPE_CHECKING:
 else:
     evolve_player = quick_evolve(Player)
 with_hand = quick_evolve(Player, "hand")
+with_hand_audience = quick_evolve(Player, "hand_audience")
 _with_tile = quick_evolve(Player, "hand", "tiles", "living", "occupied", "connecting", "clashing")
 _with_tokens = quick_evolve(Player, "held", "used")
 _with_unclaimed = quick_evolve(Player, "unclaimed", "token_cells", "other_tokens")
@@ -232,6 +241,7 @@ def make_player(
     board: Board,
     *,
     hand: Iterable[Tile],
+    hand_audience: Audience = EVERYONE,
     food: int,
     shelter: int,
     unclaimed: Mapping[Cell, str],
@@ -245,6 +255,7 @@ def make_player(
     player = Player(
         board=board,
         hand=tuple(hand),
+        hand_audience=hand_audience,
         food=food,
         shelter=shelter,
         held=kinds.in_order(held),

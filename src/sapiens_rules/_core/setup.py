@@ -17,6 +17,7 @@ from .._model.errors import PluginError, SetupError, listed, quote
 from .._model.events import Event
 from .._model.plain import LARGEST
 from .._model.tiles import Tile
+from . import audiences
 from .game import Game, known
 from .player import Player, make_player
 from .turn import start_game
@@ -238,6 +239,7 @@ def _player(rules: Tables, draft: Draft, seat: int) -> Player:
         rules.tiles,
         draft.boards[seat],
         hand=draft.hands[seat],
+        hand_audience=audiences.of_pile(rules, seat),
         food=draft.food[seat],
         shelter=draft.shelter[seat],
         unclaimed=draft.unclaimed[seat],

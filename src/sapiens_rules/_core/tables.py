@@ -15,7 +15,7 @@ from .blame import Author
 if TYPE_CHECKING:
     from .game import Game
     from .halves import HalfKind, TileKinds
-    from .moves import Move
+    from .moves import DecisionMove, Move
     from .placement import WayRules
     from .turn import Step
 
@@ -63,7 +63,7 @@ class Tables:
     markers: Mapping[str, int]  # how many of each kind a seat has
     memories: Mapping[str, d.Memory[Any]]
     hidden_hands: bool
-    has_secrets: bool
+    has_secrets: bool  # in hands or memories
 
     # The turn and its actions.
     turn_order: Callable[[Game], tuple[int, ...]]
@@ -74,7 +74,7 @@ class Tables:
     usual: Mapping[str, Move[Any]]  # the core's own eight moves, by their first word
     by_kind: Mapping[type[Action], Move[Any]]  # the same but for `bonus`, by the class of their actions
     bonuses: Mapping[str, Move[Any]]
-    decisions: Mapping[str, Move[Any]]
+    decisions: Mapping[str, DecisionMove]
     extras: Mapping[str, Move[Any]]
     bonus_extras: Sequence[Move[Any]]  # those that are offered while a bonus waits
     tokens: Mapping[str, d.Token]
@@ -87,6 +87,8 @@ class Tables:
     earnings: Sequence[d.Earning]
 
     # The end.
+    plays_on: bool  # when a seat leaves
+    leaving_clause: str
     endings: Sequence[d.Ending]
     over_clause: str
     scores: Mapping[str, d.Score]

@@ -9,14 +9,16 @@ from typing import Any
 from attrs import frozen
 
 from .._model import events
-from .._model.actions import Action, Pass
+from .._model.actions import Action, Leave, Pass
 from .._model.errors import PluginError
 from .._model.tiles import without
 from .._model.words import Phase
+from .audiences import WATCH
 from .frozen import quick_evolve, remember
 from .game import Game, evolve
 from .moves import Move, lapsed, move_of, unvetoed
-from .seals import WATCH
+from .results import FORFEITED
+from .seats import answering, leave, logging_result, screened, with_first_ask, without_leavers
 
 MOST_DECISIONS = 5000  # the tools take a longer game for one that never ends
 NEXT, SCORE, OVER = "next", "score", "over"  # the core's own steps, which follow the last of a plugin's
@@ -52,9 +54,13 @@ class Step:
 
 
 def advance(game: Game, action: Action) -> Game:
-    """The game after one of its legal actions."""
-    move, step = game._rules.by_kind.get(type(action)) or move_of(game._rules, action), game._step
-    if move.name in step.ends_with and not (game.waiting or game.questions):
+    """The game after one of the acting seat's legal actions, or after any seat leaves."""
+    move, step = game._rules.by_kind.get(type(action)), game._step
+    if move is None:
+        if type(action) is Leave:
+            return settle(leave(game, action, game._rules.plays_on))
+        move = move_of(game._rules, action)
+    if move.name in step.ends_with and not (game.waiting or game._asks):
         step = step.following or step
     return settle(move.run(game, action, step))
 
@@ -75,18 +81,19 @@ def listed_as(copy: Game, game: Game) -> Game:
 def settle(game: Game) -> Game:
     """Skip each step with nothing to decide, and list the legal actions of the next decision."""
     for _ in _IDLE_STEPS:
+        if game.forfeits and not game.is_over:
+            game = without_leavers(game)
         step = game._step
-        if step.following is None and (game.questions or game.waiting):  # an effect has ended the game
+        if step.following is None and (game._asks or game.waiting):  # an effect has ended the game
             game = _at_step(game, game._rules.steps[SCORE])
-        elif game.questions:
-            game = evolve(game, seat=game.questions[0].seat)
-            if legal := unvetoed(game, game._rules.decisions[game.questions[0].decision].listed(game)):
-                break
-            game = evolve(game, questions=game.questions[1:], seat=game.turn)
+        elif game._asks:
+            game, is_awaited = _put_question(game)
+            if is_awaited:
+                return game
         elif game.waiting:
             if legal := _bonus_actions(game):
                 break
-            game = lapsed(game, declined=False)
+            game = lapsed(game, False, game._rules.usual["bonus"].clause)
         elif step.following is None:
             legal = ()
             break
@@ -95,7 +102,9 @@ def settle(game: Game) -> Game:
         elif step.offers:
             if game._logs != "no" and _stops_out_of_sight(game):
                 return game
-            if legal := _step_actions(game, step):
+            # The turn of a seat that has left runs its course, but offers nothing.
+            is_there = not game.forfeits or game.turn in game.active
+            if is_there and (legal := _step_actions(game, step)):
                 break
             game = _at_step(game, step.following)
         else:
@@ -114,10 +123,27 @@ def settle(game: Game) -> Game:
     return game
 
 
+def _put_question(game: Game) -> tuple[Game, bool]:
+    """The game as it waits for an answer, or else, with False, one step further on."""
+    move = game._rules.decisions[game._asks[0].decision]
+    if move.together and not game._asks[0].answers:
+        game = screened(game)
+    ask = game._asks[0]
+    if not ask.seats:
+        return move.conclude(game), False
+    if ask.answers and WATCH.get():  # the others have legal answers, which a preview must not list
+        return game, True
+    asked = answering(game, ask.seats[0])
+    if asked._legal:
+        return asked, True
+    return with_first_ask(game, ask.without(asked.seat)), False
+
+
 def _stops_out_of_sight(game: Game) -> bool:
     """Whether a watched move has reached another seat's step that is never skipped, whatever it lists."""
     watch = WATCH.get()
-    return watch is not None and watch.viewer != game.seat and "pass" in game._step.offers
+    is_anothers = watch is not None and watch.viewer != game.seat
+    return is_anothers and "pass" in game._step.offers and game.turn in game.active
 
 
 def _step_actions(game: Game, step: Step) -> tuple[Action, ...]:
@@ -154,7 +180,7 @@ def closing_steps(last_phase: Phase) -> list[Step]:
     Those that run go on to the score, unless they choose another step.
     """
     over = Step(OVER, Phase.OVER, None)
-    score = Step(SCORE, last_phase, over, _log_result)
+    score = Step(SCORE, last_phase, over, logging_result)
     ordered = Step(ROUND_ORDERED, Phase.PLACE, score, _first_turn, is_after_placing=False)
     return [
         Step(NEXT, last_phase, score, _next_turn),
@@ -164,6 +190,7 @@ def closing_steps(last_phase: Phase) -> list[Step]:
         Step(ROUND_STARTED, Phase.PLACE, score, order_round, is_after_placing=False, if_reordered=ordered),
         ordered,
         score,
+        Step(FORFEITED, Phase.OVER, None),
         over,
     ]
 
@@ -206,15 +233,16 @@ def _next_round(game: Game) -> Game:
 def _start_round(game: Game) -> Game:
     """An order that an effect has given stands. Otherwise it is asked for again after any reactions."""
     is_open = not game.upcoming and events.RoundStarted in game._rules.reactions
-    game = _with_upcoming(game, game.upcoming or game._rules.turn_order(game))
+    game = _with_upcoming(game, game.upcoming or game._still_in(game._rules.turn_order(game)))
     step = ROUND_STARTED if is_open else ROUND_ORDERED
-    return _emit_and_go_on(game, step, events.RoundStarted, game.upcoming[0], game.round)
+    first = (game.upcoming or game.active)[0]  # the order may have only seats that have left
+    return _emit_and_go_on(game, step, events.RoundStarted, first, game.round)
 
 
 def order_round(game: Game) -> Game:
     """Ask the turn order, and start the round's first turn."""
     game = _with_upcoming(game, ())
-    return _first_turn(_with_upcoming(game, game._rules.turn_order(game)))
+    return _first_turn(_with_upcoming(game, game._still_in(game._rules.turn_order(game))))
 
 
 def _first_turn(game: Game) -> Game:
@@ -250,13 +278,7 @@ def _missing_turns(game: Game) -> Game:
     return evolve(game, skips=skips, upcoming=seats)
 
 
-def _log_result(game: Game) -> Game:
-    if game._logs == "no":
-        return game
-    return game._logged(events.GameEnded(game.turn, game.scores, game.winners, game._rules.winners_clause))
-
-
 def usual_upcoming(game: Game) -> tuple[int, ...]:
     """The seats that the turn order, asked now, puts after the one whose turn it is."""
     order = game._rules.turn_order(game)
-    return order[order.index(game.turn) + 1 :] if game.turn in order else ()
+    return game._still_in(order[order.index(game.turn) + 1 :]) if game.turn in order else ()

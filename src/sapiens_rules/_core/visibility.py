@@ -1,112 +1,144 @@
-"""What a seat may know of a game, its events and a move, and a fresh guess at the rest."""
+"""What a seat may know of a game or a move, by audiences.py, and a fresh guess at the rest."""
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Sequence
 from contextlib import suppress
 from types import MappingProxyType
-from typing import Any, Literal, NamedTuple, cast
-
-import attrs
+from typing import NamedTuple, TypeAlias, TypeVar
 
 from .._model import events
-from .._model.actions import Action
-from .._model.errors import SetupError, WrongTypeError, listed, quote
-from .._model.plain import LARGEST
-from .._model.tiles import HIDDEN, OUT, POOL, Tile, face_down
-from .game import Game, Unknown, evolve, with_value
+from .._model.actions import Action, Leave
+from .._model.errors import PluginError
+from .._model.plain import LARGEST, as_plain
+from .._model.tiles import HIDDEN, Tile, face_down
+from . import audiences
+from .audiences import WATCH, Peeked, Watch, includes, seen
+from .game import Game, evolve, stack_of, value_of, with_value
 from .moves import move_of, objection
 from .placement import veto
-from .player import with_hand
-from .seals import WATCH, Peeked, SealedQuestion, Watch, sealed
+from .results import FORFEITED, result_of
+from .seats import answering, as_seat, to_act, with_first_ask
 from .tables import Tables
 from .turn import advance, listed_as, settle
 
-_LARGEST_BOX = 500
+T = TypeVar("T")
+Viewer: TypeAlias = int | None  # None is a spectator
+Chance: TypeAlias = Callable[[], float]
+_MOST_DRAWS = 2000  # of a sample; if only one tile of a box would fit, all of them miss once in 10**12 views
 
 
-def conceal(game: Game, viewer: int | None) -> Game:
-    """The same game with nothing in it that a seat, or with None a spectator, may not know.
-
-    The unseen tiles are sorted and split between the stack and the removed tiles by number alone. Those of
-    hidden hands count among the removed.
-    """
-    hidden, rules, removed = game, game._rules, game.removed
-    keeps_secrets = rules.has_secrets and not game.is_over
-    if keeps_secrets:
-        kept = {key: value for key, value in game._kept.items() if _knows(rules, viewer, *key)}
-        questions = tuple(q if q.seat == viewer else q._replace(payload=None) for q in game.questions)
-        hidden = evolve(game, kept=MappingProxyType(kept), questions=questions)
-        for seat, player in enumerate(game.players):
-            if rules.hidden_hands and seat != viewer:
-                removed += tuple(tile.unmarked for tile in player.hand if tile.first != HIDDEN)
-                hidden = hidden._with_pile(seat, tuple(map(face_down, player.hand)))
-    stack, removed = _split(rules, sorted(game.stack + removed, key=rules.tiles.sort_key), len(removed))
-    hidden = evolve(hidden, deck=stack, dealt=0, removed=removed, die=(0, 0), unknown=False)
-    return hidden if keeps_secrets and viewer != game.seat else listed_as(hidden, game)
+def has_secrets(game: Game) -> bool:
+    """Whether one seat may know what another does not. An ending shows it all, unless it is by a forfeit."""
+    if game.is_over and game.step != FORFEITED:
+        return False
+    return game._rules.has_secrets or any(ask.is_secret or ask.answers for ask in game._asks)
 
 
-def as_read(game: Game, viewer: int | None) -> Game:
-    """A view's game from its parts. With secrets, only the seat that is to act can list its actions."""
-    if game._rules.has_secrets and not game.is_over:
-        game = evolve(game, seat=game.questions[0].seat if game.questions else game.turn)
-        if viewer != game.seat:
-            return conceal(game, viewer)
-    return conceal(settle(game), viewer)
+# Each zone of a game that some seat may not see: how it is masked, and how it is redrawn.
 
 
-def view_misfit(game: Game, viewer: int | None) -> str | None:
-    """Why some parts cannot be those of a view."""
-    in_sight = [
-        *game.pool,
-        *(t for s, p in enumerate(game.players) if s == viewer or game.is_over for t in p.hand),
-    ]
-    if game._rules.hidden_hands and any(tile.first == HIDDEN for tile in in_sight):
-        return "a tile that this seat can see is hidden"
-    if face_down_count(game) > len(game.removed):
-        return "it has more hidden tiles than unseen ones"
-    return None
-
-
-def face_down_count(game: Game) -> int:
-    hands = [player.hand for player in game.players] if game._rules.hidden_hands else []
-    return sum(tile.first == HIDDEN for hand in hands for tile in hand)
-
-
-def _knows(rules: Tables, viewer: int | None, memory: str, owner: int | None) -> bool:
-    return not rules.memories[memory].secret or (owner is not None and owner == viewer)
-
-
-def sample(concealed: Game, viewer: int | None, random: Callable[[], float]) -> Game:
-    """A whole game that a concealed one could have come from."""
-    rules, unseen = concealed._rules, sorted(concealed.stack + concealed.removed, key=lambda _: random())
-    stack, removed = _split(rules, unseen, len(concealed.removed) - face_down_count(concealed))
-    stack = tuple(sorted(stack, key=lambda _: random()))
-    game = evolve(concealed, deck=stack, dealt=0, removed=removed, die=(int(random() * LARGEST), 0))
-    if not rules.has_secrets or game.is_over:
-        return listed_as(game, concealed)
+def _mask_hands(game: Game, viewer: Viewer) -> Game:
+    """Their tiles count among the removed ones."""
     for seat, player in enumerate(game.players):
-        if rules.hidden_hands and seat != viewer:
-            drawn = zip(game.stack, player.hand, strict=False)
+        if not includes(audiences.of_pile(game._rules, seat), viewer):
+            tiles = tuple(tile.unmarked for tile in player.hand if tile.first != HIDDEN)
+            game = evolve(
+                game._with_pile(seat, tuple(map(face_down, player.hand))), removed=game._removed + tiles
+            )
+    return game
+
+
+def _redraw_hands(game: Game, viewer: Viewer, random: Chance) -> Game:
+    """From the top of the stack, which has that many tiles to spare."""
+    for seat, player in enumerate(game.players):
+        if not includes(audiences.of_pile(game._rules, seat), viewer):
+            drawn = zip(stack_of(game), player.hand, strict=False)
             game = game._with_pile(seat, tuple(Tile(new.first, new.second, old.marker) for new, old in drawn))
             game = evolve(game, dealt=game._dealt + len(player.hand))
-    try:
-        return settle(_with_guessed_memories(game, viewer, random))
-    except Exception as error:
-        if game.questions and game.questions[0].seat != viewer:
-            error.add_note("with secrets, a sample has None for another seat's payload; use a Memory for it")
-        raise
+    return game
 
 
-def _with_guessed_memories(game: Game, viewer: int | None, random: Callable[[], float]) -> Game:
+def _mask_memories(game: Game, viewer: Viewer) -> Game:
+    kept = {
+        key: value
+        for key, value in game._kept.items()
+        if includes(audiences.of_memory(game._rules, *key), viewer)
+    }
+    return evolve(game, kept=MappingProxyType(kept))
+
+
+def _redraw_memories(game: Game, viewer: Viewer, random: Chance) -> Game:
     for name, memory in game._rules.memories.items():
         for owner in range(len(game.players)) if memory.per_seat else (None,):
-            if memory.guesses and not _knows(game._rules, viewer, name, owner):
+            if memory.guesses and not includes(audiences.of_memory(game._rules, name, owner), viewer):
                 values = memory.guesses(game if owner is None else evolve(game, seat=owner))
-                if values:
-                    value = values[int(random() * len(values))]
-                    game = evolve(game, kept=with_value(game._kept, (name, owner), value, memory.default))
+                value = _any_of(values, random, memory.default)
+                game = evolve(game, kept=with_value(game._kept, (name, owner), value, memory.default))
     return game
+
+
+def _mask_payloads(game: Game, viewer: Viewer) -> Game:
+    asks = [
+        ask if includes(audiences.of_payload(ask), viewer) else ask._replace(payload=None)
+        for ask in game._asks
+    ]
+    return evolve(game, asks=tuple(asks))
+
+
+def _redraw_payloads(game: Game, viewer: Viewer, random: Chance) -> Game:
+    asks = []
+    for ask in game._asks:
+        guesses = game._rules.decisions[ask.decision].guesses
+        if guesses and not includes(audiences.of_payload(ask), viewer):
+            guess = _any_of(guesses(evolve(game, seat=ask.asked[0])), random, None)
+            ask = ask._replace(payload=as_plain(guess, f'a guess for the Decision "{ask.decision}"'))
+        asks.append(ask)
+    return evolve(game, asks=tuple(asks))
+
+
+def _mask_answers(game: Game, viewer: Viewer) -> Game:
+    """Only the first decision that waits can have any."""
+    for seat, _ in game._asks[0].answers if game._asks else ():
+        if not includes(audiences.of_answer(seat), viewer):
+            game = with_first_ask(game, game._asks[0].answered(seat, None))
+    return game
+
+
+def _redraw_answers(game: Game, viewer: Viewer, random: Chance) -> Game:
+    for seat, action in game._asks[0].answers if game._asks else ():
+        if action is None:
+            guess = _any_of(answering(game, seat)._legal, random, None)
+            game = with_first_ask(game, game._asks[0].answered(seat, guess))
+    return game
+
+
+def _mask_unseen(game: Game) -> Game:
+    """The tiles are sorted, and split between the stack and the removed ones by number alone."""
+    unseen = sorted(stack_of(game) + game._removed, key=game._rules.tiles.sort_key)
+    stack, removed = _split(game._rules, unseen, len(game._removed))
+    return evolve(game, deck=stack, dealt=0, removed=removed, die=(0, 0), unknown=False)
+
+
+def _redraw_unseen(game: Game, random: Chance) -> Game:
+    unseen = sorted(stack_of(game) + game._removed, key=lambda _: random())
+    stack, removed = _split(game._rules, unseen, len(game._removed) - face_down_count(game))
+    stack = tuple(sorted(stack, key=lambda _: random()))
+    return evolve(game, deck=stack, dealt=0, removed=removed, die=(int(random() * LARGEST), 0))
+
+
+# The zones that some seats see, in the order of redrawing, since a guess may depend on those before it.
+# The stack, the removed tiles and the die are seen by nobody, and are in every game.
+_SECRET_ZONES = (
+    (_mask_hands, _redraw_hands),
+    (_mask_memories, _redraw_memories),
+    (_mask_payloads, _redraw_payloads),
+    (_mask_answers, _redraw_answers),
+)
+
+
+def _any_of(values: Sequence[T], random: Chance, otherwise: T) -> T:
+    return values[int(random() * len(values))] if values else otherwise
 
 
 def _split(rules: Tables, unseen: list[Tile], removed: int) -> tuple[tuple[Tile, ...], tuple[Tile, ...]]:
@@ -115,93 +147,80 @@ def _split(rules: Tables, unseen: list[Tile], removed: int) -> tuple[tuple[Tile,
     return tiles[removed:], tiles[:removed]
 
 
-def is_shown(rules: Tables, event: events.Event) -> bool:
-    """Whether an event is for players to read, and is not a plugin's bookkeeping."""
-    memory = rules.memories.get(event.memory) if isinstance(event, events.Kept) else None
-    return memory is None or memory.shown
+def face_down_count(game: Game) -> int:
+    hands = [player._hand for player in game.players] if game._rules.hidden_hands else []
+    return sum(tile.first == HIDDEN for hand in hands for tile in hand)
 
 
-def seen(rules: Tables, emitted: Iterable[events.Event], viewer: int | None) -> Iterator[events.Event]:
-    """Events as a seat may know them. Those of another's secret, or of bookkeeping, are left out."""
-
-    def shows(*piles: int | str) -> bool:
-        return not rules.hidden_hands or any(pile in (viewer, POOL, OUT) for pile in piles)
-
-    for event in emitted:
-        match event:
-            case events.Kept(seat, name):
-                memory = rules.memories.get(name)  # one that an upgrade has removed may have been a secret
-                if memory and memory.shown and _knows(rules, viewer, name, seat if memory.per_seat else None):
-                    yield event
-            case events.TileMoved(_, tile, source, target) if not shows(source, target):
-                yield attrs.evolve(event, tile=face_down(tile))
-            case events.Marked(_, tile, holder) | events.Unmarked(_, tile, holder) if not shows(holder):
-                yield attrs.evolve(event, tile=face_down(tile))
-            case events.Event():
-                yield event
-            case _:  # a tuple of events, say, which must not pass with its secrets
-                raise WrongTypeError(f"expected the events of one move, and one of them is {quote(event)}")
+# Views, and samples of them.
 
 
-def arranged(game: Game, tiles: Sequence[Tile], any_box: bool = False) -> Game:
-    """The same game with these unseen tiles on top of the stack. A removed one changes places with another.
-
-    With `any_box`, so does a tile that the game does not have, since a real box may differ from ours. It then
-    leaves alone the removed tiles that are known.
-    """
-    if len(tiles) > (size := len(game._deck) - game._dealt):
-        raise SetupError(f"{len(tiles)} tiles cannot lie on top of a stack of {size}")
-    known = game._knowing(len(tiles))
-    if any_box and size > _LARGEST_BOX:
-        below = game._deck.below if isinstance(game._deck, _Overlaid) else game._deck
-        return listed_as(evolve(known, deck=cast(Any, _Overlaid(tuple(tiles), below, game._dealt))), game)
-    stack, removed = list(game.stack), list(game.removed)
-    missing = 0
-    for tile in tiles:
-        if any_box and tile not in stack and tile not in removed:
-            removed.append(tile)
-        if tile not in stack and tile not in removed:
-            raise SetupError(
-                f"no unseen copy of {tile} is left, only: {listed(sorted({*map(str, stack + removed)}))}"
-            )
-        missing += tile not in stack
-        (stack if tile in stack else removed).remove(tile)
-    from_the_bottom = stack[::-1]
-    for tile in sorted(from_the_bottom, key=game._rules.never_removed.__contains__)[:missing]:
-        stack.remove(tile)
-        removed.append(tile)
-    kept = game.removed if any_box and knows_removed(game) else tuple(removed)
-    return listed_as(evolve(known, deck=(*tiles, *stack), dealt=0, removed=kept), game)
+def conceal(game: Game, viewer: Viewer) -> Game:
+    """The same game with nothing in it that a viewer may not know. One who may move is its acting seat."""
+    may_act = viewer in to_act(game)
+    if viewer is not None and may_act:
+        game = as_seat(game, viewer)
+    if not has_secrets(game):
+        return listed_as(_mask_unseen(game), game)
+    hidden = evolve(game, result=result_of(game)) if game.is_over else game
+    for mask, _ in _SECRET_ZONES:
+        hidden = mask(hidden, viewer)
+    hidden = _mask_unseen(hidden)
+    return listed_as(hidden, game) if may_act else hidden
 
 
-def knows_removed(game: Game) -> bool:
-    return not (game._unknown and game._unknown.removed)
+def as_read(game: Game, viewer: Viewer) -> Game:
+    """A view's game from its parts. With secrets, only the viewer's own actions can be listed."""
+    if game.is_over or not has_secrets(game):
+        return conceal(settle(game), viewer)
+    if viewer is None or viewer not in to_act(game):
+        return conceal(evolve(game, seat=to_act(game)[0]), viewer)
+    return conceal(answering(game, viewer) if game._asks else settle(game), viewer)
 
 
-def with_unknown(game: Game, unknown: Unknown | Literal[False]) -> Game:
-    """With False, the stand-ins count as real tiles, so that one can see what a move would draw."""
-    return listed_as(evolve(game, unknown=unknown), game)
+def view_misfit(game: Game, viewer: Viewer) -> str | None:
+    """Why some parts cannot be those of a view."""
+    in_sight = list(game.pool)
+    for seat, player in enumerate(game.players):
+        if seat == viewer or not has_secrets(game):
+            in_sight += player.hand
+    if game._rules.hidden_hands and any(tile.first == HIDDEN for tile in in_sight):
+        return "a tile that this seat can see is hidden"
+    if face_down_count(game) > len(game._removed):
+        return "it has more hidden tiles than unseen ones"
+    return None
 
 
-@attrs.frozen
-class _Overlaid:
-    """Stands for a deck whose next tiles are replaced by others.
+def sample(concealed: Game, viewer: Viewer, random: Chance) -> Game:
+    """A whole game that a concealed one could have come from."""
+    if not has_secrets(concealed):
+        game = listed_as(_redraw_unseen(concealed, random), concealed)
+        return as_seat(game, to_act(game)[0]) if game._asks else game
+    for _ in range(_MOST_DRAWS):
+        try:
+            if fitting := _guess(concealed, viewer, random):
+                return fitting
+        except Exception as error:
+            if any(not includes(audiences.of_payload(ask), viewer) for ask in concealed._asks):
+                error.add_note(
+                    "a sample has None for a secret payload; give its Decision guesses, or secret=False"
+                )
+            raise
+    raise PluginError(
+        "no guess at the secrets leaves a move to the seats that the game waits for; "
+        "give each secret Memory and Decision guesses, with every value that it may have"
+    )
 
-    A stack that no box could fill is all stand-ins, so it does not matter which of them a draw uses up. A
-    copy of it for each draw would make a record's cost grow with the square of its length.
-    """
 
-    top: tuple[Tile, ...]
-    below: tuple[Tile, ...]
-    dealt: int
-
-    def __len__(self) -> int:
-        return len(self.below)
-
-    def __getitem__(self, part: slice) -> tuple[Tile, ...]:
-        start, stop, _ = part.indices(len(self.below))
-        top = self.top[start - self.dealt : max(0, stop - self.dealt)]
-        return top + self.below[start + len(top) : stop]
+def _guess(concealed: Game, viewer: Viewer, random: Chance) -> Game | None:
+    """None if, with these secrets, a seat that the game waits for would have had nothing to decide."""
+    game = _redraw_unseen(concealed, random)
+    for _, redraw in _SECRET_ZONES:
+        game = redraw(game, viewer, random)
+    if game._asks and not all(answering(game, seat)._legal for seat in game._asks[0].asked):
+        return None
+    settled = settle(evolve(game, seat=game.turn))
+    return settled if value_of(settled) == value_of(game) else None
 
 
 # What a move would do as far as its player may know, and whether anyone learns something by it.
@@ -217,12 +236,15 @@ class Preview(NamedTuple):
 
 
 def preview(game: Game, action: Action, viewer: int) -> Preview:
-    """A legal action as a seat would see it. No part of the game that is hidden from that seat is read."""
+    """A legal action as a seat would see it. It stops at the first read of what is hidden from that seat."""
     rules, watch, after = game._rules, Watch(viewer), None
-    start, token = _sealed_from(game, viewer), WATCH.set(watch)
+    start = evolve(game, removed=game._removed[face_down_count(game) :], logs="yes")
+    if start._asks and start._asks[0].payload is None:  # the mover sees this one, so None is all that it is
+        start = with_first_ask(start, start._asks[0]._replace(is_secret=False))
+    token = WATCH.set(watch)
     try:
         with suppress(Peeked):
-            if viewer != game.seat:
+            if viewer != game.seat and not isinstance(action, Leave):
                 _check_again(start, action)
             after = advance(start, action)
     finally:
@@ -236,22 +258,8 @@ def preview(game: Game, action: Action, viewer: int) -> Preview:
 
 
 def reveals_to_anyone(game: Game, action: Action) -> bool:
-    viewers = range(len(game.players)) if game._rules.has_secrets else [game.seat]
+    viewers = range(len(game.players)) if has_secrets(game) else [game.seat]
     return any(preview(game, action, viewer).reveals for viewer in viewers)
-
-
-def _sealed_from(game: Game, viewer: int) -> Game:
-    """Memories and the die need no seal, since only `Game`'s methods read them, and those call `peek`."""
-    rules, players = game._rules, game.players
-    if rules.hidden_hands:
-        players = tuple(p if s == viewer else with_hand(p, sealed(p.hand)) for s, p in enumerate(players))
-    questions: list[Any] = list(game.questions)
-    for at, (decision, seat, payload) in enumerate(game.questions if rules.has_secrets else ()):
-        # A view holds None for others' payloads. The first is the mover's own, so its None is a real one.
-        if seat != viewer and (at > 0 or payload is not None):
-            questions[at] = SealedQuestion(decision, seat)
-    deck, removed = sealed(game._deck), sealed(game.removed[face_down_count(game) :])
-    return evolve(game, players=players, questions=tuple(questions), deck=deck, removed=removed, logs="yes")
 
 
 def _check_again(game: Game, action: Action) -> None:

@@ -36,7 +36,7 @@ from .documents import Document
 T = TypeVar("T")
 
 # The latest version of each format. A file is written in the first that can hold it.
-LATEST = {"save": 2, "view": 3, "record": 3, "stored-record": 2}
+LATEST = {"save": 2, "view": 4, "record": 3, "stored-record": 2}
 STORED = "stored-record"
 
 

@@ -13,11 +13,11 @@ from typing import Any, NamedTuple, TypeAlias
 
 from attrs import frozen
 
-from .._core.game import Game, evolve, value_of
-from .._core.turn import advance_logged
-from .._core.visibility import knows_removed, reveals_to_anyone
+from .._core.game import Game, asks_of, evolve, removed_of, value_of
+from .._core.stand_ins import knows_removed
+from .._core.visibility import reveals_to_anyone
 from .._loading.assembly import Assembly
-from .._model.actions import Action
+from .._model.actions import Action, Leave
 from .._model.codec import structure, within
 from .._model.errors import (
     FormatError,
@@ -33,8 +33,9 @@ from .._model.errors import (
 )
 from .._model.events import Event
 from .._model.messages import read_message
+from . import migrations
 from .envelopes import errors_naming
-from .notation import resolve
+from .notation import resolve_for
 from .positions import PositionTable
 from .replays import Played, drawn, play_at_table
 from .saves import read_moment
@@ -64,19 +65,19 @@ class PlayedMove:
 
     @property
     def seat(self) -> int:
-        return self.played.before.seat
+        return self.played.seat
 
     @property
     def action(self) -> Action:
         return self.played.action
 
-    @cached_property
+    @property
     def events(self) -> tuple[Event, ...]:
-        return advance_logged(self.played.before, self.action)[1]
+        return self.played.events
 
     @cached_property
     def reveals(self) -> bool:
-        return reveals_to_anyone(self.played.before, self.action)
+        return isinstance(self.action, Leave) or reveals_to_anyone(self.played.before, self.action)
 
     def position(self) -> object:
         return snapshot(self.game)
@@ -181,7 +182,7 @@ class StoredMove:
     def reveals(self) -> bool:
         if self.stored_reveals is not None:
             return self.stored_reveals
-        return reveals_to_anyone(played_until(self)[-1].before, self.action)
+        return isinstance(self.action, Leave) or reveals_to_anyone(played_until(self)[-1].before, self.action)
 
     @cached_property
     def played(self) -> Played:
@@ -190,12 +191,14 @@ class StoredMove:
         with errors_naming(self.source.upgraded):
             try:
                 tiles = drawn(self.events) if self.source.at_table else ()
-                move, events = play_at_table(before, resolve(before, self.action), tiles, may_roll=True)
+                move = play_at_table(*resolve_for(before, self.action, self.seat), tiles, own_die=True)
             except (IllegalActionError, NotationError, SetupError) as error:
                 raise self._disagreement(f"these rules refuse it: {error}") from error
-            if self.seat != before.seat:
-                raise self._disagreement(f"it was stored as p{self.seat}'s move, and p{before.seat} must act")
-            for stored, own in zip_longest(self.events, events):
+            if isinstance(move.action, Leave) and self.after:
+                stored_move = move._replace(after=self.game, events=self.events)
+                if migrations.is_forfeit_of_0_3_0(stored_move):
+                    return stored_move
+            for stored, own in zip_longest(self.events, move.events):
                 if stored != own:
                     raise self._disagreement(f"it has {_shown(stored)}, and these rules give {_shown(own)}")
             if self.after and not _are_alike(self.game, move.after, self.source.at_table):
@@ -225,9 +228,13 @@ def _are_alike(game: Game, other: Game, at_table: bool) -> bool:
 
 
 def comparable(game: Game, at_table: bool) -> tuple[object, ...]:
-    """At a real table the stack is made of stand-ins, so only its size counts."""
+    """At a real table the stack is made of stand-ins, so only its size counts.
+
+    An earlier release did not store which payloads are secret.
+    """
+    game = evolve(game, result=False, asks=tuple(ask._replace(is_secret=False) for ask in asks_of(game)))
     if at_table:
-        removed = game.removed if knows_removed(game) else ()
+        removed = removed_of(game) if knows_removed(game) else ()
         return len(game.stack), value_of(evolve(game, deck=(), dealt=0, removed=removed, unknown=False))
     return value_of(game)
 

@@ -7,18 +7,21 @@ from collections.abc import Mapping, Sequence
 from types import ModuleType
 from typing import Any
 
-from attrs import evolve
+import attrs
 
 import sapiens_rules as public  # used only as a pickle opens, by when it is whole
 
 from .. import actions, events
-from .._core.game import Game, Unknown
+from .._core.game import Game, Unknown, evolve
+from .._core.results import FORFEITED, Result, best_standing, places_of
+from .._core.stand_ins import with_unknown
 from .._core.turn import OVER, SCORE
-from .._core.visibility import with_unknown
+from .._core.visibility import conceal
 from .._loading.plugins import ImportPath, SourceFile
+from .._model.actions import Forfeit, Leave
 from .._model.board import Box, NewTerrain, Square, Terrain
 from .._model.cells import Cell
-from .._model.errors import listed, warn_here
+from .._model.errors import FormatError, at, listed, warn_here
 from .._model.tiles import Marker, Seat, Tile
 from .components import components_table
 from .envelopes import RulesTable, errors_naming, upgrades
@@ -26,8 +29,8 @@ from .notation import resolve
 from .pickles import Recipe, plain_source
 from .positions import PositionTable
 from .record_lines import Claim, Comment
-from .replays import play_at_table
-from .results import Forfeit, best_placed, winners_of
+from .replays import Played, play_at_table
+from .results import ResultTable, with_result
 
 
 def ending_after_what_waits(table: PositionTable) -> PositionTable:
@@ -40,17 +43,68 @@ def ending_after_what_waits(table: PositionTable) -> PositionTable:
         and moment.overfull is not None
     ):
         warn_here("something still waits, so the game ends only after it")
-        return evolve(table, moment=evolve(moment, step=SCORE))
+        return attrs.evolve(table, moment=attrs.evolve(moment, step=SCORE))
     return table
 
 
-def are_winners_of_0_2_0(claim: tuple[int, ...], game: Game, forfeit: Forfeit) -> bool:
+# Until 0.3.0 a forfeit ended the game for everyone, and was kept beside a position that it left as it was.
+
+
+def _ended_by(game: Game, forfeit: Forfeit) -> Game:
+    return evolve(
+        game, forfeits=(forfeit,), step=game._rules.steps[FORFEITED], asks=(), waiting=(), seat=game.turn
+    )
+
+
+def _best_placed(game: Game, leaver: int) -> tuple[int, ...]:
+    return best_standing(game, sorted(seat for team in game.teams if leaver not in team for seat in team))
+
+
+def forfeit_of_0_3_0(game: Game, action: Leave, stored: ResultTable | None = None) -> Played:
+    """Those won who would as things stood, but for the team that left."""
+    rules, after = game._rules, _ended_by(game, Forfeit(action.seat, action.reason))
+    if stored:
+        result = stored.read(after)
+    else:
+        gone = next(team for team in game.teams if action.seat in team)
+        winners = tuple(sorted({*rules.winners(game)} - {*gone})) or _best_placed(game, action.seat)
+        result = Result(game.scores, winners, places_of(after, winners, game.scores))
+    left = events.Left(action.seat, action.reason, rules.leaving_clause)
+    ended = events.GameEnded(game.turn, result.scores, result.winners, rules.winners_clause)
+    return Played(game, action, with_result(after, result), (left, ended))
+
+
+def is_forfeit_of_0_3_0(move: Played) -> bool:
+    before, after = move.before, move.after
+    if not isinstance(move.action, Leave) or before.forfeits or not before._rules.plays_on:
+        return False
+    is_untouched = (after.players, after.upcoming) == (before.players, before.upcoming)
+    return is_untouched and [type(event) for event in move.events] == [events.Left, events.GameEnded]
+
+
+def stored_forfeit(game: Game, table: ResultTable) -> Played:
+    assert table.forfeit is not None
+    with at("result, forfeit"):
+        if game.is_over:
+            raise FormatError("the game was over already")
+        action = Leave(*table.forfeit.read(len(game.players)))
+    return forfeit_of_0_3_0(game, action, table)
+
+
+def view_with_result(game: Game, table: ResultTable, viewer: int | None) -> Game:
+    """Version 3 of a view."""
+    ended = stored_forfeit(game, table).after if table.forfeit else with_result(game, table.read(game))
+    return conceal(ended, viewer)
+
+
+def are_winners_of_0_2_0(claim: tuple[int, ...], last: Played) -> bool:
     """It let the standings decide after any forfeit."""
-    if claim == winners_of(game, forfeit) or claim != best_placed(game, forfeit):
+    winners = last.after.winners
+    if claim == winners or not is_forfeit_of_0_3_0(last) or claim != _best_placed(last.before, last.seat):
         return False
     warn_here(
-        f"it claims {listed(claim)}, who are best placed if {Seat(forfeit.seat)} leaves. "
-        f"The winners are then {listed(winners_of(game, forfeit))}"
+        f"it claims {listed(claim)}, who are best placed if {Seat(last.seat)} leaves. "
+        f"The winners are then {listed(winners)}"
     )
     return True
 
@@ -121,11 +175,11 @@ def _replayed_record(
     record = public.Record((public.State(game),), (), names)._with(at_table=draws is not None)
     with errors_naming(upgrades(versions, start.rules._rules.plugins)):
         for number, action in enumerate(moves):
-            move, _ = play_at_table(
-                game, resolve(game, action), draws[number] if draws else (), may_roll=True
-            )
+            move = play_at_table(game, resolve(game, action), draws[number] if draws else (), own_die=True)
             record, game = record._grown(move), move.after
-    return record._with(**margins)
+    if forfeit := margins.get("forfeit"):
+        record = record._grown(forfeit_of_0_3_0(game, Leave(*forfeit)))
+    return record._with(**{name: value for name, value in margins.items() if name != "forfeit"})
 
 
 _SOURCES = {"SourceFile": SourceFile, "ImportPath": ImportPath}

@@ -7,13 +7,15 @@ from functools import lru_cache
 from typing import Any
 
 from .._core.game import Game, legal_actions
-from .._core.moves import illegal, move_of
-from .._core.visibility import conceal
+from .._core.moves import illegal, move_of, objection, wrong_seat
+from .._core.seats import as_seat, to_act
+from .._core.visibility import conceal, has_secrets
 from .._loading.assembly import Assembly, rules_of
 from .._model import actions
-from .._model.actions import Action
+from .._model.actions import FORFEITS, Action
 from .._model.cells import Cell
-from .._model.errors import NotationError, listed, quote, unknown
+from .._model.errors import IllegalActionError, NotationError, listed, quote, unknown
+from .._model.phrases import Phrase
 from .._model.text import fold
 from .._model.tiles import POOL, Arguments, Placement, Seat, Tile, is_name, parse_seat
 from .._model.words import Slot, Word, slot_words
@@ -89,6 +91,8 @@ def parse_action(rules: Assembly, text: object) -> Action:
 
 def _parse(rules: Assembly, words: list[str]) -> Action:
     verb, *rest = words or [""]
+    if verb.startswith("!"):
+        return leaving(parse_seat(verb[1:]), rest)
     if verb == "bonus":
         if not rest or rest[0] not in rules.bonuses:
             raise NotationError(unknown("bonus", rest[0] if rest else "", rules.bonuses))
@@ -98,6 +102,13 @@ def _parse(rules: Assembly, words: list[str]) -> Action:
     else:
         raise NotationError(unknown("action", verb, [*rules.usual, *rules.decisions, *rules.extras]))
     return move.action(_choice(rules, move.takes, rest, f"{verb} {move.usage()}"))
+
+
+def leaving(seat: int, words: list[str]) -> actions.Leave:
+    for reason, deed in FORFEITS.items():
+        if words == deed.split():
+            return actions.Leave(int(seat), reason)
+    raise NotationError('write a forfeit as "! p0 resigns" or "! p0 times out"')
 
 
 def _choice(rules: Assembly, takes: tuple[Slot, ...], words: list[str], usage: str) -> Arguments:
@@ -138,16 +149,38 @@ def _word(rules: Assembly, slot: Slot, word: str) -> int | str | Cell | Tile:
 
 
 def resolve(game: Game, given: object) -> Action:
-    """The legal action that some text or action means here, or else the error that says why there is none."""
+    """The legal action that some text or action means here, or else the error that says why there is none.
+
+    It accepts any seat's leaving. For a move from outside, see `resolve_for`.
+    """
     legal = legal_actions(game)
     if isinstance(given, Action) and given in legal:
         return legal[legal.index(given)]
-    if rules_of(game).has_secrets:  # so that no error can tell more than the seat may know
+    if has_secrets(game):  # so that no error can tell more than the seat may know
         game = conceal(game, game.seat)
     action = _with_markers(game, parse_action(rules_of(game), given))
     if action in legal:
         return legal[legal.index(action)]
+    if isinstance(action, actions.Leave) and not objection(game, action):
+        return action
     raise illegal(game, action)
+
+
+def resolve_for(game: Game, given: object, seat: int | None) -> tuple[Game, Action]:
+    """The same for a move that a seat sends, with the game to play it in. It leaves only for itself."""
+    is_leaving = isinstance(given, actions.Leave) or (isinstance(given, str) and fold(given).startswith("!"))
+    if is_leaving or game.is_over:
+        action = resolve(game, given)
+        assert isinstance(action, actions.Leave)  # a game that is over has refused it
+        if action.seat != seat:
+            text = "only {seat} can make that move"
+            reason = Phrase("leaves-for-another", text, seat=Seat(action.seat))
+            raise IllegalActionError(reason, rules_of(game).leaving_clause, str(action))
+        return game, action
+    if seat is None or seat not in to_act(game):
+        raise wrong_seat(game, seat, str(given))
+    game = as_seat(game, seat)
+    return game, resolve(game, given)
 
 
 def _with_markers(game: Game, action: Action) -> Action:

@@ -11,12 +11,14 @@ from typing import Any
 
 from attrs import Factory, asdict, frozen
 
+from .._core import audiences
 from .._core.blame import watching
-from .._core.game import Game, Question, Unknown, chained, evolve, unknown_of
+from .._core.game import Game, Unknown, asks_of, chained, evolve, legal_actions, removed_of, unknown_of
 from .._core.placement import shape_misfit, wrong_ground
 from .._core.player import Player, make_player
-from .._core.turn import OVER, settle, usual_upcoming
-from .._core.visibility import with_unknown
+from .._core.seats import answering
+from .._core.stand_ins import drawing_freely, with_unknown
+from .._core.turn import settle, usual_upcoming
 from .._loading.assembly import Assembly
 from .._model.board import Board, NewTerrain, Terrain, parse_board
 from .._model.cells import Cell
@@ -24,10 +26,12 @@ from .._model.codec import Folded, structure, within
 from .._model.errors import FormatError, at, each, listed, one_of, warn_here
 from .._model.phrases import Phrase
 from .._model.plain import HUGE, LARGEST, MOST_ITEMS, Plain, suits
+from .._model.questions import Ask
 from .._model.text import fold
 from .._model.tiles import HIDDEN, Marker, Placement, Tile, face_down
 from .components import dealer_for
-from .notation import parse_placement, read_tile, split
+from .notation import parse_action, parse_placement, read_tile, split
+from .results import ForfeitTable, ResultTable
 
 # These catch mistakes in a typed position. One with a `moment` may hold all that a game can come to.
 MOST_POINTS = 10**9
@@ -53,10 +57,19 @@ class PlayerTable:
 
 
 @frozen(eq=False, repr=False, slots=False)
+class _AnswerTable:
+    seat: int
+    action: str | None = None  # a view lacks another seat's
+
+
+@frozen(eq=False, repr=False, slots=False)
 class _QuestionTable:
     decision: Folded
     seat: int
     payload: Plain = None
+    secret: bool | None = None  # by default, if the rules have secrets
+    also: list[int] = Factory(list)  # the other seats that are still to answer together
+    answers: list[_AnswerTable] = Factory(list)
 
 
 @frozen(eq=False, repr=False, slots=False)
@@ -97,6 +110,8 @@ class PositionTable:
     upcoming: list[int] | None = None
     stack_size: int | None = None
     unknown: _UnknownTable | None = None
+    forfeits: list[ForfeitTable] = Factory(list)
+    result: ResultTable | None = None
 
 
 PLAYER_DEFAULTS = {key: value for key, value in asdict(PlayerTable("")).items() if key != "board"}
@@ -113,19 +128,29 @@ def read_position(rules: Assembly, table: PositionTable, ready: Callable[[Game],
     reader = _Reader(rules, table, is_view=ready is not settle)
     game = reader.game()
     try:
+        fault = "" if reader.is_view else _illegal_answer(game)
         with watching() as noted:
-            start = ready(with_unknown(game, False))
+            start = ready(drawing_freely(game) if unknown_of(game) else game)
     except Exception as error:
-        if not (reader.kept or game.questions):
+        if not (reader.kept or asks_of(game)):
             raise
         # Only a plugin knows the shape of its own data, and this is where it first reads it.
         raise FormatError(f"a plugin cannot go on from the data here: {error!r}") from error
+    if fault:
+        raise FormatError(fault)
     if table.stack_size is not None and (len(start.stack) < len(game.stack) or "roll" in dict(noted)):
         raise FormatError(
             "a rule draws a tile or rolls a die before the first move, and nobody has said what came up; "
             f'give the table as it is after that, with moment = {{ step = "{start.step}" }}'
         )
     return with_unknown(start, unknown_of(game))
+
+
+def _illegal_answer(game: Game) -> str:
+    for seat, action in asks_of(game)[0].answers if asks_of(game) else ():
+        if action not in legal_actions(answering(game, seat)):
+            return f'"{action}" is not an answer that p{seat} can give'
+    return ""
 
 
 def read_board(rules: Assembly, text: str) -> Board:
@@ -146,7 +171,7 @@ class _Reader:
     def __init__(self, rules: Assembly, table: PositionTable, is_view: bool) -> None:
         self.rules, self.table, self.seats = rules, table, len(table.players)
         self.moment = table.moment or _MomentTable(rules.first_step.name)
-        self.may_hide = is_view and rules.hidden_hands
+        self.is_view, self.may_hide = is_view, is_view and rules.hidden_hands
         self.markers: Counter[Marker] = Counter()
         self.kept: dict[tuple[str, int | None], Plain] = {}
 
@@ -161,8 +186,13 @@ class _Reader:
             step = rules.steps[one_of("step", moment.step, rules.steps)]
             waiting = each("waiting", moment.waiting, lambda scene: one_of("bonus", scene, rules.bonuses))
             questions = each("questions", moment.questions, self._question)
-            if step.name == OVER and (waiting or questions):
+            if step.following is None and (waiting or questions):
                 raise FormatError("nothing can wait in a game that is over")
+            if any(ask.answers for ask in questions[1:]):
+                raise FormatError("only the first question can have answers")
+        forfeits = each("forfeits", table.forfeits, lambda forfeit: forfeit.read(self.seats))
+        if len(dict(forfeits)) < len(forfeits):
+            raise FormatError("a seat is among the forfeits twice")
         players = []
         for seat, player in enumerate(table.players):
             with at(f"p{seat}"):
@@ -190,8 +220,11 @@ class _Reader:
             token_used=moment.token_used,
             passed=moment.passed,
             waiting=waiting,
-            questions=questions,
+            asks=questions,
+            forfeits=forfeits,
         )
+        if table.result:
+            game = evolve(game, result=table.result.read(game))
         for marker, count in self.markers.items():
             if count > (most := rules.markers[marker.kind]):
                 raise FormatError(f"{count} tiles carry the marker {marker}, and a seat has only {most}")
@@ -207,11 +240,11 @@ class _Reader:
         if game.stack:
             raise FormatError("it stands for an unknown stack, so leave out stack")
         rules, box = self.rules, dealer_for(self.rules).tiles[self.seats]
-        left = Counter(box) - tiles_in_sight(game) - Counter(game.removed)
+        left = Counter(box) - tiles_in_sight(game) - Counter(removed_of(game))
         unseen = sorted(left.elements(), key=lambda tile: tile not in rules.never_removed)
         endless = chain(unseen, cycle(box or [Tile(rules.scenes[0], rules.scenes[-1])]))
         unknown = Unknown(removed=self.table.removed is None)
-        removed = tuple(unseen[size:]) if unknown.removed else game.removed
+        removed = tuple(unseen[size:]) if unknown.removed else removed_of(game)
         return evolve(game, deck=tuple(islice(endless, size)), removed=removed, unknown=unknown)
 
     def _number(self, key: str, number: int, most_if_typed: int, least: int = 0) -> int:
@@ -237,9 +270,18 @@ class _Reader:
             return face_down(read_tile(self.rules, any_tile, self.seats))
         return read_tile(self.rules, text, self.seats)
 
-    def _question(self, asked: _QuestionTable) -> Question:
-        name = one_of("decision", asked.decision, self.rules.decisions)
-        return Question(name, self._seat(asked.seat), asked.payload)
+    def _question(self, asked: _QuestionTable) -> Ask:
+        rules, name = self.rules, one_of("decision", asked.decision, self.rules.decisions)
+        if (asked.also or asked.answers) and not rules.decisions[name].together:
+            raise FormatError(f'"{name}" is not answered together, so it has one seat and no answers')
+        seats = sorted(map(self._seat, [asked.seat, *asked.also]))
+        answers = {
+            self._seat(a.seat): parse_action(rules, a.action) if a.action else None for a in asked.answers
+        }
+        if len({*seats, *answers}) < len(seats) + len(asked.answers):
+            raise FormatError("a seat is asked twice")
+        is_secret = rules.has_secrets if asked.secret is None else asked.secret
+        return Ask(name, tuple(seats), asked.payload, is_secret, tuple(sorted(answers.items())))
 
     def _data(self, data: Mapping[str, Plain], seat: int | None) -> None:
         defaults = {n: m.default for n, m in self.rules.memories.items() if m.per_seat == (seat is not None)}
@@ -281,6 +323,7 @@ class _Reader:
             rules.tiles,
             board,
             hand=self._open_tiles("hand", table.hand, rules.hand_sizes[self.seats][seat]),
+            hand_audience=audiences.of_pile(rules, seat),
             food=self._number("food", table.food, MOST_POINTS),
             shelter=self._number("shelter", table.shelter, MOST_POINTS),
             tiles=tiles,

@@ -20,7 +20,7 @@ ANSWERED = ("seat", "legal", "food", "shelter", "winners", "position")
 # The keys of an answer's position that are compared. Each is also an attribute of `Game` or `Player`.
 OF_THE_TABLE = ("turn", "round", "pool", "stack", "removed", "discarded")
 OF_A_PLAYER = tuple(key for key in PLAYER_DEFAULTS if key != "data")
-_NOT_COMPARED = ("players", "board", "die", "data", "moment", "upcoming", "skips")
+_NOT_COMPARED = ("players", "board", "die", "data", "moment", "upcoming", "skips", "forfeits")
 _MOST_WARNINGS = 10
 
 Things: TypeAlias = dict[tuple[int | None, str], Any]

@@ -7,14 +7,14 @@ from collections.abc import Iterator, Sequence
 from typing import NamedTuple, TypeAlias
 
 from .._loading.assembly import Assembly
+from .._model.actions import Leave
 from .._model.errors import FormatError, at, one_of, quote, warn_here
 from .._model.plain import MOST_ITEMS
 from .._model.text import fold, narrowed
 from .._model.tiles import Seat, Tile
 from .._model.words import VERBS
 from .documents import Document
-from .notation import read_tile, split
-from .results import FORFEITS, Forfeit
+from .notation import leaving, read_tile, split
 
 _COMMENT_SIGN = re.compile("[#\uff03\ufe5f]")
 _NUMBER = re.compile(r"(?:[0-9]{1,6}(?:[.):]|(?= ))|[-*\u2022](?= ))\s*")
@@ -43,7 +43,7 @@ class Comment(NamedTuple):
     inline: bool  # whether it shares a line with a move
 
 
-Item: TypeAlias = WrittenMove | Draw | Claim | Forfeit | Comment
+Item: TypeAlias = WrittenMove | Draw | Claim | Leave | Comment
 
 
 class Line(NamedTuple):
@@ -63,9 +63,9 @@ def read_lines(rules: Assembly, file: Document, moves: str, names: Sequence[str]
         with at(place):
             texts = [text.strip() for text in written.splitlines() if fold(text)]
             found = [Line(reader.item(text), place, number, text) for text in texts]
-        is_inline = bool(found) and isinstance(found[-1].item, WrittenMove)
+        is_inline = bool(found) and isinstance(found[-1].item, WrittenMove | Leave)
         lines += *found, *(Line(Comment(text, is_inline), place, number) for text in comment)
-    count = sum(isinstance(line.item, WrittenMove) for line in lines)
+    count = sum(isinstance(line.item, WrittenMove | Leave) for line in lines)
     if count > MOST_ITEMS:
         raise FormatError(f"{count} moves are too many; the most is {MOST_ITEMS}")
     for item, place, *_ in lines:
@@ -113,7 +113,7 @@ class _Reader:
         if seat >= self.seats:
             raise FormatError(f"there is no {Seat(seat)} in this game")
         words = split(rest.replace(",", " "))
-        return self._claim(seat, words) if text[0] == "=" else _forfeit(seat, words)
+        return self._claim(seat, words) if text[0] == "=" else leaving(seat, words)
 
     def _move(self, text: str) -> WrittenMove:
         seat, rest = self._player(text, is_move=True)
@@ -165,10 +165,3 @@ class _Reader:
                 raise FormatError('a claim gives one whole number for each total, as in "food 7"')
             totals[one_of("total", name, known)] = int(number)
         return Claim(seat, totals)
-
-
-def _forfeit(seat: int, words: list[str]) -> Forfeit:
-    for reason, deed in FORFEITS.items():
-        if words == deed.split():
-            return Forfeit(seat, reason)  # type: ignore[arg-type]
-    raise FormatError('write a forfeit as "! p0 resigns" or "! p0 times out"')

@@ -1,87 +1,66 @@
-"""How a game ended, which a record and a view keep apart from its position."""
+"""How a game ended, as files give it."""
 
 from __future__ import annotations
 
-from typing import Any, Literal, NamedTuple
+from typing import Any
 
 from attrs import frozen
 
-from .._core.game import Game
-from .._loading.assembly import rules_of
-from .._model.codec import Folded, within
-from .._model.errors import FormatError, at, each, one_of
-
-FORFEITS = {"resignation": "resigns", "time-out": "times out"}
-
-
-class Forfeit(NamedTuple):
-    """A seat that left the game before its end."""
-
-    seat: int
-    """The seat."""
-    reason: Literal["resignation", "time-out"]
-    """Why."""
+from .._core.game import Game, evolve
+from .._core.results import FORFEITED, Result, places_of, result_of
+from .._model.actions import Forfeit, Reason
+from .._model.codec import within
+from .._model.errors import FormatError, at, each
 
 
-class Result(NamedTuple):
-    """A position cannot give this after a forfeit, or after an upgrade that scores it differently."""
-
-    scores: tuple[int, ...]
-    winners: tuple[int, ...]
-    forfeit: Forfeit | None
+def ending_forfeit(game: Game) -> Forfeit | None:
+    """The one that has ended the game, if any."""
+    return game.forfeits[-1] if game.step == FORFEITED and game.forfeits else None
 
 
-def result_of(game: Game, forfeit: Forfeit | None) -> Result | None:
-    """None while the game goes on."""
-    return Result(game.scores, winners_of(game, forfeit), forfeit) if game.is_over or forfeit else None
-
-
-def winners_of(game: Game, forfeit: Forfeit | None) -> tuple[int, ...]:
-    """After a forfeit, those who would win as things stand, but for the team that leaves."""
-    if forfeit is None:
-        return game.winners
-    gone = next(team for team in game.teams if forfeit.seat in team)
-    return tuple(sorted({*rules_of(game).winners(game)} - {*gone})) or best_placed(game, forfeit)
-
-
-def best_placed(game: Game, forfeit: Forfeit) -> tuple[int, ...]:
-    """Of the other seats, those with the best standing, each with its team."""
-    standings = game.standings
-    teams = {team: max(standings[seat] for seat in team) for team in game.teams if forfeit.seat not in team}
-    return tuple(sorted(seat for team, best in teams.items() if best == max(teams.values()) for seat in team))
-
-
-def result_table(result: Result | None) -> dict[str, Any] | None:
-    if result is None:
+def result_table(game: Game) -> dict[str, Any] | None:
+    if not game.is_over:
         return None
-    forfeit = result.forfeit._asdict() if result.forfeit else None
-    return {"scores": list(result.scores), "winners": list(result.winners), "forfeit": forfeit}
+    forfeit = ending_forfeit(game)
+    return {
+        "scores": list(game.scores),
+        "winners": list(game.winners),
+        "forfeit": forfeit and forfeit._asdict(),
+    }
 
 
 @frozen(eq=False, repr=False, slots=False)
-class _ForfeitTable:
+class ForfeitTable:
     seat: int
-    reason: Folded
+    reason: Reason = "resignation"
+
+    def read(self, seats: int) -> Forfeit:
+        return Forfeit(within(self.seat, 0, seats - 1), self.reason)
 
 
 @frozen(eq=False, repr=False, slots=False)
 class ResultTable:
     scores: tuple[int, ...]
     winners: tuple[int, ...]
-    forfeit: _ForfeitTable | None
+    places: tuple[int, ...] | None = None
+    forfeit: ForfeitTable | None = None
+
+    def read(self, game: Game) -> Result:
+        seats = len(game.players)
+        with at("result"):
+            if not game.is_over:
+                raise FormatError("the game is not over")
+            for name, values in ("score", self.scores), ("place", self.places):
+                if values is not None and len(values) != seats:
+                    raise FormatError(f"expected a {name} for each of {seats} players, not {len(values)}")
+            winners = tuple(sorted({*each("winners", self.winners, lambda seat: within(seat, 0, seats - 1))}))
+            if self.places:
+                return Result(
+                    self.scores, winners, each("places", self.places, lambda n: within(n, 1, seats))
+                )
+        return Result(self.scores, winners, places_of(game, winners, self.scores))
 
 
-def read_result(table: ResultTable | None, game: Game) -> Result | None:
-    if table is None:
-        return None
-    seats, left = len(game.players), table.forfeit
-    with at("result"):
-        if len(table.scores) != seats:
-            raise FormatError(f"expected a score for each of {seats} players, not {len(table.scores)}")
-        if not (left or game.is_over):
-            raise FormatError("the game is not over, and nobody has left it")
-        winners = each("winners", table.winners, lambda seat: within(seat, 0, seats - 1))
-        with at("forfeit"):
-            reason: Any = left and one_of("reason", left.reason, FORFEITS)
-            forfeit = Forfeit(within(left.seat, 0, seats - 1), reason) if left else None
-    return Result(table.scores, tuple(sorted({*winners})), forfeit)
+def with_result(game: Game, result: Result) -> Game:
+    """A finished game with the result that it was played to, whatever its rules say now."""
+    return game if result == result_of(game) else evolve(game, result=result)

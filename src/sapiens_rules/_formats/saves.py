@@ -7,19 +7,19 @@ from typing import Any
 
 from attrs import evolve, frozen
 
-from .._core.game import Game, legal_actions, unknown_of
+from .._core.game import Game, fixed_result, legal_actions, removed_of, stack_of
+from .._core.seats import to_act
 from .._core.turn import settle
 from .._core.visibility import as_read, view_misfit
 from .._loading.assembly import Assembly, rules_of
 from .._model.codec import within
 from .._model.errors import FormatError, at
-from .._model.words import Phase
 from . import migrations
 from .documents import Document
 from .envelopes import Envelope, RulesTable, envelope, open_envelope, stored_rules
 from .positions import PositionTable, read_position
-from .results import Result, ResultTable, read_result, result_table
-from .snapshots import snapshot
+from .results import ResultTable, ending_forfeit, result_table
+from .snapshots import has_later_keys, snapshot
 
 _HIDDEN = ("stack", "removed", "die")
 
@@ -38,6 +38,7 @@ class _ViewTable(_SaveTable):
     result: ResultTable | None = None
     # A view carries these for clients that cannot run the rules. Reading one works them out again.
     current_player: Any = None
+    to_act: Any = None
     phase: Any = None
     scores: Any = None
     winners: Any = None
@@ -45,7 +46,8 @@ class _ViewTable(_SaveTable):
 
 
 def save_table(game: Game) -> dict[str, Any]:
-    return {**envelope("save", rules_of(game), 2 if unknown_of(game) else 1), "position": snapshot(game)}
+    position = snapshot(game)
+    return {**envelope("save", rules_of(game), 2 if has_later_keys(position) else 1), "position": position}
 
 
 def read_save(file: Document, rules: Assembly | None, loose: Sequence[object] = ()) -> Game:
@@ -62,26 +64,28 @@ def read_moment(rules: Assembly, table: PositionTable, ready: Callable[[Game], G
     return read_position(rules, migrations.ending_after_what_waits(table), ready)
 
 
-def view_table(game: Game, seat: int | None, result: Result | None = None) -> dict[str, Any]:
-    """The game must be a concealed one. Version 2 adds hidden tiles, and version 3 the `result`."""
-    rules, current = rules_of(game), None if game.is_over or result else game.seat
-    legal = legal_actions(game) if current is not None and seat == current else ()
+def view_table(game: Game, seat: int | None) -> dict[str, Any]:
+    """The game must be a concealed one."""
+    rules, acting = rules_of(game), to_act(game)
+    position = {key: value for key, value in snapshot(game).items() if key not in _HIDDEN}
+    legal, is_later = legal_actions(game) if seat in acting else (), has_later_keys(position)
     return {
-        **envelope("view", rules, version=3 if result else 2 if rules.has_secrets else 1),
-        **({"result": result_table(result)} if result else {}),
+        **envelope("view", rules, version=4 if is_later else 2 if rules.has_secrets else 1),
+        **({"result": result_table(game)} if ending_forfeit(game) or fixed_result(game) else {}),
         "seat": seat,
-        "current_player": current,
-        "phase": (Phase.OVER if result else game.phase).value,
-        "scores": list((result or game).scores),
-        "winners": list((result or game).winners),
+        "current_player": acting[0] if acting else None,
+        **({"to_act": list(acting)} if is_later else {}),
+        "phase": game.phase.value,
+        "scores": list(game.scores),
+        "winners": list(game.winners),
         "legal_actions": [{"text": str(action), "action": action.to_dict()} for action in legal],
         "stack_size": len(game.stack),
-        "unseen": sorted(map(str, game.stack + game.removed)),
-        "position": {key: value for key, value in snapshot(game).items() if key not in _HIDDEN},
+        "unseen": sorted(map(str, stack_of(game) + removed_of(game))),
+        "position": position,
     }
 
 
-def read_view(file: Document, rules: Assembly | None) -> tuple[Game, int | None, Result | None]:
+def read_view(file: Document, rules: Assembly | None) -> tuple[Game, int | None]:
     def ready(game: Game) -> Game:
         if problem := view_misfit(game, table.seat):
             raise FormatError(problem)
@@ -99,4 +103,6 @@ def read_view(file: Document, rules: Assembly | None) -> tuple[Game, int | None,
         position = evolve(table.position, stack=table.unseen[:size], removed=table.unseen[size:])
         with stored_rules(table.rules, rules) as rules, at("position"):
             game = read_moment(rules, position, ready)
-        return game, table.seat, read_result(table.result, game)
+        if table.version < 4 and table.result:
+            game = migrations.view_with_result(game, table.result, table.seat)
+        return game, table.seat

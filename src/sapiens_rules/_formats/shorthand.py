@@ -8,12 +8,12 @@ from itertools import islice
 from typing import NamedTuple
 
 from .._core.game import Game, kept_by, legal_actions
+from .._core.stand_ins import with_unknown
 from .._core.turn import advance
-from .._core.visibility import with_unknown
 from .._loading.assembly import rules_of
 from .._model.actions import Action, Skip, UseBonus, parts
 from .._model.errors import IllegalActionError, NotationError
-from .notation import parse_action, resolve
+from .notation import parse_action, resolve_for
 from .record_lines import WrittenMove
 
 LOOK_AHEAD = 6  # how many moves, written or left out, are tried in looking for another reading
@@ -34,12 +34,12 @@ def routine_bonus(game: Game) -> Action | None:
     return None
 
 
-def fitting(game: Game, move: WrittenMove) -> Action | None:
-    """The legal action that a written move names here, if any."""
-    if move.seat not in (None, game.seat) or (move.skips_all and not game.waiting):
+def fitting(game: Game, move: WrittenMove) -> tuple[Game, Action] | None:
+    """The legal action that a written move names here, if any, after the game as its seat plays it."""
+    if move.skips_all and not game.waiting:
         return None
     try:
-        return resolve(game, move.text)
+        return resolve_for(game, move.text, game.seat if move.seat is None else move.seat)
     except (IllegalActionError, NotationError):
         return None
 
@@ -113,8 +113,8 @@ def _ahead(reading: _Reading, with_routine: bool = False) -> Iterator[_Reading]:
 def _first_fit(start: _Reading, move: WrittenMove) -> tuple[_Reading, Action] | None:
     """Where a written move is first legal, from a start or after left-out moves, and what it means there."""
     for reading in _ahead(start):
-        if action := fitting(reading.game, move):
-            return reading, action
+        if found := fitting(reading.game, move):
+            return reading._replace(game=found[0]), found[1]
     return None
 
 

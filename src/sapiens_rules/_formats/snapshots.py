@@ -7,11 +7,22 @@ from functools import lru_cache
 from typing import Any
 from warnings import warn
 
-from .._core.game import Game, die_of, kept_by, unknown_of, value_of
+from .._core.game import (
+    Game,
+    asks_of,
+    die_of,
+    fixed_result,
+    kept_by,
+    removed_of,
+    stack_of,
+    unknown_of,
+    value_of,
+)
 from .._core.turn import usual_upcoming
 from .._loading.assembly import rules_of
 from .._model.codec import encode_plain
 from .._model.errors import describe
+from .._model.questions import Ask
 from .positions import PLAYER_DEFAULTS, TABLE_DEFAULTS, ground_misfit, position_from
 
 _board_text = lru_cache(maxsize=128)(str)
@@ -31,6 +42,35 @@ def _order(game: Game) -> dict[str, Any]:
     return upcoming | ({"skips": list(game.skips)} if game.skips else {})
 
 
+def _outcome(game: Game) -> dict[str, Any]:
+    table: dict[str, Any] = {}
+    if game.forfeits:
+        table["forfeits"] = [forfeit._asdict() for forfeit in game.forfeits]
+    if result := fixed_result(game):
+        table["result"] = {key: list(values) for key, values in result._asdict().items()}
+    return table
+
+
+def _question(game: Game, ask: Ask) -> dict[str, Any]:
+    table = {"decision": ask.decision, "seat": ask.seats[0], "payload": encode_plain(ask.payload)}
+    if ask.is_secret != rules_of(game).has_secrets:
+        table["secret"] = ask.is_secret
+    if ask.seats[1:]:
+        table["also"] = list(ask.seats[1:])
+    if ask.answers:
+        table["answers"] = [
+            {"seat": seat} | ({"action": str(act)} if act else {}) for seat, act in ask.answers
+        ]
+    return table
+
+
+def has_later_keys(position: dict[str, Any]) -> bool:
+    """Whether a position has keys that the first version of its format lacks."""
+    questions = position.get("moment", {}).get("questions", ())
+    has_more = any(question.keys() - {"decision", "seat", "payload"} for question in questions)
+    return has_more or bool(position.keys() & {"unknown", "forfeits", "result"})
+
+
 def _is_overfull(game: Game) -> bool:
     """Whether an effect has done what a typed position may not: overfill a pile, or `lay` on any ground."""
     rules = rules_of(game)
@@ -48,9 +88,10 @@ def snapshot(game: Game) -> dict[str, Any]:
         "turn": game.turn,
         "round": game.round,
         **_order(game),
+        **_outcome(game),
         "pool": _texts(game.pool),
-        "stack": _texts(game.stack),
-        "removed": _texts(game.removed),
+        "stack": _texts(stack_of(game)),
+        "removed": _texts(removed_of(game)),
         **({"unknown": unknown._asdict()} if unknown else {}),
         "discarded": _texts(game.discarded),
         "die": {"seed": seed, "rolls": rolls},
@@ -60,7 +101,7 @@ def snapshot(game: Game) -> dict[str, Any]:
             "token_used": game.token_used,
             "passed": game.passed,
             "waiting": list(game.waiting),
-            "questions": [{**q._asdict(), "payload": encode_plain(q.payload)} for q in game.questions],
+            "questions": [_question(game, ask) for ask in asks_of(game)],
             "overfull": _is_overfull(game),
         },
         "players": [

@@ -9,7 +9,7 @@ from typing import Any
 
 from attrs import frozen
 
-from .._core.game import unknown_of
+from .._core.game import fixed_result, unknown_of
 from .._loading.assembly import Assembly, rules_of
 from .._model.codec import Folded, structure, within
 from .._model.errors import FormatError, at, each, quote
@@ -26,10 +26,10 @@ from .envelopes import (
     upgrades,
     without_removed_options,
 )
-from .history import Moment, Source, history_table, read_history
+from .history import Moment, PlayedMove, Source, history_table, read_history
 from .positions import PositionTable
 from .record_lines import Claim, Comment
-from .results import Result, ResultTable, read_result, result_of, result_table
+from .results import ResultTable, result_table, with_result
 from .saves import read_moment
 from .text_records import Fact, Margins, require_names
 
@@ -42,9 +42,9 @@ _TAGS: dict[str, tuple[type, Callable[[str], Fact]]] = {
 }
 
 
-def record_table(moment: Moment, margins: Margins, result: Result | None) -> dict[str, Any]:
+def record_table(moment: Moment, margins: Margins) -> dict[str, Any]:
     return {
-        **envelope(STORED, rules_of(moment.game), 2 if margins.at_table else 1),
+        **envelope(STORED, rules_of(moment.game), 2),
         "names": list(margins.names),
         "at_table": margins.at_table,
         "notes": {
@@ -54,7 +54,7 @@ def record_table(moment: Moment, margins: Margins, result: Result | None) -> dic
             "claims": _by_move_table(margins.claims),
         },
         **history_table(moment),
-        "result": result_table(result),
+        "result": result_table(moment.game),
     }
 
 
@@ -105,7 +105,7 @@ class _StoredTable(Envelope):
 
 def read_stored_record(
     file: Document, rules: Assembly | None, loose: Sequence[object] = ()
-) -> tuple[Moment, Margins, Result | None]:
+) -> tuple[Moment, Margins]:
     """It reads the latest position, and leaves the other positions and the moves for later."""
     with at(file.place):
         table = open_envelope(file.value, STORED, _StoredTable)
@@ -114,14 +114,20 @@ def read_stored_record(
         with stored_rules(without_removed_options(table.rules, rules, loose), rules, loose) as rules:
             with at("position"):
                 game = read_moment(rules, structure(latest, PositionTable))
-            result = read_result(table.result, game) or result_of(game, None)
+            forfeit = None
+            if table.result and table.result.forfeit and table.version == 1:
+                forfeit = migrations.stored_forfeit(game, table.result)
+            elif table.result and not fixed_result(game):
+                game = with_result(game, table.result.read(game))
         players, at_table = len(game.players), table.at_table or bool(unknown_of(game))
         source = Source(rules, file.place, players, at_table, upgrades(table.rules.versions, rules.plugins))
         moment = read_history(start, table.moves, undo, game, source)
+        if forfeit:
+            moment = PlayedMove(moment, moment.number + 1, forfeit)
         require_names(table.names, players)
         with at("notes"):
             notes = _read_notes(table.notes, moment.number, players)
-    return moment, Margins(table.names, at_table, result.forfeit if result else None, *notes), result
+    return moment, Margins(table.names, at_table, *notes)
 
 
 def _read_notes(notes: _NotesTable, moves: int, players: int) -> tuple[Any, ...]:

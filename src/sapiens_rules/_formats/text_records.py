@@ -9,10 +9,10 @@ from typing import Any, TypeAlias, TypeVar
 
 from attrs import Factory, frozen
 
-from .._core.game import Game, die_of
-from .._core.turn import advance_logged
-from .._core.visibility import knows_removed
+from .._core.game import Game, asks_of, die_of, removed_of
+from .._core.stand_ins import knows_removed
 from .._loading.assembly import Assembly, rules_of
+from .._model.actions import Leave
 from .._model.codec import structure
 from .._model.errors import (
     FormatError,
@@ -32,8 +32,7 @@ from .envelopes import Envelope, RulesTable, envelope, open_envelope, stored_rul
 from .positions import PositionTable, read_position
 from .record_lines import Claim, Comment, read_lines
 from .replays import Played, Replay, drawn
-from .results import FORFEITS, Forfeit, winners_of
-from .snapshots import short_snapshot
+from .snapshots import has_later_keys, short_snapshot
 
 R = TypeVar("R")
 Fact: TypeAlias = str | int | float | bool | date | time
@@ -48,7 +47,6 @@ class Margins:
 
     names: tuple[str, ...] = ()
     at_table: bool = False
-    forfeit: Forfeit | None = None
     facts: Mapping[str, Fact] = MappingProxyType({})
     heading: tuple[str, ...] = ()  # the comments outside the moves
     comments: Mapping[int, Sequence[Comment]] = MappingProxyType({})
@@ -57,16 +55,19 @@ class Margins:
 
 def write_record(first: Game, played: Sequence[Played], margins: Margins) -> str:
     last = played[-1].after if played else first
-    table = envelope("record", rules_of(first), _version(first, last, margins))
+    position = _position_table(first, margins.at_table)
+    table = envelope("record", rules_of(first), _version(first, position, played, margins))
     rules = table.pop("rules")  # it goes after the names and the facts
     if margins.names:
         table["names"] = margins.names
     if margins.facts:
         table["facts"] = margins.facts
-    table |= {"rules": rules, "position": _position_table(first, margins.at_table)}
+    table |= {"rules": rules, "position": position}
     result: dict[str, Any] = {}
-    if last.is_over or margins.forfeit:
-        result = {"scores": last.scores, "winners": winners_of(last, margins.forfeit)}
+    if last.is_over:
+        result = {"scores": last.scores, "winners": last.winners}
+    if margins.at_table and die_of(first) != die_of(last):  # which only an earlier release allowed
+        result["own_die"] = True
     heading = "".join(f"#{_with_tabs(comment)}\n" for comment in margins.heading)
     play = _play_section(result, [*_move_lines(played, margins)])
     return require_size(f"{heading}{dump_toml(table, blocks=True)}\n{play}", "record")
@@ -81,19 +82,28 @@ def _position_table(game: Game, at_table: bool) -> dict[str, Any]:
             position.pop(key, None)
         position["stack_size"] = len(game.stack)
         if knows_removed(game):
-            position["removed"] = [str(tile) for tile in game.removed]
+            position["removed"] = [str(tile) for tile in removed_of(game)]
     return position
 
 
-def _version(first: Game, last: Game, margins: Margins) -> int:
+def _version(first: Game, position: dict[str, Any], played: Sequence[Played], margins: Margins) -> int:
     """The first that can hold the record."""
+    if played and migrations.is_forfeit_of_0_3_0(played[-1]):
+        return 2
+    if has_later_keys(position) or any(
+        isinstance(move.action, Leave) or _is_together(move) for move in played
+    ):
+        return 3
     if margins.at_table:
-        # Version 3 forbids a roll, which only a house rule makes. An older game that has one stays as it was.
+        # Version 3 forbids a roll, which only a house rule makes.
         has_house_rule = not all(plugin.is_shipped for plugin in rules_of(first).plugins)
-        has_removed = knows_removed(first) and first.removed
-        has_rolled = die_of(first) != die_of(last)
-        return 3 if (has_house_rule or has_removed) and not has_rolled else 2
-    return 2 if margins.forfeit or margins.facts or any(margins.claims.values()) else 1
+        return 3 if has_house_rule or position.get("removed") else 2
+    return 2 if margins.facts or any(margins.claims.values()) else 1
+
+
+def _is_together(move: Played) -> bool:
+    asks = asks_of(move.before)
+    return bool(asks) and rules_of(move.before).decisions[asks[0].decision].together
 
 
 def _with_tabs(text: str) -> str:
@@ -112,18 +122,14 @@ def _move_lines(played: Sequence[Played], margins: Margins) -> Iterator[str]:
     for number, move in enumerate([None, *played]):
         comments = list(margins.comments.get(number, ()))
         if move is not None:
-            yield (
-                f"{move.action}  #{comments.pop(0).text}"
-                if comments and comments[0].inline
-                else str(move.action)
-            )
-            if margins.at_table and (tiles := drawn(advance_logged(move.before, move.action)[1])):
+            names_its_seat = _is_together(move) and not isinstance(move.action, Leave)
+            line = f"p{move.seat}: {move.action}" if names_its_seat else str(move.action)
+            yield f"{line}  #{comments.pop(0).text}" if comments and comments[0].inline else line
+            if margins.at_table and (tiles := drawn(move.events)):
                 yield " ".join(["+", *map(str, tiles)])
         for seat, totals in margins.claims.get(number, ()):
             yield " ".join(["=", f"p{seat}", *(f"{name} {total}" for name, total in totals.items())])
         yield from (f"#{comment.text}" for comment in comments)
-    if margins.forfeit:
-        yield f"! p{margins.forfeit.seat} {FORFEITS[margins.forfeit.reason]}"
 
 
 @frozen(eq=False, repr=False, slots=False)
@@ -132,6 +138,7 @@ class _PlayTable:
     scores: tuple[int, ...] | None = None
     winners: tuple[int, ...] | None = None
     shorthand: bool = False
+    own_die: bool = False
 
 
 @frozen(eq=False, repr=False, slots=False)
@@ -158,7 +165,7 @@ def read_record(
 
     def finished() -> R:
         notes = table.facts, file.comments, replay.comments, replay.claims
-        return finish(replay, Margins(table.names, replay.at_table, replay.forfeit, *notes))
+        return finish(replay, Margins(table.names, replay.at_table, *notes))
 
     with at(file.place):
         table = open_envelope(file.value, "record", _RecordTable)
@@ -171,7 +178,9 @@ def read_record(
             with at("position"):
                 game = read_position(rules, table.position)
             require_names(table.names, len(game.players))
-            replay = Replay(game, table.play.shorthand, migrations.may_roll(table.version, table.rules))
+            own_die = table.play.own_die or migrations.may_roll(table.version, table.rules)
+            last_forfeit = migrations.forfeit_of_0_3_0 if table.version < 3 else None
+            replay = Replay(game, table.play.shorthand, own_die, last_forfeit)
             try:
                 if replay.run(read_lines(rules, file, text, table.names, len(game.players)), stop):
                     _check_result(replay, table.play)
@@ -203,11 +212,11 @@ def _seats_without_tokens(game: Game) -> list[Seat]:
 
 
 def _check_result(replay: Replay, play: _PlayTable) -> None:
-    game, forfeit = replay.game, replay.forfeit
+    game = replay.game
 
     def require(key: str, claim: tuple[int, ...] | None, truth: tuple[int, ...]) -> None:
         if claim is not None and claim != truth:
-            has_result = truth or game.is_over or forfeit
+            has_result = truth or game.is_over
             outcome = f"the moves give {listed(truth)}" if has_result else "the game is not over"
             with at(f"play, {key}"):
                 raise WrongResultError(f"it claims {listed(claim)}, but {outcome}")
@@ -215,5 +224,5 @@ def _check_result(replay: Replay, play: _PlayTable) -> None:
     require("scores", play.scores, game.scores)
     if play.winners is not None:
         winners = tuple(sorted(play.winners))
-        if not (forfeit and migrations.are_winners_of_0_2_0(winners, game, forfeit)):
-            require("winners", winners, winners_of(game, forfeit))
+        if not (replay.played and migrations.are_winners_of_0_2_0(winners, replay.played[-1])):
+            require("winners", winners, game.winners)

@@ -27,7 +27,7 @@ from .plugins import Plugin
 from .registry import Registry, bare
 
 D = TypeVar("D", bound=d.Definition)
-M = TypeVar("M", d.UsualAction, d.Bonus, d.Decision, d.ExtraAction)
+M = TypeVar("M", d.UsualAction, d.Bonus, d.ExtraAction)
 S = TypeVar("S", d.SetupStep, d.TurnStep)
 
 # The fields that hold a function that only reads the game, with the type that it must return if any.
@@ -71,6 +71,7 @@ class Assembly(Tables):
         discard_with = cast(Iterable[int] | None, value["discard_with"])
         self.discard_with = counts if discard_with is None else tuple(discard_with)
         self.hidden_hands = bool(value["hidden_hands"])
+        self.plays_on, self.leaving_clause = bool(value["plays_on"]), settings["plays_on"].clause
         self.components = value["components"]  # the file of the default box
         self.setup = _in_order(registry[d.SetupStep])
 
@@ -91,7 +92,7 @@ class Assembly(Tables):
         self.usual = {verb: self._move(kind, self._usual(verb)) for verb, kind in USUAL_MOVES.items()}
         self.by_kind = {kind.kind: self.usual[verb] for verb, kind in USUAL_MOVES.items() if verb != "bonus"}
         self.bonuses = {name: self._move(BonusMove, e) for name, e in registry[d.Bonus].items()}
-        self.decisions = {name: self._move(DecisionMove, e) for name, e in registry[d.Decision].items()}
+        self.decisions = {name: self._decision(e) for name, e in registry[d.Decision].items()}
         self.extras = {name: self._move(ExtraMove, e) for name, e in registry[d.ExtraAction].items()}
         self.bonus_extras = self._extras_at(Phase.BONUS)
         self.tokens = self._by_name(d.Token)
@@ -164,6 +165,16 @@ class Assembly(Tables):
 
     def _move(self, kind: type[Move[Any]], entry: Entry[M]) -> Move[Any]:
         return kind(_guarded(entry), entry.author, self.scenes, self._allowance)
+
+    def _decision(self, entry: Entry[d.Decision]) -> DecisionMove:
+        """A plugin that has secrets may put in a payload what is only about to become one."""
+        keepers = [other.plugin for other in self.registry[d.Memory].values() if other.definition.secret]
+        if self.hidden_hands:
+            keepers.append(self.registry[d.Setting]["hidden_hands"].plugin)
+        definition = _guarded(entry)
+        if definition.secret is None and entry.plugin in keepers:
+            definition = definition.but(secret=True)
+        return DecisionMove(definition, entry.author, self.scenes, self._allowance)
 
     def _extras_at(self, phase: Phase | None, named: tuple[str, ...] = ()) -> list[Move[Any]]:
         entries = self.registry[d.ExtraAction].items()

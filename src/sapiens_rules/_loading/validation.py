@@ -13,14 +13,15 @@ from .._core.turn import NEXT, OVER, SCORE
 from .._model import actions
 from .._model.board import Terrain
 from .._model.errors import PluginError, listed, quote, unknown
-from .._model.events import Event, GameEnded, TurnEnded, TurnStarted
-from .._model.plain import require_plain
+from .._model.events import Answered, Event, GameEnded, TurnEnded, TurnStarted
+from .._model.plain import as_plain
 from .._model.tiles import HIDDEN
 from .._model.words import VERBS, Phase, Word
 from .hooks import KINDS
 from .registry import Change, Registry
 
 _VETOABLE = ("Place", "UseToken", "UseBonus", "Take", "Discard", "PluginAction")
+_UNHEARD = (Answered, GameEnded)  # a reaction to an answer would see it, and depend on their order
 _WITH_CHOICES = ("token", "bonus", "take", "discard")
 _OFFERED_AT = (Phase.PLACE, Phase.BONUS, Phase.TOKEN, Phase.REFILL, Phase.DISCARD)
 
@@ -49,6 +50,7 @@ _SETTINGS: dict[str, tuple[Callable[[object], bool], str]] = {
         "tuples of seats, such as ((0, 2), (1, 3))",
     ),
     "hidden_hands": (lambda value: isinstance(value, bool), "True or False"),
+    "plays_on": (lambda value: isinstance(value, bool), "True or False"),
 }
 
 
@@ -142,8 +144,9 @@ def _check_kind(definition: d.Definition, author: Author, registry: Registry) ->
             _check_names(author, "clause", definition.covers, registry.clauses)
         case d.Earning():
             _check_names(author, "kind of points", [definition.points], ("food", "shelter"))
-        case d.Reaction(on=on) if not (isinstance(on, type) and Event in on.__bases__) or on is GameEnded:
-            author.fail(f"on must be a class from sapiens_rules.events other than GameEnded, not {quote(on)}")
+        case d.Reaction(on=on) if not (isinstance(on, type) and Event in on.__bases__) or on in _UNHEARD:
+            problem = "on must be a class from sapiens_rules.events other than Answered and GameEnded"
+            author.fail(f"{problem}, not {quote(on)}")
         case d.Veto(on=on) if on not in [getattr(actions, name) for name in _VETOABLE]:
             author.fail(f"on must be one of {listed(_VETOABLE)} from sapiens_rules.actions, not {quote(on)}")
         case d.Decision(name=name) | d.ExtraAction(name=name) if name in VERBS or (
@@ -154,7 +157,7 @@ def _check_kind(definition: d.Definition, author: Author, registry: Registry) ->
             _check_names(author, "phase", definition.phases, _OFFERED_AT)
         case d.Memory():
             _check_names(author, "lasts value", [definition.lasts], ("game", "turn"))
-            require_plain(definition.default, f"{author}: its default")
+            as_plain(definition.default, f"{author}: its default")
             if definition.guesses and not definition.secret:
                 author.fail("only a secret is guessed at; give secret=True too")
         case d.TurnOrder() | d.Winners() if (

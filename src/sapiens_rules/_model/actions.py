@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from typing import TypeAlias
+from typing import Literal, NamedTuple, TypeAlias
 
 from attrs import frozen
 
@@ -116,6 +116,32 @@ class PluginAction(Action):
         return " ".join(map(str, (self.name, *self.choice)))
 
 
+Reason: TypeAlias = Literal["resignation", "time-out"]
+FORFEITS: dict[Reason, str] = {"resignation": "resigns", "time-out": "times out"}  # as notation writes each
+
+
+class Forfeit(NamedTuple):
+    """A seat that left the game before its end."""
+
+    seat: int
+    """The seat."""
+    reason: Reason
+    """Why."""
+
+
+@frozen(weakref_slot=False, getstate_setstate=False)
+class Leave(Action):
+    """Leave the game. It is never listed, and any seat that is still in may take it at any moment."""
+
+    seat: int
+    """The seat that leaves, which must be the one that makes the move."""
+    reason: Reason = "resignation"
+    """`"resignation"` or `"time-out"`."""
+
+    def __str__(self) -> str:
+        return f"! p{self.seat} {FORFEITS.get(self.reason, self.reason)}"
+
+
 def parts(action: Action) -> tuple[str, Arguments]:
     """An action's first word, and the values that follow it. A bonus's scene is the first of those."""
     match action:
@@ -134,5 +160,7 @@ def parts(action: Action) -> tuple[str, Arguments]:
     return str(action), ()
 
 
-AnyAction: TypeAlias = Place | Abandon | Pass | UseToken | UseBonus | Skip | Take | Discard | PluginAction
+AnyAction: TypeAlias = (
+    Place | Abandon | Pass | UseToken | UseBonus | Skip | Take | Discard | PluginAction | Leave
+)
 """Every class of action, so that a type checker can tell whether a `match` covers them all."""

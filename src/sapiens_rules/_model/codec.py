@@ -8,12 +8,13 @@ from collections.abc import Callable, Mapping
 from functools import cache, partial
 from operator import eq
 from types import UnionType
-from typing import TYPE_CHECKING, Annotated, Any, TypeAlias, TypeVar, get_args, get_origin
+from typing import TYPE_CHECKING, Annotated, Any, Literal, TypeAlias, TypeVar, get_args, get_origin
 
 import attrs
 
 from .cells import Cell
 from .errors import FormatError, SapiensError, at, each, one_of, printable, quote
+from .phrases import Phrase
 from .plain import DEEPEST, HUGE, LARGEST, MOST_ITEMS, Plain
 from .text import MOST_BYTES, document_text, fold
 from .tiles import OUT, POOL, STACK, Arguments, Holder, Pile, Seat, Tile, is_name
@@ -101,6 +102,7 @@ def _converter() -> Converter:
     converter.register_structure_hook_factory(attrs.has, _class_hook)
     converter.register_structure_hook_factory(partial(_is_of, (list, tuple)), _list_hook)
     converter.register_structure_hook_factory(partial(_is_of, (dict,)), _dict_hook)
+    converter.register_structure_hook_func(partial(_is_of, (Literal,)), _one_of)
     for kind, (read, write) in _VALUES.items():
         if isinstance(kind, type):
             converter.register_structure_hook(kind, read)
@@ -155,7 +157,7 @@ def _table(
     return table
 
 
-def _is_of(collections: tuple[type, ...], kind: object) -> bool:
+def _is_of(collections: tuple[object, ...], kind: object) -> bool:
     return get_origin(kind) in collections
 
 
@@ -243,6 +245,34 @@ def _pile(names: tuple[str, ...], value: object, _: object) -> int | str:
     )
 
 
+@attrs.frozen(eq=False, repr=False, slots=False)
+class _PhraseTable:
+    code: str
+    template: str
+    values: dict[str, Any]
+
+
+def _phrase(value: object, _: object = None) -> Phrase:
+    def part(item: object, _: object) -> object:
+        return _phrase(item) if isinstance(item, dict) and "template" in item else _plain(item)
+
+    table = structure(value, _PhraseTable)
+    with at("values"):
+        return Phrase(table.code, table.template, **_table(_text, part, table.values))
+
+
+def _encode_phrase(phrase: Phrase) -> dict[str, Any]:
+    values = {
+        name: _encode_phrase(value) if isinstance(value, Phrase) else encode_plain(value)
+        for name, value in phrase.values.items()
+    }
+    return {"code": phrase.code, "template": phrase.template, "values": values}
+
+
+def _one_of(value: object, kind: object) -> str:
+    return one_of("value", _folded(value), get_args(kind))
+
+
 # How each is read and written.
 _VALUES: dict[Any, tuple[_Hook, Callable[[Any], object]]] = {
     int: (_integer, int),
@@ -254,5 +284,6 @@ _VALUES: dict[Any, tuple[_Hook, Callable[[Any], object]]] = {
     Holder: (partial(_pile, (POOL,)), lambda pile: pile),
     Pile: (partial(_pile, (POOL, STACK, OUT)), lambda pile: pile),
     Plain: (_plain, encode_plain),
+    Phrase: (_phrase, _encode_phrase),
     Arguments: (lambda value, _: _list(_argument, value), encode_plain),
 }

@@ -6,11 +6,12 @@ from collections.abc import Iterable
 
 from attrs import frozen
 
+from .actions import Reason
 from .cells import Cell
 from .messages import Message
 from .phrases import Noun, Phrase, phrased
 from .plain import Plain
-from .tiles import OUT, POOL, STACK, Holder, Pile, Seat, Tile
+from .tiles import OUT, POOL, STACK, Arguments, Holder, Pile, Seat, Tile
 
 
 class Event(Message):
@@ -343,13 +344,54 @@ class Asked(Event):
 
 
 @frozen(slots=False)
+class Answered(Event):
+    """A seat seals its answer to a decision that is answered together. Nothing can react to it."""
+
+    seat: int
+    """The seat that it concerns."""
+    decision: str
+    """The decision's name."""
+    choice: Arguments
+    """The values of the answer. For any other seat, there are none."""
+    cause: str
+    """The id of the clause behind it."""
+
+
+@frozen(slots=False)
+class Announced(Event):
+    """A plugin puts a sentence in the log."""
+
+    seat: int
+    """The seat that was acting."""
+    text: Phrase
+    """The sentence."""
+    to: tuple[int, ...] | None
+    """The seats that are told, or None for everyone."""
+    cause: str
+    """The id of the clause behind it."""
+
+
+@frozen(slots=False)
+class Left(Event):
+    """A seat has left the game, and so have the tiles of its hand."""
+
+    seat: int
+    """The seat that it concerns."""
+    reason: Reason
+    """`"resignation"` or `"time-out"`."""
+    cause: str
+    """The id of the clause behind it."""
+
+
+@frozen(slots=False)
 class Changed(Event):
     """A plugin changes something that has no event of its own. Read the new state to see how."""
 
     seat: int
     """The seat that it concerns."""
     what: str
-    """`"board"`, `"tokens"`, `"stack"`, `"order"`, `"turn"`, or `"skips"` for a turn to be missed."""
+    """`"board"`, `"tokens"`, `"stack"`, `"order"`, `"turn"`, `"skips"` for a turn to be missed, or `"hand"`
+    for tiles that were given to a seat that has left."""
     cause: str
     """The id of the clause behind it."""
 
@@ -388,7 +430,7 @@ class GameEnding(Event):
 
 @frozen(slots=False)
 class GameEnded(Event):
-    """The game is over. It is the one event that nothing can react to."""
+    """The game is over. Nothing can react to it."""
 
     seat: int
     """The seat that it concerns."""
@@ -434,6 +476,8 @@ _SENTENCES: dict[type, Phrase] = {
     Counted: Phrase("counted", "{seat} gets {amount} {counter}"),
     Rolled: Phrase("rolled", "{seat} rolls {value} on a die of {sides}"),
     Asked: Phrase("asked", "{seat} is asked to decide: {decision}"),
+    Answered: Phrase("answered", "{seat} has answered"),
+    Left: Phrase("resigns", "{seat} resigns"),
     Changed: Phrase("changed", "{seat} changes the {what}"),
     TurnEnded: Phrase("turn-ended", "{seat} ends the turn"),
     GameEnding: Phrase("game-ending", "{seat} has played the last turn"),
@@ -457,6 +501,14 @@ def sentence(event: Event) -> Phrase:
             values |= {"amount": abs(amount), "counter": Noun(counter, abs(amount))}
             if amount < 0:
                 return Phrase("spent", "{seat} spends {amount} {counter}", **values)
+        case Announced(text=text):
+            return text
+        case Answered(choice=choice) if choice:
+            return Phrase("answered-with", "{seat} has answered: {choice}", **values)
+        case Left(reason="time-out"):
+            return Phrase("times-out", "{seat} runs out of time", **values)
+        case Changed(what="hand"):
+            return Phrase("hand-lost", "{seat} has left, so the tiles leave the game", **values)
         case Changed(what="skips"):
             return Phrase("will-miss", "{seat} will miss a turn", **values)
     return phrased(_SENTENCES[type(event)], "", **values)

@@ -8,6 +8,8 @@ from types import MappingProxyType
 from typing import Any, NamedTuple
 
 from .errors import listed
+from .plain import as_plain, is_tuple
+from .values import from_pickle
 
 _PLACEHOLDER = re.compile(r"\{(\w+)(?::(or|and))?\}")
 _UNCOUNTED = frozenset(
@@ -76,7 +78,7 @@ def english_plural(noun: str, number: int) -> str:
 
 
 def _english(value: object, joiner: str | None) -> str:
-    if type(value) is not tuple:
+    if not is_tuple(value):
         return str(value)
     return f" {joiner} ".join(map(str, value)) if joiner and value else listed(value)
 
@@ -110,20 +112,32 @@ class Phrase(str):
 
     def citing(self, clause: str) -> Phrase:
         """The same sentence, as a reason that cites this clause."""
-        return _rebuilt(self.code, self.template, self.values, clause)
+        return Phrase._from_pickle(self.code, self.template, self.values, clause)
 
     def __reduce__(self) -> tuple[Any, ...]:
-        return _rebuilt, (self.code, self.template, dict(self.values), self.clause)
+        return from_pickle, ("Phrase", self.code, self.template, dict(self.values), self.clause)
 
-
-def _rebuilt(code: str, template: str, values: Mapping[str, object], clause: str) -> Phrase:
-    phrase = Phrase(code, template, **values)
-    phrase.clause = clause
-    return phrase
+    @staticmethod
+    def _from_pickle(code: str, template: str, values: Mapping[str, object], clause: str) -> Phrase:
+        phrase = Phrase(code, template, **values)
+        phrase.clause = clause
+        return phrase
 
 
 def phrased(text: str, code: str, /, **values: object) -> Phrase:
     """A phrase or a plain sentence, with more values. A plain one gets this code."""
     if isinstance(text, Phrase):
-        return _rebuilt(text.code, text.template, {**values, **text.values}, text.clause)
+        return Phrase._from_pickle(text.code, text.template, {**values, **text.values}, text.clause)
     return Phrase(code, text, **values)
+
+
+def plain_phrase(phrase: Phrase, what: str) -> Phrase:
+    """A phrase that an event can hold: each of its values is plain, or is such a phrase itself."""
+    values = {
+        name: plain_phrase(value, what)
+        if isinstance(value, Phrase)
+        else as_plain(value, f'"{name}" in {what}')
+        for name, value in phrase.values.items()
+    }
+    as_plain((phrase.code, phrase.template), what)
+    return Phrase(phrase.code, phrase.template, **values)

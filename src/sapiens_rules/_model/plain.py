@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import re
-from typing import Any, TypeAlias
+from typing import Any, TypeAlias, TypeGuard, cast
 
 from .cells import Cell
 from .errors import PluginError, quote
@@ -24,16 +24,21 @@ def is_storable(text: str) -> bool:
     return not _SURROGATE.search(text)
 
 
-def require_plain(value: object, what: str, depth: int = 0) -> None:
+def is_tuple(value: object) -> TypeGuard[tuple[Any, ...]]:
+    """Whether it is a tuple of items, as hidden tiles are too, and no named tuple such as a `Placement`."""
+    return isinstance(value, tuple) and not hasattr(value, "_fields")
+
+
+def as_plain(value: Any, what: str, depth: int = 0) -> Plain:
     """Refuse a value that a save could not give back unchanged."""
-    if type(value) is tuple and depth < DEEPEST and len(value) <= MOST_ITEMS:
-        for item in value:
-            require_plain(item, what, depth + 1)
-    elif not (value is None or type(value) in (bool, Cell) or _is_plain(value)):
+    if is_tuple(value) and depth < DEEPEST and len(value) <= MOST_ITEMS:
+        return tuple([as_plain(item, what, depth + 1) for item in value])
+    if not (value is None or type(value) in (bool, Cell) or _is_plain(value)):
         raise PluginError(
             f"{what} cannot be saved: {quote(value)} is a {type(value).__name__}; keep None, a bool, an int "
             f"below 2**53, a str, a Cell, a Tile, or tuples of those at most {DEEPEST} deep"
         )
+    return cast(Plain, value)
 
 
 def _is_plain(value: object) -> bool:

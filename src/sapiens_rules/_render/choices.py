@@ -7,7 +7,7 @@ from typing import Literal, cast
 
 from attrs import evolve, frozen
 
-from .._core.game import Game, legal_actions
+from .._core.game import Game, asks_of, legal_actions
 from .._core.moves import move_of
 from .._core.placement import first_way
 from .._core.visibility import preview
@@ -74,7 +74,7 @@ def choices_in(game: Game) -> tuple[Choice, ...]:
         match action:
             case actions.UseBonus(_, choice) | actions.PluginAction(_, choice):
                 bare = move.action(())
-                start = [] if game.questions else [_button("action", str(bare), action_phrase(bare))]
+                start = [] if asks_of(game) else [_button("action", str(bare), action_phrase(bare))]
                 picks = [*start, *_picks(game, move.words, choice)]
             case actions.Place() | actions.UseToken():
                 picks = [*_picks(game, move.words, values)]

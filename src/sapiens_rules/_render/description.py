@@ -7,8 +7,9 @@ from typing import Any
 
 from .._core.game import Game
 from .._core.moves import move_of
+from .._core.seats import to_act
 from .._core.visibility import preview
-from .._formats.results import Result, result_of, result_table
+from .._formats.results import result_table
 from .._loading.assembly import rules_of
 from .._model.cells import Cell
 from .._model.events import ROUTINE, Event, points_by_clause
@@ -52,24 +53,20 @@ class Describer:
         self.voice.rules = self.rules  # the narrator may have been made for another ruleset
         self.say = self.voice.say
 
-    def description(
-        self, seat: int | None, result: Result | None, choices: Sequence[Choice], events: Sequence[Event]
-    ) -> Table:
+    def description(self, seat: int | None, choices: Sequence[Choice], events: Sequence[Event]) -> Table:
         """`events` are those that the seat has seen."""
         game, topics = self.game, help_topics(self.voice)
-        result = result or result_of(game, None)
-        scores = (result or game).scores
         return {
             "format": "sapiens-description",
             "version": 1,
             "language": self.voice.language,
             "seat": seat,
-            "current_player": None if result else game.seat,
+            "current_player": None if game.is_over else to_act(game)[0],
             "round": game.round,
-            "result": result_table(result),
-            "prompt": self.say(prompt_phrase(self.rules, game, result)),
+            "result": result_table(game),
+            "prompt": self.say(prompt_phrase(self.rules, game)),
             "pool": self._pool(),
-            "players": [self._player(other, score, events) for other, score in enumerate(scores)],
+            "players": [self._player(other, score, events) for other, score in enumerate(game.scores)],
             "choices": [self._choice(choice, topics) for choice in choices],
             "help": [{"section": t.section, "title": t.title, "text": t.text} for t in topics],
             "log": self._lines(events),

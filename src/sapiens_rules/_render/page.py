@@ -8,9 +8,8 @@ from html import escape
 from importlib.resources import files
 from string import Template
 
+from .._core.audiences import is_shown
 from .._core.game import Game
-from .._core.turn import advance_logged
-from .._core.visibility import is_shown
 from .._formats.replays import Played
 from .._model.errors import printable
 from .._model.events import Event
@@ -39,15 +38,14 @@ def game_page(voice: Voice, start: Game, moves: Sequence[Played], notes: Sequenc
     for number, game in enumerate([start, *(move.after for move in moves)]):
         caption, told, lit = Phrase("the-start", "The start"), [], None
         if number:
-            before, action, *_ = moves[number - 1]
+            before, action, _, events, _ = move = moves[number - 1]
             caption = Phrase(
                 "move-caption",
                 "Move {number}, {seat}: {action}",
                 number=number,
-                seat=Seat(before.seat),
+                seat=Seat(move.seat),
                 action=action,
             )
-            events = advance_logged(before, action)[1]
             told = [_event_line(voice, event) for event in events if is_shown(voice.rules, event)]
             lit = spots(before, [action], before.seat)
         pictures = {

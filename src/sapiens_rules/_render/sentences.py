@@ -2,13 +2,15 @@
 
 from __future__ import annotations
 
-from .._core.game import Game, legal_actions
+from typing import Any
+
+from .._core.game import Game, asks_of, legal_actions
 from .._core.moves import Move, duty
 from .._core.placement import WayRules, first_way
-from .._formats.results import Forfeit, Result, result_of
+from .._formats.results import ending_forfeit
 from .._loading.assembly import Assembly
 from .._model import actions, events
-from .._model.actions import Action
+from .._model.actions import Action, Forfeit
 from .._model.events import sentence
 from .._model.phrases import Phrase, phrased
 from .._model.tiles import Seat
@@ -49,34 +51,33 @@ def result_phrase(winners: tuple[int, ...]) -> Phrase:
     return Phrase("won", "{winner} wins", winner=seats[0]) if seats else Phrase("no-winner", "nobody wins")
 
 
-def status_phrase(game: Game, result: Result | None = None) -> Phrase:
-    """Where a game stands, or how it ended. A `result` takes the place of the position's own."""
-    result = result or result_of(game, None)
-    if result is None:
+def status_phrase(game: Game) -> Phrase:
+    """Where a game stands, or how it ended."""
+    if not game.is_over:
         return Phrase("status", "Round {round}: {duty}", round=game.round, duty=duty(game))
-    won = result_phrase(result.winners)
-    match result.forfeit:
+    won = result_phrase(winners := game.winners)
+    match ending_forfeit(game):
         case Forfeit(seat, "resignation"):
             return Phrase("resigned", "Game over: {seat} resigns, and {result}", seat=Seat(seat), result=won)
         case Forfeit(seat):
             text = "Game over: {seat} runs out of time, and {result}"
             return Phrase("timed-out", text, seat=Seat(seat), result=won)
     scores = tuple(
-        Phrase("seat-score", "{seat} {score}", seat=Seat(s), score=n) for s, n in enumerate(result.scores)
+        Phrase("seat-score", "{seat} {score}", seat=Seat(s), score=n) for s, n in enumerate(game.scores)
     )
-    if len(result.winners) > 1 and result.winners in map(tuple, map(sorted, game.teams)):
-        won = Phrase("team-won", "{winners:and} win together", winners=tuple(map(Seat, result.winners)))
+    if len(winners) > 1 and winners in map(tuple, map(sorted, game.teams)):
+        won = Phrase("team-won", "{winners:and} win together", winners=tuple(map(Seat, winners)))
     return Phrase("status-over", "Game over: {result} (scores: {scores})", result=won, scores=scores)
 
 
-def prompt_phrase(rules: Assembly, game: Game, result: Result | None = None) -> Phrase:
+def prompt_phrase(rules: Assembly, game: Game) -> Phrase:
     """What the game waits for, with its clause, in the words of the definition that offers it."""
-    if game.is_over or result:
-        return status_phrase(game, result).citing(rules.winners_clause)
+    if game.is_over:
+        return status_phrase(game).citing(rules.winners_clause)
     legal, seat = legal_actions(game), Seat(game.seat)
-    source: Move[Action] | WayRules
-    if game.questions:
-        source = rules.decisions[game.questions[0].decision]
+    source: Move[Any] | WayRules
+    if asks_of(game):
+        source = rules.decisions[asks_of(game)[0].decision]
     elif not legal or isinstance(legal[0], actions.PluginAction):
         return duty(game).citing(rules.steps[game.step].clause)
     elif isinstance(legal[0], actions.Place) and (way := first_way(game)[0]):
@@ -85,7 +86,7 @@ def prompt_phrase(rules: Assembly, game: Game, result: Result | None = None) -> 
         source = rules.usual[actions.parts(legal[0])[0]]
     prompt = source.prompt
     if callable(prompt):  # a view with no legal actions is one that may not know the payload
-        prompt = prompt(game, game.questions[0].payload) if legal else ""
+        prompt = prompt(game, asks_of(game)[0].payload) if legal else ""
     if not prompt:
         return duty(game).citing(source.clause)
     return phrased(prompt, source.name, seat=seat, scenes=game.waiting).citing(source.clause)
@@ -117,6 +118,10 @@ def action_phrase(action: Action) -> Phrase:
             )
         case actions.Abandon():
             return Phrase("abandon", "abandon the tribe")
+        case actions.Leave(reason="resignation"):
+            return Phrase("resign", "resign")
+        case actions.Leave():
+            return Phrase("time-out", "run out of time")
         case actions.Pass():
             return Phrase("pass", "pass")
     return Phrase("skip", "skip")

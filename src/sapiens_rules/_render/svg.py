@@ -177,10 +177,8 @@ class Painter:
     Whatever can be picked has a `data-pick`, the same as its id after the `prefix`, and an accessible name.
     """
 
-    def __init__(
-        self, voice: Voice, prefix: str = "", status: Phrase | None = None, columns: int = 2
-    ) -> None:
-        self.voice, self.prefix, self.status, self.columns = voice, escape(prefix), status, columns
+    def __init__(self, voice: Voice, prefix: str = "", columns: int = 2) -> None:
+        self.voice, self.prefix, self.columns = voice, escape(prefix), columns
         self._domino, self._disc = cache(partial(domino, voice)), cache(partial(disc, voice))
         self._ground, self._cells = cache(self._printed), cache(self._clear_cells)
 
@@ -197,7 +195,7 @@ class Painter:
         seats = range(len(game.players)) if seat is None else [seat]
         panel = _EDGE + max(4 * _SLOT, *(game.players[s].board.width * CELL for s in seats))
         columns = min(self.columns, len(seats))
-        width, status = columns * (panel + _GAP) + _GAP, say(self.status or status_phrase(game))
+        width, status = columns * (panel + _GAP) + _GAP, say(status_phrase(game))
         parts, y = list[str](), float(_GAP)
         if seat is None:
             y += _lines(parts, status, _GAP, y, width - 2 * _GAP, 15, INK, _BOLD) + 4

@@ -46,7 +46,8 @@ def _sources(plugin: Plugin) -> list[bytes]:
 
 
 def sentences_in(source: bytes, returned: bool = True) -> Iterator[str]:
-    """The template of each `Phrase`, as a literal or a name for one, and each sentence that is `returned`."""
+    """The template of each `Phrase`, as a literal or a name for one, each sentence that is announced, and
+    each that is `returned`."""
     nodes = [node for node in ast.walk(ast.parse(source)) if isinstance(node, ast.stmt | ast.expr)]
     literals: dict[str, str] = {}
     for node in sorted(nodes, key=lambda node: node.lineno):
@@ -54,6 +55,8 @@ def sentences_in(source: bytes, returned: bool = True) -> Iterator[str]:
             case ast.Assign([ast.Name(name)], ast.Constant(str(text))):
                 literals[name] = text
             case ast.Call(ast.Name("Phrase") | ast.Attribute(attr="Phrase"), [_, given, *_]):
+                yield from _literal(given, literals)
+            case ast.Call(ast.Attribute(attr="announce"), [given, *_]):
                 yield from _literal(given, literals)
             case ast.Return(given) | ast.Lambda(_, given) if given and returned:
                 yield from (text for text in _literal(given, literals) if " " in text)

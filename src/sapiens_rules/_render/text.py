@@ -125,10 +125,10 @@ def pool_lines(game: Game, voice: Voice, colour: bool) -> list[str]:
     ]
 
 
-def game_text(game: Game, voice: Voice, colour: bool = False, status: Phrase | None = None) -> str:
+def game_text(game: Game, voice: Voice, colour: bool = False) -> str:
     lines = []
     for seat in range(len(game.players)):
         lines += [heading_line(game, voice, seat, colour), *board_lines(game, voice, seat, colour)]
         lines += [*holdings_lines(game, voice, seat, colour), ""]
-    last = _paint(printable(voice.say(status or status_phrase(game))), "1", colour)
+    last = _paint(printable(voice.say(status_phrase(game))), "1", colour)
     return "\n".join([*lines, *pool_lines(game, voice, colour), last])

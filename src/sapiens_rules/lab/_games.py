@@ -14,6 +14,7 @@ from attrs import Factory, frozen
 from .._api.common import game_of
 from .._api.state import Ruleset, State
 from .._core.turn import MOST_DECISIONS, advance
+from .._formats import replays
 from .._formats.replays import Played
 from .._formats.text_records import Margins, write_record
 from .._model.actions import Action
@@ -53,36 +54,40 @@ class Job:
 def play(job: Job, rules: Ruleset, number: int) -> Measured | Failure:
     seed = job.seed * 2**32 + number
     try:
-        start = state = rules.new_game(len(job.bots), seed)
+        state = rules.new_game(len(job.bots), seed)
     except SetupError:
         raise
     except Exception as error:
         return Failure(number, seed, describe(error), "")
     # Each seat has its own source, so that under two rulesets the games stay alike for as long as they can.
     sources = [Random(f"{seed} {seat}") for seat in range(len(job.bots))]
-    tally, actions = Tally(rules), list[Action]()
+    tally, moves = Tally(rules), list[Played]()
     try:
         while (seat := state.current_player) is not None:
-            if len(actions) == MOST_DECISIONS:
+            if len(moves) == MOST_DECISIONS:
                 raise PluginError(f"the game has not ended after {MOST_DECISIONS} decisions")
             state.legal_actions()  # once, for the view to share
             action = state.resolve(job.bots[seat](state.view(seat), sources[seat]))
-            state, told = state.step(action)
-            actions.append(action)
-            tally.add(told)
+            moves.append(move := replays.play(game_of(state), action))
+            state = State(move.after)
+            tally.add(move.events)
         return Measured(tally.measures(state), state.scores)
     except Exception as error:
-        return Failure(number, seed, describe(error), _record(start, actions, state, error))
+        return Failure(number, seed, describe(error), _record(moves, state, error))
 
 
-def _record(start: State, actions: list[Action], last: State, error: Exception) -> str:
+def _record(moves: list[Played], last: State, error: Exception) -> str:
     """The game so far, and the action that raised. A bot may have met that one while it looked ahead."""
     for frame, _ in walk_tb(error.__traceback__):
         if frame.f_code is advance.__code__:
-            imagined, action = State(frame.f_locals["game"]), frame.f_locals["action"]
-            start, actions = (start, [*actions, action]) if _raises(last, action) else (imagined, [action])
+            game, action = frame.f_locals["game"], frame.f_locals["action"]
+            if _raises(last, action):
+                game = game_of(last)
+            else:
+                moves = []
+            moves = [*moves, Played(game, action, game, ())]
             break
-    return write_record(game := game_of(start), [Played(game, action, game) for action in actions], Margins())
+    return write_record(moves[0].before if moves else game_of(last), moves, Margins())
 
 
 def _raises(state: State, action: Action) -> bool:

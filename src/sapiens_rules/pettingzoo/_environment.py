@@ -15,10 +15,11 @@ from .._api.common import game_of
 from .._api.state import Ruleset, State
 from .._core.game import Game
 from .._core.setup import seeded
+from .._core.visibility import has_secrets
 from .._model.actions import Action
 from .._model.errors import NotationError, SetupError, quote, unknown
 from ._numbering import Numbering
-from ._observations import LARGEST, Observer
+from ._observations import LARGEST, Observer, Vector
 
 Observation = dict[str, Any]
 _RENDER_MODES = ["ansi", "human"]
@@ -51,6 +52,8 @@ class SapiensEnv(AECEnv[str, Observation, int]):
     """Each agent's `action_space`."""
     observation_spaces: dict[str, spaces.Space[Observation]]
     """Each agent's `observation_space`."""
+    state_space: spaces.Box
+    """The space of `state()`."""
     render_mode: str | None
     """`"ansi"`, `"human"`, or None."""
     _numbering: Numbering
@@ -76,6 +79,7 @@ class SapiensEnv(AECEnv[str, Observation, int]):
             )
             for agent in self.possible_agents
         }
+        self.state_space = spaces.Box(-LARGEST, LARGEST, self.state().shape, np.float32)
 
     def observation_space(self, agent: str) -> spaces.Space[Observation]:
         """The space of an `agent`'s observations."""
@@ -107,6 +111,10 @@ class SapiensEnv(AECEnv[str, Observation, int]):
             mask[[*self._legal_by_number(game)]] = 1
         return {"observation": self._observer.vector(game, seat), "action_mask": mask}
 
+    def state(self) -> Vector:
+        """The whole game with every secret, for training that may see it all."""
+        return self._observer.whole(game_of(self.game))
+
     def _legal_by_number(self, game: Game) -> dict[int, Action]:
         """Kept from an observation to the step that follows it, which then has nothing to parse."""
         if self._legal is None or self._legal[0] is not self.game:
@@ -116,7 +124,7 @@ class SapiensEnv(AECEnv[str, Observation, int]):
 
     def _seen_by(self, seat: int) -> Game:
         """Without secrets, a view differs only in the order of the unseen tiles, which nothing here reads."""
-        return game_of(self.game.view(seat) if self._numbering.has_secrets else self.game)
+        return game_of(self.game.view(seat) if has_secrets(game_of(self.game)) else self.game)
 
     def step(self, action: int) -> None:
         """Take an `action` by its number. An illegal one raises, and changes nothing."""

@@ -64,7 +64,6 @@ class Numbering:
     def __init__(self, rules: Assembly) -> None:
         box, seats = dealer_for(rules).box, max(rules.player_counts)
         lefts, rights = ([side for half in halves for side in half] for halves in (box.left, box.right))
-        self.has_secrets = rules.has_secrets
         self.height = len(lefts[0])
         self.width = max(len(side[0]) for side in lefts) + max(len(side[0]) for side in rights)
         self.hand_slots = hand = max(map(max, rules.hand_sizes.values())) + SPARE_SLOTS

@@ -2,25 +2,30 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from functools import lru_cache
 from operator import attrgetter
+from zlib import crc32
 
 import numpy as np
 from numpy.typing import NDArray
 
-from .._core.game import Game, evolve
+from .._core.game import Game, asks_of, evolve, removed_of, stack_of
 from .._core.player import Player
+from .._core.seats import to_act
+from .._formats.components import dealer_for
 from .._loading.assembly import Assembly
 from .._model.board import Board, Terrain
+from .._model.cells import Cell
 from .._model.errors import PluginError
-from .._model.tiles import HIDDEN, Tile
+from .._model.tiles import HIDDEN, Seat, Tile
 from .._model.words import Phase
 from ._numbering import Numbering, seats_from
 
 LARGEST = 2**24  # float32 holds every whole number up to here
 Vector = NDArray[np.float32]
 _ON_BOARD = attrgetter("board", "tiles", "abandoned", "unclaimed", "pieces")
+_ITEMS = 8  # of a plugin's value, that each get a number
 _PHASES = {phase: at for at, phase in enumerate(Phase)}
 
 
@@ -59,6 +64,7 @@ class Observer:
             *(("piece", piece) for piece in rules.pieces),
         ]
         self.planes = {plane: index for index, plane in enumerate(planes)}
+        self.has_house_rules = not all(plugin.is_shipped for plugin in rules.plugins)
         self._printed = lru_cache(maxsize=64)(self._printed_on)
         self._last: dict[int, tuple[Player, Vector]] = {}
         self._counted: tuple[tuple[Tile, ...], Vector] | None = None
@@ -77,7 +83,61 @@ class Observer:
             values if is_small else [max(-LARGEST, min(LARGEST, value)) for value in values]
         )
         boards = [self._on_board(seat, game.players[seat]) for seat in seats]
-        return np.concatenate([*boards, vector, self._count(game.stack + game.removed)])
+        parts = [*boards, vector, self._count(stack_of(game) + removed_of(game))]
+        if self.has_house_rules:
+            added = [max(-LARGEST, min(LARGEST, number)) for number in self._house_facts(game, seats)]
+            parts.append(np.array(added, np.float32))
+        return np.concatenate(parts)
+
+    def whole(self, game: Game) -> Vector:
+        """What seat 0 would observe if nothing were secret, and then the halves of each tile of the stack."""
+        stack = np.zeros((len(dealer_for(self.rules).tiles[len(game.players)]), 2), np.float32)
+        for row, tile in zip(stack, stack_of(game), strict=False):
+            row[:] = self.halves[tile.first] + 1, self.halves[tile.second] + 1
+        return np.concatenate([self.vector(game, 0), stack.ravel()])
+
+    def _house_facts(self, game: Game, seats: Sequence[int]) -> Iterator[float]:
+        """What follows from the other numbers under the shipped rules, but need not under a house rule."""
+        asks, acting = asks_of(game), to_act(game)
+        answers = dict(asks[0].answers) if asks else {}
+        for seat in seats:
+            yield from (
+                seat in acting,
+                seat in game.active,
+                game.skips.count(seat),
+                game.upcoming.count(seat),
+            )
+            yield game.upcoming.index(seat) + 1 if seat in game.upcoming else 0
+            yield from self._value(getattr(answers.get(seat), "choice", None), seats)
+        yield from (game.step == step for step in self.rules.steps)
+        yield from (game.passed, len(asks))
+        yield from self._value(asks[0].payload if asks else None, seats)
+        for memory in self.rules.memories.values():
+            if not isinstance(memory.default, int):
+                for owner in seats if memory.per_seat else [None]:
+                    yield from self._value(game.recall(memory, seat=owner), seats)
+
+    def _value(self, value: object, seats: Sequence[int]) -> list[float]:
+        """How many items it has, the first of those, and a checksum that tells any two values apart."""
+        items = list(self._items(value, seats))
+        checksum = 0 if value is None else crc32(repr(value).encode()) % LARGEST / LARGEST
+        return [len(items), *(items + [0] * _ITEMS)[:_ITEMS], checksum]
+
+    def _items(self, value: object, seats: Sequence[int]) -> Iterator[int]:
+        match value:
+            case Seat() if value in seats:
+                yield seats.index(value)
+            case int():
+                yield value
+            case str():
+                yield self.halves.get(value, -1) + 1
+            case Cell():
+                yield from (value.column, value.row)
+            case Tile():
+                yield from self._items(value.halves, seats)
+            case tuple():
+                for item in value:
+                    yield from self._items(item, seats)
 
     def _count(self, unseen: tuple[Tile, ...]) -> Vector:
         """How many there are of each pair of halves. That changes once a turn, so the last count is kept."""
@@ -143,9 +203,7 @@ class Observer:
 
     def _seat(self, sparse: _Sparse, game: Game, seat: int, seats: Sequence[int], score: int) -> None:
         player, scenes = game.players[seat], self.scenes
-        sparse.numbers(
-            [player.food, player.shelter, score, seat == game.turn, seat == game.seat and not game.is_over]
-        )
+        sparse.numbers([player.food, player.shelter, score, seat == game.turn, to_act(game)[:1] == (seat,)])
         for tokens in player.held, player.used:
             sparse.flags([scenes[scene] for scene in tokens], len(scenes))
         sparse.numbers([*map(player.counter, self.rules.counters), *self._memories(game, seat)])
@@ -156,6 +214,6 @@ class Observer:
         sparse.flags([_PHASES[game.phase]], len(_PHASES))
         sparse.numbers([*map(game.waiting.count, self.scenes)])
         decisions = list(self.rules.decisions)
-        sparse.flags([decisions.index(question.decision) for question in game.questions[:1]], len(decisions))
+        sparse.flags([decisions.index(question.decision) for question in asks_of(game)[:1]], len(decisions))
         sparse.numbers(self._memories(game, None))
         self._tiles(sparse, game.pool, self.numbering.pool_slots, seats)

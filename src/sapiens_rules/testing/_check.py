@@ -13,9 +13,10 @@ from attrs import Factory, frozen
 
 from .._api.state import Ruleset, State
 from .._core.blame import watching
+from .._core.definitions import Invariant
 from .._core.turn import MOST_DECISIONS
 from .._formats.components import dealer_for
-from .._model.actions import Action
+from .._model.actions import Action, Leave
 from .._model.errors import FormatError, SetupError, quote
 from .._model.progress import progress_bar, with_progress
 from .._pool import confirm, spread
@@ -24,11 +25,12 @@ from ._examples import Position
 from ._invariants import CONSERVING, CORE
 from ._mistakes import Mistakes
 from ._referee import Breach, Referee, RulesFault, fault_report, shrunk
-from ._search import Deal, Search, Visit, by_kind, event_names, seatings, situations, worth_reaching
+from ._search import Deal, Search, Visit, by_kind, event_names, resolved, seatings, situations, worth_reaching
 from ._small_cases import Family, families
 
 _USUAL_GAMES = 40
 _BATCH = 500
+_AFTER_LEAVING = 40  # decisions, which is some rounds
 # What the small cases leave to the games: all that holds of any ruleset, but for what is conserved.
 _LEFT_TO_GAMES = frozenset([*CORE, "one-token-a-turn"]) - {
     *CONSERVING,
@@ -183,6 +185,7 @@ class _Check:
 
     def __init__(self, rules: Ruleset, seed: int, waived: Collection[str] = ()) -> None:
         self.checklist, self.search, self.waived = Checklist(rules), Search(seed), waived
+        self.leaving = Search(-seed)  # apart from the games, which then go as they would without it
         self.reached, self.decisions = Counter[str](), 0
         self.faults: dict[str, tuple[Referee, Breach]] = {}
         self.is_shipped = all(plugin.is_shipped for plugin in self.checklist.assembly.plugins)
@@ -201,12 +204,26 @@ class _Check:
             self.decisions += 1
             self.mistakes.watch(visit.move)
             self.reached.update(situations(visit.move))
+        self._with_a_leaver(visits)
         if isinstance(origin, Deal):
             self.reached.update(
                 event_names(
                     dealer_for(self.checklist.assembly).opening_events(self.checklist.assembly, *origin)
                 )
             )
+
+    def _with_a_leaver(self, visits: list[Visit]) -> None:
+        """Go back to a moment of a game, at which a question waits if one ever did, and have a seat leave.
+
+        A house rule's own invariants may take every seat to be playing, so they are left out.
+        """
+        rules, rng = self.checklist.assembly, self.leaving.rng
+        house = [plugin.name for plugin in rules.plugins if not plugin.is_shipped]
+        own = [entry.definition.name for entry in rules.registry[Invariant].values() if entry.plugin in house]
+        if states := [visit.state for visit in visits if not visit.state.is_over]:
+            state = rng.choice([state for state in states if state.question] or states)
+            branch = self._play(state, Leave(rng.choice(state.active)), _AFTER_LEAVING, 13, own, self.leaving)
+            self.mistakes.calls.replay(state, branch)
 
     def _play(
         self,
@@ -215,14 +232,16 @@ class _Check:
         longest: int,
         costly_every: int,
         waived: Collection[str] = (),
+        search: Search | None = None,
     ) -> list[Visit]:
         """Play on from an origin. After a fault that may be meant, it starts again without that invariant."""
+        choose = (search or self.search).choose
         while True:
             referee = Referee(self.checklist, costly_every, {*waived, *self.waived, *self.faults})
             try:
                 referee.start(origin)
                 while (legal := referee.state.legal_actions()) and referee.visit.depth < longest:
-                    referee.play(first if first and not referee.visit.depth else self.search.choose(legal))
+                    referee.play(first if first and not referee.visit.depth else choose(legal))
             except Breach as breach:
                 self._note(referee, breach)
             else:
@@ -316,7 +335,7 @@ def check_moves(start: State, moves: Iterable[Action | str]) -> State:
     try:
         referee.start(start)
         for move in moves:
-            referee.play(referee.state.resolve(move))
+            referee.play(resolved(referee.state, move))
     except Breach as breach:
         raise fault_report(referee, breach) from breach.__cause__
     return referee.state

@@ -8,7 +8,7 @@ from operator import attrgetter
 from pprint import pformat
 from typing import Any, NamedTuple, TypeAlias
 
-from .._model.actions import Action, PluginAction, UseBonus, parts
+from .._model.actions import Action, Leave, PluginAction, UseBonus, parts
 from .._model.cells import Cell
 from .._model.tiles import Seat
 
@@ -34,6 +34,8 @@ def as_code(position: Mapping[str, Any]) -> str:
 def with_words(action: Action, words: Iterable[Any]) -> Action:
     """The same kind of action with other words after its first, in the form that `parts` gives."""
     values = tuple(words)
+    if isinstance(action, Leave):
+        return action
     if isinstance(action, UseBonus):
         return UseBonus(action.scene, values[1:])
     return PluginAction(action.name, values) if isinstance(action, PluginAction) else type(action)(*values)

@@ -10,17 +10,19 @@ from random import Random
 from .._api.common import game_of
 from .._api.state import State, View
 from .._core.definitions import Restriction, Reward, Transition
-from .._core.game import Game, kept_by
+from .._core.game import Game, kept_by, removed_of, stack_of
 from .._core.moves import objection
+from .._core.visibility import has_secrets
 from .._formats.snapshots import snapshot
 from .._loading.assembly import rules_of
 from .._model import events
-from .._model.actions import Action, Pass, PluginAction, Skip
+from .._model.actions import Action, Leave, Pass, PluginAction, Skip
 from .._model.cells import Cell
 from .._model.errors import describe, listed, quote
 from .._model.tiles import Tile
 from ._examples import Example, rearranged
 from ._generator import candidates, unlisted
+from ._search import applied
 
 _MOST_REPEATS = 1000
 
@@ -31,6 +33,7 @@ CORE: dict[str, Check] = {}
 COSTLY = (
     *("listed-actions-apply", "saves-round-trip", "mirror-symmetry", "stack-order-hidden", "secrets-kept"),
     *("previews-agree", "samples-can-be-played", "positions-keep-the-order"),
+    *("samples-fit", "answers-in-any-order"),
 )
 CONSERVING = ("tiles-conserved", "tokens-conserved", "points-have-events")
 
@@ -134,7 +137,7 @@ def points_have_events(move: Transition) -> Iterator[str]:
 
 
 def all_tiles(game: Game) -> Counter[Tile]:
-    tiles = [*game.pool, *game.stack, *game.removed, *game.discarded]
+    tiles = [*game.pool, *stack_of(game), *removed_of(game), *game.discarded]
     for player in game.players:
         tiles += [*player.hand, *(placed.tile for placed in (*player.tiles, *player.abandoned))]
     return Counter([tile.unmarked for tile in tiles])
@@ -175,7 +178,7 @@ def markers_conserved(move: Transition) -> Iterator[str]:
     for marker, count in out.items():
         if count > rules_of(after).markers[marker.kind]:
             yield f"{count} tiles carry the marker {marker}"
-    gone = (*after.stack, *after.discarded, *(placed.tile for p in after.players for placed in p.tiles))
+    gone = (*stack_of(after), *after.discarded, *(placed.tile for p in after.players for placed in p.tiles))
     yield from (f"{tile} kept its marker when it left the hands and the pool" for tile in gone if tile.marker)
 
 
@@ -193,7 +196,7 @@ def notation_round_trips(move: Transition) -> Iterator[str]:
 @invariant
 def same_action_same_state(move: Transition) -> Iterator[str]:
     """The same seed gives the same deal, and the same action the same state, with or without events."""
-    if State(move.before).apply(move.action) != State(move.after):
+    if applied(State(move.before), move.action) != State(move.after):
         yield "applying it again gave another state; use game.roll and a Memory, and nothing outside the game"
 
 
@@ -219,6 +222,8 @@ def positions_keep_the_order(move: Transition) -> Iterator[str]:
 def mirror_symmetry(move: Transition) -> Iterator[str]:
     """Mirroring the boards mirrors the legal actions and keeps the points."""
     game, rules = move.before, State(move.before).rules
+    if isinstance(move.action, Leave):
+        return
 
     def flipped(seat: int, cell: Cell) -> Cell:
         width = game.players[seat].board.width
@@ -253,33 +258,63 @@ def _relisted(sample: State) -> tuple[Action, ...]:
 def stack_order_hidden(move: Transition) -> Iterator[str]:
     """The order of the unseen tiles does not change what is legal."""
     before, rng = State(move.before), _random(move)
-    sample = None if rules_of(move.before).has_secrets else before.view(None).sample(rng.randrange(2**32))
+    sample = None if has_secrets(move.before) else before.view(None).sample(rng.randrange(2**32))
     if sample and _relisted(sample) != before.legal_actions():
         yield "shuffling the stack changes the legal actions, which would show seats what is in it"
 
 
+def _shown(state: State, seat: int | None, rng: Random) -> Iterator[object]:
+    """What a seat is shown, by each way that runs a rule's functions. The rest follows from its view."""
+    view = state.view(seat)
+    yield from (view, view.to_json(), view.prompt, view.legal_actions())
+    for action in rng.sample(view.legal_actions(), min(2, len(view.legal_actions()))):
+        yield view.preview(action)
+
+
 @invariant
 def secrets_kept(move: Transition) -> Iterator[str]:
-    """No view depends on another seat's secret, nor on the stack, and a view reads back from its JSON."""
+    """Two games that differ only in what a seat cannot see look the same to it, and its view reads back."""
     before, rng = State(move.before), _random(move)
-    if not rules_of(move.before).has_secrets:
+    if not has_secrets(move.before):
         return
-    for seat in {before.current_player, rng.choice([None, *range(len(before.players))])}:
-        view = before.view(seat)
-        sample = view.sample(rng.randrange(2**32))
-        if seat == before.current_player and _relisted(sample) != before.legal_actions():
-            yield f"the legal actions of p{seat} change with what it may not know, and so give that away"
-        # With other secrets, another seat may have nothing to decide here.
-        is_same_moment = snapshot(game_of(sample))["moment"] == snapshot(game_of(view))["moment"]
-        if is_same_moment and sample.turn == view.turn and sample.view(seat).to_json() != view.to_json():
-            yield f"the view of {'a spectator' if seat is None else f'p{seat}'} changes with others' secrets"
+    for seat in dict.fromkeys([rng.choice(before.to_act), rng.choice([None, *range(len(before.players))])]):
+        view, seed = before.view(seat), rng.randrange(2**32)
+        sample, who = view.sample(seed), "a spectator" if seat is None else f"p{seat}"
+        if sample.legal_actions(seat) != before.legal_actions(seat):
+            yield f"the legal actions of {who} change with what it may not know, and so give that away"
+        elif [*_shown(sample, seat, Random(seed))] != [*_shown(before, seat, Random(seed))]:
+            yield f"what {who} is shown changes with others' secrets"
         if View.from_json(view.to_json(), before.rules) != view:
             yield "a view does not read back as itself"
 
 
 @invariant
+def samples_fit(move: Transition) -> Iterator[str]:
+    """A sample has the view that it came from."""
+    after, rng = State(move.after), _random(move)
+    view = after.view(rng.choice([None, *range(len(after.players))]))
+    if view.sample(rng.randrange(2**32)).view(view.seat) != view:
+        yield "a sample has another view than the one that it came from"
+
+
+@invariant
+def answers_in_any_order(move: Transition) -> Iterator[str]:
+    """The order in which seats answer together changes nothing."""
+    state, rng = State(move.before), _random(move)
+    if len(state.to_act) > 1:
+        answers = [(seat, rng.choice(state.legal_actions(seat))) for seat in state.to_act]
+        rising = falling = state
+        for (first, its_answer), (last, other_answer) in zip(answers, answers[::-1], strict=True):
+            rising, falling = rising.apply(its_answer, first), falling.apply(other_answer, last)
+        if rising != falling:
+            yield f"the answers {listed(answer for _, answer in answers)} give another game in reverse"
+
+
+@invariant
 def previews_agree(move: Transition) -> Iterator[str]:
     """A preview that reveals nothing has the events that the move then emits."""
+    if isinstance(move.action, Leave):
+        return
     view = State(move.before).view(move.before.seat)
     preview = view.preview(move.action)
     if not preview.reveals and preview.events != tuple(view.seen(move.events)):
@@ -290,7 +325,7 @@ def previews_agree(move: Transition) -> Iterator[str]:
 def samples_can_be_played(move: Transition) -> Iterator[str]:
     """A guess at the secrets can be saved, scored and played on."""
     before, rng = State(move.before), _random(move)
-    if not rules_of(move.before).has_secrets:
+    if not has_secrets(move.before):
         return
     view = before.view(rng.randrange(len(before.players)))
     state = sample = view.sample(rng.randrange(2**32))

@@ -21,7 +21,7 @@ from .._loading.registry import bare
 from .._loading.validation import conflicts
 from .._model.errors import unknown
 from ._checklist import moved, muted
-from ._search import Deal, Visit
+from ._search import Deal, Visit, applied, stepped
 
 # The fields that are callable, but that a game does not call as it is played.
 _NOT_PLAY = ("on", "announces", "explain", "reason", "prompt", "guesses", "check")
@@ -53,7 +53,7 @@ class Mistakes:
 
     def watch(self, move: d.Transition) -> None:
         with watching() as noted:
-            after = State(move.before).apply(move.action)
+            after = applied(State(move.before), move.action)
         rolls = [clause for kind, clause in noted if kind == "roll"]
         if len(rolls) > die_of(game_of(after))[1] - die_of(move.before)[1]:
             self.found[
@@ -116,13 +116,13 @@ class _Calls:
             else:
                 state = moved(visits[0].state, self.rules)
             for _, action in visits[-1].moves():
-                state, _ = state.step(action)  # unlike `apply`, this scores the game at its end
+                state, _ = stepped(state, action)  # unlike `apply`, this scores the game at its end
 
 
 def _goes_otherwise(move: d.Transition, rules: Assembly) -> bool:
     try:
         before = moved(State(move.before), rules)
-        after = before.apply(move.action)
+        after = applied(before, move.action)
         pairs = (before, State(move.before)), (after, State(move.after))
         return any((a.legal_actions(), a.scores) != (b.legal_actions(), b.scores) for a, b in pairs)
     except Exception:

@@ -25,7 +25,7 @@ from .._model.events import Changed, Gained, TurnStarted
 from ._checklist import WATCHED, Checklist, moved
 from ._examples import Example, Position, as_code
 from ._invariants import COSTLY, all_tiles, tile_differences
-from ._search import Deal, Visit
+from ._search import Deal, Visit, resolved, stepped
 from ._shrinker import attempt, shrink
 
 T = TypeVar("T")
@@ -36,6 +36,7 @@ _GLOBAL_RANDOM = "a plugin used the global random state; use game.roll, or draft
 NEVER_MEANT = (
     *("every-game-ends", "listed-actions-apply", "an-action-exists", "states-never-change"),
     *("secrets-kept", "previews-agree", "samples-can-be-played", "positions-keep-the-order"),
+    *("samples-fit", "answers-in-any-order"),
 )
 
 
@@ -171,7 +172,7 @@ def _played(checklist: Checklist, before: Visit, action: Action) -> tuple[Visit,
     """The visit after an action, and a fault by the name of each of the watched invariants that it breaks."""
     world, value, faults = random.getstate(), hash(before.state), {}
     try:
-        state, events = before.state.step(action)
+        state, events = stepped(before.state, action)
     except Exception as error:
         raise Breach("listed-actions-apply", f'"{action}" is listed, but fails: {describe(error)}') from error
     Referee.attempt(lambda: state.scores)
@@ -207,7 +208,7 @@ def _without(name: str, before: Visit, action: Action, muted: Checklist) -> str 
     """
     start = copy.copy(before)
     start.state, start.depth = moved(before.state, muted.assembly), 0
-    visit, watched = _played(muted, start, start.state.resolve(action))
+    visit, watched = _played(muted, start, resolved(start.state, action))
     if name in WATCHED:
         return watched.get(name)
     move = visit.move
@@ -244,7 +245,7 @@ def shrunk(referee: Referee, breach: Breach) -> tuple[Referee, Breach]:
             again.start(example.position)
             for move in example.notation:
                 with suppress(SapiensError):  # the move is no longer legal
-                    again.play(again.state.resolve(move))
+                    again.play(resolved(again.state, move))
         except Breach as found:
             is_same = found.invariant == breach.invariant and type(found.__cause__) is type(breach.__cause__)
             if is_same and len(again.visits) > 1:

@@ -16,10 +16,11 @@ from .._api.arguments import assembly_of
 from .._api.common import game_of
 from .._api.state import Ruleset, State
 from .._core.definitions import Transition
-from .._core.turn import MOST_DECISIONS
+from .._core.turn import MOST_DECISIONS, advance, advance_logged
+from .._formats.notation import resolve
 from .._loading.assembly import Assembly, rules_of
 from .._model import events
-from .._model.actions import Abandon, Action, Place, Skip, parts
+from .._model.actions import Abandon, Action, Leave, Place, Skip, parts
 from .._model.cells import Cell
 from .._model.errors import SapiensError, SetupError, quote
 from .._model.events import Event
@@ -27,6 +28,21 @@ from .._model.tiles import Tile
 from ..bots import outlook
 from ._examples import Example, Position
 from ._generator import Generator, drawn
+
+# As the methods of a `State`, but they let any seat leave, since the kit plays for them all.
+
+
+def resolved(state: State, move: Action | str) -> Action:
+    return resolve(game_of(state), move)
+
+
+def applied(state: State, move: Action | str) -> State:
+    return State(advance(game_of(state), resolved(state, move)))
+
+
+def stepped(state: State, move: Action | str) -> tuple[State, tuple[Event, ...]]:
+    game, emitted = advance_logged(game_of(state), resolved(state, move))
+    return State(game), emitted
 
 
 class Visit:
@@ -48,12 +64,12 @@ class Visit:
         return cls(rules.from_position(position), position=position)
 
     def then(self, action: Action) -> Visit:
-        return Visit(self.state.apply(action), self, action)
+        return Visit(applied(self.state, action), self, action)
 
     @cached_property
     def events(self) -> tuple[Event, ...]:
         """Those of the last move."""
-        return self.before.state.step(self.action)[1] if self.before and self.action else ()
+        return stepped(self.before.state, self.action)[1] if self.before and self.action else ()
 
     @cached_property
     def move(self) -> Transition:
@@ -94,7 +110,7 @@ def replayed(rules: Ruleset, example: Example) -> Iterator[Visit]:
     yield (visit := Visit.start(rules, example.position))
     for text in example.notation:
         try:
-            action = visit.state.resolve(text)
+            action = resolved(visit.state, text)
         except SapiensError:
             continue
         yield (visit := visit.then(action))
@@ -244,7 +260,9 @@ def event_names(emitted: Iterable[events.Event]) -> Iterator[str]:
 
 def situations(move: Transition) -> Iterator[str]:
     yield from event_names(move.events)
-    yield (verb := parts(move.action)[0])
+    verb = parts(move.action)[0]
+    if not isinstance(move.action, Leave):
+        yield verb
     if verb == "place":
         ways = rules_of(move.before).ways.values()
         yield from (f"way {way.name}" for way in ways if way.clause == _placed(move)[0].cause)

@@ -128,7 +128,7 @@ def test_the_key_ignores_only_the_order_of_a_hand():
 def test_a_forfeit_is_kept_verified_and_shown(reason, words, cli):
     start = Record.start(position(food=9, shelter=9), ["Red", "Blue"])
     left = start.forfeited(0, reason)
-    assert (left.is_over, left.winners, left.state) == (True, (1,), start.state)
+    assert (left.is_over, left.winners) == (True, (1,))
     assert "has left the game" in failure(SetupError, left.then, "pass")
     left.write("game.toml")
     assert (Record.read("game.toml"), cli("verify", "game.toml").status) == (left, 0)

@@ -77,7 +77,7 @@ READERS = {
 # None of these does.
 OTHERS = {
     "count": lambda game: game.gain(food=len(game.stack + game.removed) + len(game.tiles(rival(game)))),
-    "count-twice": lambda game: game.gain(food=len(2 * game.stack) + isinstance(game.stack, tuple)),
+    "count-twice": lambda game: game.gain(food=len(game.pool + game.stack) + isinstance(game.stack, tuple)),
     "count-markers": lambda game: game.gain(food=game.markers_left()),
     "is-empty": lambda game: game.gain(food=int(game.stack == ()) + bool(game.stack[1:])),
     "bury": lambda game: game.move(game.pool[0], POOL, STACK) if game.pool else game,

@@ -6,7 +6,8 @@ import jsonschema
 import pytest
 
 import hidden_hands
-from sapiens_rules import IllegalActionError, Narrator, Phase, SetupError, View
+from sapiens_rules import Action, IllegalActionError, Narrator, Phase, SetupError, View
+from sapiens_rules.actions import Leave
 from support import failure, load, random_record, schema
 
 PART = random_record(load(), moves=1)
@@ -77,4 +78,30 @@ def test_such_a_view_reads_back(plugins, seat):
 
 def test_a_forfeit_shows_no_secret():
     record = random_record(load(hidden_hands), moves=5)
-    assert record.forfeited(0).view(1).players == record.view(1).players
+    assert record.forfeited(0).view(None).unseen == record.view(None).unseen
+
+
+THREE = random_record(load(), players=3, moves=1)
+
+
+def test_the_log_says_who_left():
+    record = THREE.forfeited(2, "time-out")
+    assert record.view(None).describe(events=record.events)["log"][-1] == "Player 3 runs out of time"
+
+
+@pytest.mark.parametrize("action", [Leave(2), "! p2 resigns", Action.from_json(Leave(2).to_json())])
+@pytest.mark.parametrize("sender", [{}, {"seat": 0}, {"seat": None}])
+def test_nobody_can_send_another_seats_forfeit(action, sender):
+    assert "only p2 can make that move" in failure(IllegalActionError, THREE.then, action, **sender)
+
+
+def test_a_seat_leaves_only_once():
+    assert "no longer in the game" in failure(SetupError, THREE.forfeited(2).forfeited, 2)
+
+
+def test_a_records_moves_play_again_with_their_seats():
+    record = THREE.forfeited(2).then("skip")
+    state = record.states[0]
+    for action, seat in zip(record.actions, record.seats, strict=True):
+        state = state.apply(action, seat)
+    assert (record.seats, state) == ((0, 2, 0), record.state)

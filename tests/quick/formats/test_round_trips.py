@@ -2,7 +2,6 @@
 
 import json
 import pickle
-import re
 import sys
 import warnings
 from datetime import UTC, time
@@ -279,22 +278,34 @@ def scoring(rules, *scores):
 MISERE = Ruleset.load(plugin(scoring=[Replace(Winners("top-score", lowest))]))
 
 
+def as_in_0_3_0(record, seat, claim=""):
+    """Its text, with a forfeit such as an earlier release wrote."""
+    return record.to_text().replace("moves = '''\n", f"{claim}\nmoves = '''\n! p{seat} resigns\n")
+
+
 @pytest.mark.parametrize(("seat", "winners"), [(0, (1,)), (2, (1,)), (1, (2,))])
-def test_after_a_forfeit_the_plugins_winners_win_or_else_the_best_placed(seat, winners):
-    assert scoring(MISERE, 10, 5, 30).forfeited(seat).winners == winners
+def test_after_an_old_forfeit_the_plugins_winners_win_or_else_the_best_placed(seat, winners):
+    record = Record.from_text(as_in_0_3_0(scoring(MISERE, 10, 5, 30), seat), MISERE)
+    assert record.winners == record.state.winners == record.view(None).winners == winners
+    assert Record.from_text(record.to_text(), MISERE) == Record.from_json(record.to_json(), MISERE) == record
 
 
-def test_a_forfeit_takes_the_whole_team_out():
-    assert scoring(load(teams), 9, 1, 9, 1).forfeited(2).winners == (1, 3)
+def test_an_old_forfeit_takes_the_whole_team_out():
+    assert Record.from_text(as_in_0_3_0(scoring(load(teams), 9, 1, 9, 1), 2), load(teams)).winners == (1, 3)
+
+
+def test_a_forfeit_that_moves_follow_has_todays_meaning_in_any_version():
+    text = as_in_0_3_0(scoring(load(), 1, 2, 3), 2).replace("resigns\n", "resigns\npass\n")
+    assert Record.from_text(text).state.active == (0, 1)
 
 
 def test_the_winners_that_0_2_0_gave_after_a_forfeit_still_open():
-    text = re.sub(
-        r"winners = \[\s*1,\s*\]", "winners = [1]", scoring(MISERE, 10, 5, 30).forfeited(0).to_text()
-    )
+    start = scoring(MISERE, 10, 5, 30)
     with pytest.warns(UserWarning, match="it claims 2.*The winners are then 1"):
-        assert Record.from_text(text.replace("winners = [1]", "winners = [2]"), MISERE).winners == (1,)
-    assert "claims 0" in failure(FormatError, Record.from_text, text.replace("s = [1]", "s = [0]"), MISERE)
+        assert Record.from_text(as_in_0_3_0(start, 0, "winners = [2]"), MISERE).winners == (1,)
+    assert "claims 0" in failure(
+        FormatError, Record.from_text, as_in_0_3_0(start, 0, "winners = [0]"), MISERE
+    )
 
 
 def test_a_forfeit_is_said_as_a_sentence():

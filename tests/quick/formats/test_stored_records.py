@@ -133,12 +133,12 @@ def test_an_upgrade_may_take_an_option_away():
 
 @pytest.mark.parametrize("resigns", [False, True])
 def test_a_finished_game_keeps_its_result_when_the_scoring_changes(resigns):
-    record = random_record(house("1"), players=3, moves=60 if resigns else 1000)
+    record = random_record(house("1"), players=2, moves=60 if resigns else 1000)
     record = record.forfeited(0) if resigns else record
-    loser = next(seat for seat in (1, 2) if seat not in record.winners)
+    loser = next(seat for seat in (0, 1) if seat not in record.winners)
     gift = Score("gift", lambda game, seat: 100 * (seat == loser))
     later = stored(stored(record, house("2", scoring=[gift])))
-    assert later.state.scores[loser] >= 100
+    assert later.state.scores == record.scores
     assert later.winners == record.winners
     assert later.view(0).scores == record.state.scores
     assert later.view(0).prompt == record.view(0).prompt

@@ -28,7 +28,7 @@ def at_table(record):
 
 def test_the_sample_of_version_2():
     record = Record.from_text(TEXT)
-    assert texts(record.actions)[-2:] == ["place camp/water c1 d1", "bonus camp"]
+    assert texts(record.actions)[-3:] == ["place camp/water c1 d1", "bonus camp", "! p1 resigns"]
     assert (record.at_table, record.state.stack_size, record.state.scores) == (True, 0, (2, 0))
     assert (str(record.facts["date"]), record.comments[1], record.forfeit) == (
         "2026-03-14",
@@ -137,7 +137,7 @@ def test_a_stack_and_its_size_cannot_both_be_given():
 
 
 def test_a_record_at_a_table_invents_no_draw():
-    record = Record.from_text(TEXT).undo(5)
+    record = Record.from_text(TEXT).undo(6)
     for drawn in [], ["hunt/water"], ["hunt/water"] * 3:
         assert "draws 2 from the stack" in failure(SetupError, record.then, "discard fire/water", drawn)
     assert "a list of tiles" in failure(SetupError, record.then, "discard fire/water", "hunt/water")
@@ -156,7 +156,7 @@ def test_a_claim_and_a_forfeit_may_give_a_name():
 
 
 def test_a_forfeit_can_be_withdrawn_and_a_facts_name_is_kept():
-    record = Record.from_text(TEXT).undo(0).noting(Round="final")
+    record = Record.from_text(TEXT).undo().noting(Round="final")
     assert (record.forfeit, len(record.actions)) == (None, 8)
     assert Record.from_text(record.to_text()).facts["Round"] == "final"
 
@@ -288,3 +288,20 @@ def test_play_asks_again_after_a_roll_at_a_table(cli):
     ran = cli("play", "--resume", "game.toml", "--plugin", dice_hunt.__file__, typed=["bonus hunt", "skip"])
     assert "rolls a die" in ran.out
     assert texts(Record.read("game.toml", DICE).actions)[-1] == "skip"
+
+
+@pytest.mark.parametrize("pile", ["stack", "removed"])
+def test_a_rule_may_count_the_unseen_tiles_of_a_real_table_but_not_look_at_them(pile):
+    count = ExtraAction("count", lambda game: game.gain(food=len(getattr(game, pile))))
+    look = ExtraAction("look", lambda game: game.gain(food=len(getattr(game, pile)[0].first)))
+    state = position(Ruleset.load(plugin(actions=[count, look])), stack_size=3)
+    for play_it in state.apply, Record.start(state).then:
+        assert "nobody at a real table" in failure(SetupError, play_it, "look")
+    assert state.apply("count").players[0].food == len(getattr(state, pile))
+
+
+def test_leaving_at_a_real_table_may_draw():
+    record = Record.start(position(others=[{}, {}], pool=["camp/hunt"] * 4, stack_size=3))
+    assert "draws 1" in failure(SetupError, record.forfeited, 0)
+    record = record.forfeited(0, drawn=["fire/water"])
+    assert texts(Record.from_text(record.to_text()).state.pool)[-1] == "fire/water"

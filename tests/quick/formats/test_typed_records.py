@@ -3,7 +3,6 @@
 import json
 import re
 import tomllib
-import tracemalloc
 import warnings
 
 import pytest
@@ -271,17 +270,9 @@ def test_facts_may_differ_only_in_their_capitals():
     }
 
 
-def test_a_table_records_memory_is_in_proportion_to_its_size():
-    def peak(turns):
-        text = named("pass\ndiscard camp/hunt\n+ camp/hunt\n" * turns, "[]")
-        text = text.replace(
-            '"camp/hunt", "camp/hunt"]', '"camp/hunt", ' * 5 + f"]\nstack_size = {turns * 10}"
-        )
-        tracemalloc.start()
-        try:
-            assert Record.from_text(text).state.stack_size == turns * 9
-            return tracemalloc.get_traced_memory()[1]
-        finally:
-            tracemalloc.stop()
-
-    assert peak(800) < 6 * peak(200)
+def test_a_table_record_whose_stacks_would_fill_the_memory_is_refused(monkeypatch):
+    monkeypatch.setattr("sapiens_rules._formats.replays._MOST_KEPT", 5000)
+    text = named("pass\ndiscard camp/hunt\n+ camp/hunt\n" * 20, "[]")
+    text = text.replace('"camp/hunt", "camp/hunt"]', '"camp/hunt", ' * 5 + "]\nstack_size = 50")
+    assert Record.from_text(text).state.stack_size == 30
+    assert "too many moves" in failure(FormatError, Record.from_text, text.replace("size = 50", "size = 500"))

@@ -11,7 +11,18 @@ import secret_goals
 from sapiens_rules import Record, Ruleset, State, View, actions, events
 from sapiens_rules.bots import greedy_bot
 from sapiens_rules.pettingzoo import raw_env
-from sapiens_rules.plugin import Decision, ExtraAction, Memory, Reaction, Replace, Setting, Tile, Veto
+from sapiens_rules.plugin import (
+    Decision,
+    ExtraAction,
+    Memory,
+    Phrase,
+    Reaction,
+    Replace,
+    Setting,
+    Tile,
+    Veto,
+    Word,
+)
 from sapiens_rules.testing import RulesFault, check_ruleset, play, position
 from support import earning, failure, legal, load, plugin, random_record, texts
 
@@ -131,13 +142,6 @@ def test_seen_lets_no_whole_records_events_through():
     )
 
 
-def test_a_sample_that_fails_for_want_of_a_payload_says_so():
-    ask = Reaction("ask", events.GameStarted, lambda game, _: game.ask("count", 2, seat=1))
-    count = Decision("count", lambda game, *_: game, lambda game, most: range(most), (range(2),))
-    view = Ruleset.load(secret_goals, plugin(reactions=[ask, count])).new_game(2, 0).view(0)
-    assert "None for another seat's payload" in failure(TypeError, view.sample, 0)
-
-
 def test_a_marker_on_a_hidden_tile_is_seen_without_the_tile():
     tile = Tile("ritual", "fight")
 
@@ -176,3 +180,127 @@ def test_a_view_does_not_say_what_a_seat_with_secrets_must_do():
     prompt = RULES.new_game(2, 0).view(1).prompt
     assert prompt == "p0 is to move"
     assert prompt.code == "must-move"
+
+
+# Payloads. p0 asks p1, and p2 looks on.
+
+
+def paying(action, *others, state=(), **fields):
+    pay = Decision("pay", lambda game, n, _: game.gain(food=n), lambda *_: ["yes"], (("yes",),), **fields)
+    hook = "reactions" if isinstance(action, Reaction) else "actions"
+    rules = Ruleset.load(*others, plugin(**{hook: [action, pay]}, state=state))
+    keys = {"data": {"goal": "hunt"}} if secret_goals in others else {}
+    return position(rules, **READY, **keys, stack=["ritual/fight"], others=[{}, {}])
+
+
+def asked(payload, *others, **fields):
+    go = ExtraAction("go", lambda game: game.ask("pay", payload(game), seat=1))
+    return paying(go, *others, **fields).apply("go")
+
+
+@pytest.mark.parametrize(
+    "payload",
+    [
+        lambda game: 1,
+        lambda game: len(game.me.hand),
+        lambda game: len(game.stack),
+        lambda game: game.roll(1)[1],
+    ],
+    ids=["a number", "the size of a hand", "the size of the stack", "an open roll"],
+)
+def test_other_plugins_secrets_leave_a_payload_public(payload):
+    state = asked(payload, hidden_hands, secret_goals)
+    assert View.from_json(state.view(2).to_json(), state.rules).question.payload == 1
+    assert state.view(2).sample(0).apply("pay yes").players[1].food == 1
+
+
+@pytest.mark.parametrize(
+    ("payload", "others"),
+    [
+        (lambda game: len(game.recall(secret_goals.GOAL)), [secret_goals]),
+        (lambda game: game.scores[0] + 1, [secret_goals]),
+        (lambda game: str(game.me.hand[0]), [hidden_hands]),
+        (lambda game: game.me.hand, [hidden_hands]),
+        (lambda game: game.stack[:1], []),
+        (lambda game: game.roll(1, secret=True)[1], []),
+    ],
+    ids=["a memory", "a score", "a tile's name", "a hand", "the stack", "a secret roll"],
+)
+def test_a_payload_is_secret_if_its_effect_has_read_one(payload, others):
+    state = asked(payload, *others)
+    assert [state.view(seat).question.payload is None for seat in (0, 1, 2, None)] == [
+        True,
+        False,
+        True,
+        True,
+    ]
+    assert State.from_json(state.to_json(), state.rules) == state
+
+
+def test_a_payload_is_secret_if_it_was_chosen_from_a_hidden_hand():
+    show = ExtraAction(
+        "show",
+        lambda game, tile: game.ask("pay", tile, seat=1),
+        choices=lambda game: game.me.hand,
+        takes=(Word.TILE,),
+    )
+    assert paying(show).apply("show hunt/fire").view(2).question.payload == Tile("hunt", "fire")
+    assert paying(show, hidden_hands).apply("show hunt/fire").view(2).question.payload is None
+
+
+def test_a_reaction_is_handed_a_secret_only_by_an_event_that_has_one():
+    def reacting(kind, payload):
+        reaction = Reaction("r", kind, lambda game, event: game.ask("pay", payload(event), seat=1))
+        draw = Reaction("draw", events.Placed, lambda game, event: game.deal(1, 0))
+        state = paying(reaction, hidden_hands, plugin("drawing", reactions=[draw]))
+        return state.apply("place hunt/fire d2 e2").view(2).question.payload
+
+    assert reacting(events.Placed, lambda event: event.tile) == Tile("hunt", "fire")
+    assert reacting(events.TileMoved, lambda event: event.tile) is None
+
+
+def test_a_plugin_with_secrets_has_secret_payloads_unless_it_says_otherwise():
+    own = [Memory("plan", 0, secret=True)]
+    assert asked(lambda game: 1, state=own).view(2).question.payload is None
+    assert asked(lambda game: 1, state=own, secret=False).view(2).question.payload == 1
+
+
+def test_a_sample_guesses_a_secret_payload():
+    view = asked(lambda game: 1, secret=True, guesses=lambda game: [2, 3]).view(2)
+    assert {view.sample(seed).question.payload for seed in range(20)} == {2, 3}
+
+
+def test_a_sample_that_fails_for_want_of_a_payload_says_so():
+    ask = Reaction("ask", events.GameStarted, lambda game, _: game.ask("count", 2, seat=1))
+    count = Decision("count", lambda game, *_: game, lambda game, most: range(most), (range(2),), secret=True)
+    view = Ruleset.load(plugin(reactions=[ask, count])).new_game(2, 0).view(0)
+    assert "give its Decision guesses" in failure(TypeError, view.sample, 0)
+
+
+def test_a_sample_leaves_a_waiting_feast_a_tile_to_place():
+    keys = {"moment": {"step": "token", "waiting": ["feast"]}, "stack": ["ritual/water"] * 30}
+    view = position(load(hidden_hands), **READY, **keys).view(1)
+    assert {view.sample(seed).players[0].hand for seed in range(5)} == {(Tile("hunt", "fire"),)}
+
+
+def test_an_event_of_no_known_kind_is_hidden():
+    class Whisper(events.Event):
+        seat, cause = 0, ""
+
+    assert position().view(0).seen([Whisper()]) == ()
+
+
+def test_hidden_tiles_behave_as_a_tuple():
+    def compare(game):
+        stack, plain = game.stack, (Tile("ritual", "fight"),)
+        assert (stack, hash(stack), repr(stack), stack * 2) == (plain, hash(plain), repr(plain), plain * 2)
+        assert (stack != plain, stack <= plain, plain + stack, stack.index(plain[0])) == (
+            False,
+            True,
+            plain * 2,
+            0,
+        )
+        assert type(pickle.loads(pickle.dumps(stack))) is tuple
+        return Phrase("top", "{tiles}", tiles=stack).replace("/", " ")
+
+    assert asked(compare).question.payload == "ritual fight"

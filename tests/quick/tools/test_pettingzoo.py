@@ -8,12 +8,15 @@ import pytest
 from pettingzoo.test import api_test, seed_test
 
 import dice_hunt
+import hidden_hands
 import redraw
+import sealed_auction
 import solo
 import trade_scene
 from sapiens_rules import IllegalActionError, NotationError, PluginError, Ruleset, SetupError, Tile
 from sapiens_rules.pettingzoo import env, raw_env
-from sapiens_rules.plugin import Ending, ExtraAction, Replace, Setting, Winners, Word
+from sapiens_rules.plugin import Decision, Ending, ExtraAction, Memory, Replace, Setting, Winners, Word
+from sapiens_rules.testing import position
 from support import PROMOS, failure, load, plugin
 
 HOUSE = (*PROMOS, dice_hunt, redraw, solo, trade_scene)
@@ -174,3 +177,43 @@ def test_a_win_for_every_seat_pays_only_a_team(teams, reward):
     game = env(2, Ruleset.load(plugin(scoring=scoring, setup=[Replace(Setting("teams", teams))])))
     list(playing(game, seed=0))
     assert game.rewards == {"player_0": reward, "player_1": reward}
+
+
+def observed(effect, action="go", **hooks):
+    """What player_1 observes after an effect."""
+    pay = Decision("pay", lambda game, *_: game, lambda *_: ["yes"], (("yes",),))
+    game = raw_env(3, Ruleset.load(plugin(actions=[ExtraAction("go", effect), pay], **hooks)))
+    game.reset(seed=1)
+    game.step(game.number_for(action))
+    observation = game.observe("player_1")
+    assert game.observation_space("player_1").contains(observation)
+    return observation["observation"].tobytes()
+
+
+CARD = Memory("card", "")
+
+
+@pytest.mark.parametrize(
+    ("effect", "values"),
+    [
+        (lambda game, value: game.ask("pay", value, seat=1), [1, 5, "fur", "ice", (1, 2), (2, 1), None]),
+        (lambda game, value: game.reorder(value), [[1, 2], [2, 1], [1, 2, 1]]),
+        (lambda game, value: game.skip_turn(seat=value), [1, 2]),
+        (lambda game, value: game.keep(CARD, value), ["flood", "drought"]),
+    ],
+    ids=["a payload", "the order", "a missed turn", "a memory"],
+)
+def test_an_observation_has_the_public_facts_of_a_house_rule(effect, values):
+    assert len({observed(lambda game, v=value: effect(game, v), state=[CARD]) for value in values}) == len(
+        values
+    )
+
+
+def test_the_state_has_the_secrets_that_no_observation_has():
+    game, seen = env(3, load(sealed_auction, hidden_hands)), []
+    for stack in ["camp/hunt", "fire/water"], ["fire/water", "camp/hunt"]:
+        game.reset(seed=1)
+        game.unwrapped.game = position(game.unwrapped.game.rules, stack=stack, others=[{}, {}])
+        assert game.state_space.contains(game.state())
+        seen.append((game.observe("player_0")["observation"].tobytes(), game.state().tobytes()))
+    assert [one == other for one, other in zip(*seen, strict=True)] == [True, False]

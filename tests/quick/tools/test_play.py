@@ -6,7 +6,7 @@ from pathlib import Path
 import pytest
 from hypothesis import given
 
-from sapiens_rules import Action, Record
+from sapiens_rules import Action, Record, Ruleset
 from sapiens_rules._cli.prompt import Prompt, entry_texts, menu
 from sapiens_rules._cli.terminal import voice_in
 from sapiens_rules._formats.notation import split
@@ -213,3 +213,33 @@ def test_on_a_terminal_undo_asks_before_it_takes_back_a_draw(cli, monkeypatch, a
     ran = cli("play", "--resume=save.json", "--seats=Red,Blue", typed=["1", "undo", answer, "quit"])
     assert 'type "undo" again' in ran.out
     assert len(saved().actions) == moves
+
+
+def at_one_terminal(cli, monkeypatch, typed, *flags):
+    """The screens between which it is cleared."""
+    monkeypatch.setattr("sapiens_rules._cli.session._is_typed", lambda: True)
+    monkeypatch.setattr("sapiens_rules._cli.session.clear_screen", lambda: print("<cleared>"))
+    return cli(*SEEDED, "--seats", "Ann,Bob", *flags, typed=typed).out.split("<cleared>")
+
+
+def test_with_secrets_each_person_has_the_screen_alone(cli, monkeypatch):
+    rule = str(EXAMPLES / "hidden_hands.py")
+    _, anns, bobs = at_one_terminal(cli, monkeypatch, ["", *"11211", "", "quit"], "--plugin", rule)
+    state = Record.read("sapiens-game.toml", Ruleset.load(Path(rule))).state
+    hand = "  ".join(texts(state.players[1].hand))
+    assert (state.turn, hand in anns, hand in bobs) == (1, False, True)
+    assert bobs.index("Bob, press Enter") < bobs.index(hand)
+
+
+def test_a_sealed_answer_is_cleared_before_the_next_person_answers(cli, monkeypatch):
+    *_, bobs = at_one_terminal(cli, monkeypatch, ["", "1", ""], "--plugin", str(EXAMPLES / "draft.py"))
+    assert "Ann has answered (" in bobs
+
+
+def test_with_no_secrets_the_screen_is_never_cleared(cli, monkeypatch):
+    assert len(at_one_terminal(cli, monkeypatch, ["1"] * 20)) == 1
+
+
+def test_the_others_play_on_when_a_person_resigns(cli):
+    assert "Red resigns" in cli(*SEEDED, "--seats", "Red,random,random", typed=["resign"]).out
+    assert (saved().is_over, saved().places[0], len(saved().actions) > 50) == (True, 3, True)

@@ -4,6 +4,13 @@ Nothing here calls the definitions or the engine's own reckoning, and the figure
 purpose. Where another plugin has changed a definition, an invariant leaves just that part to it.
 """
 
-from . import dealt, listed, owed, placed, turns
+from . import dealt, left, listed, owed, placed, turns
 
-INVARIANTS = (*placed.INVARIANTS, *owed.INVARIANTS, *turns.INVARIANTS, *listed.INVARIANTS, *dealt.INVARIANTS)
+INVARIANTS = (
+    *placed.INVARIANTS,
+    *owed.INVARIANTS,
+    *turns.INVARIANTS,
+    *listed.INVARIANTS,
+    *left.INVARIANTS,
+    *dealt.INVARIANTS,
+)

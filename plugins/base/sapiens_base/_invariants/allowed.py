@@ -154,7 +154,7 @@ def pool_size(game: Game, changes: Changes) -> int:
 def bonus_choices(scene: str, ledger: Ledger, changes: Changes, game: Game) -> set[tuple[Any, ...]]:
     """B1 to B8."""
     me, options = ledger.me, game.options
-    others = [seat for seat in range(len(ledger.seats)) if seat != ledger.turn]
+    others = [seat for seat in range(len(ledger.seats)) if seat != ledger.turn and seat not in ledger.left]
     holders: list[int | str] = ["pool", *others]
     match scene:
         case "feast":

@@ -14,6 +14,7 @@ from sapiens_rules.plugin import (
     Game,
     Placement,
     Player,
+    Setting,
     Tile,
     Touching,
     Transition,
@@ -96,6 +97,8 @@ class Ledger:
         self.waiting = sorted(game.waiting)
         self.turn, self.token_used, self.passed = game.turn, game.token_used, game.passed
         self.plains_open = game.recall(PLAINS_OPEN)
+        self.left = {forfeit.seat for forfeit in game.forfeits}
+        self.hides_hands = any(s.name == "hidden_hands" and s.value for s in changes.added(Setting))
 
     @property
     def me(self) -> Sheet:
@@ -147,6 +150,10 @@ class Ledger:
                 self._move(tile, "pool", seat)
             case events.Discarded(_, tile):
                 self._move(tile, "pool", "out")
+            case events.Left(seat):  # L3
+                self.out += [] if self.hides_hands else [tile.unmarked for tile in self.pile(seat)]
+                self.pile(seat).clear()
+                self.left.add(seat)
             case events.TileMoved(_, tile, source, target):
                 self._move(tile, source, target)
             case events.Marked(_, tile, holder):

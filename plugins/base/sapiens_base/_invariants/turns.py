@@ -23,6 +23,7 @@ from sapiens_rules.plugin import (
 
 from .allowed import hand_size, pool_size
 from .ledger import Ledger, walk
+from .left import ends_by_leaving, stayers
 
 _STEPS = ["start", "place", "token", "refill", "discard", "end", "deal", "next"]
 
@@ -47,6 +48,8 @@ def _must_decide(step: str, move: Transition, ledger: Ledger) -> bool | None:
     verb, kind = {"token": ("token", actions.UseToken), "refill": ("take", actions.Take)}.get(
         step, ("discard", actions.Discard)
     )
+    if ledger.turn in ledger.left:  # L2
+        return False
     if step == "place":
         return True
     if not changes.intact(UsualAction, verb) or any(veto.on is kind for veto in changes.added(Veto)):
@@ -67,6 +70,8 @@ def _must_decide(step: str, move: Transition, ledger: Ledger) -> bool | None:
 
 
 def steps_in_order(move: Transition) -> Iterator[str]:
+    if ends_by_leaving(move):
+        return
     if not move.changes.intact(TurnStep) or not (found := _ledger_at(move, events.TurnEnded)):
         return
     (ended, ledger), after = found, move.after
@@ -121,9 +126,9 @@ def _order_is_plain(move: Transition) -> bool:
 
 def equal_turns(move: Transition) -> Iterator[str]:
     before, after = move.before, move.after
-    if not _order_is_plain(move) or not move.changes.intact(TurnStep, "start"):
+    if not _order_is_plain(move) or not move.changes.intact(TurnStep, "start") or ends_by_leaving(move):
         return
-    turn, upcoming, number = before.turn, list(before.upcoming), before.round
+    turn, upcoming, number = before.turn, [s for s in before.upcoming if s in stayers(after)], before.round
     is_open = before.step not in ("game:started", "round:ended", "round:missed")  # a round is under way
     if before.step == "round:started" and not move.changes.intact(TurnOrder):
         return
@@ -138,7 +143,7 @@ def equal_turns(move: Transition) -> Iterator[str]:
                 yield f"round {number} should start once the one before has ended, but: {event}"
             if not move.changes.intact(TurnOrder):
                 return
-            upcoming, is_open = upcoming or list(range(len(before.players))), True
+            upcoming, is_open = upcoming or stayers(after), True
         elif isinstance(event, events.TurnStarted):
             if not (upcoming and is_open):
                 yield f"no round is under way, but: {event}"
@@ -156,7 +161,8 @@ def equal_turns(move: Transition) -> Iterator[str]:
 def game_ends_when_due(move: Transition) -> Iterator[str]:
     before, after = move.before, move.after
     endings = [event for event in move.events if isinstance(event, events.GameEnding)]
-    if after.is_over != (bool(endings) or before.step == "score") and not (after.waiting or after.questions):
+    is_last = bool(endings) or before.step == "score" or ends_by_leaving(move)
+    if after.is_over != is_last and not (after.waiting or after.questions):
         yield (
             "the game is over, with no last turn" if after.is_over else "the game goes on after its last turn"
         )
@@ -175,7 +181,9 @@ def game_ends_when_due(move: Transition) -> Iterator[str]:
     )
     if event and ledger and before.step in (*_STEPS, "round:ended"):
         is_due = (
-            (not before.upcoming or before.step == "round:ended") and not ledger.pool and not ledger.stack
+            (not {*before.upcoming} & {*stayers(after)} or before.step == "round:ended")
+            and not ledger.pool
+            and not ledger.stack
         )
         if is_due and not endings:
             yield "a round ends with the pool and the stack empty, and the game goes on"
@@ -200,7 +208,11 @@ def lower_total(move: Transition) -> Iterator[str]:
 
 def shared_win(move: Transition) -> Iterator[str]:
     game = move.after
-    best = list(range(len(game.players))) if game.is_over else []
+    best = stayers(game) if game.is_over else []
+    if ends_by_leaving(move) and move.changes.intact(Setting, "plays_on"):
+        if game.winners != tuple(best if len(game.teams) > 1 else ()):
+            yield f"only the seats {best} are left, and the winners are {game.winners}"
+        return
     for rule in (None, *move.changes.added(TieBreak)):
         values = {seat: rule.value(game, seat) if rule else game.scores[seat] for seat in best}
         best = [seat for seat in best if values[seat] == max(values.values())]
@@ -212,7 +224,7 @@ INVARIANTS = (
     Invariant(
         "steps-in-order",
         steps_in_order,
-        ("T1", "T3", "T4", "T5", "T6", "K1", "K5"),
+        ("T1", "T3", "T4", "T5", "T6", "K1", "K5", "L2", "L5"),
         text="A turn stops at each step that has something to decide: the token, the refill and the discard.",
     ),
     Invariant(
@@ -232,6 +244,6 @@ INVARIANTS = (
         text="A score is the lower of food and shelter, and any added parts.",
     ),
     Invariant(
-        "top-scores-win", shared_win, ("E2",), text="The highest scores win, after any added tie-breaks."
+        "top-scores-win", shared_win, ("E2", "L1"), text="The highest scores win, after any added tie-breaks."
     ),
 )
