@@ -213,14 +213,18 @@ BROKEN = {
     "hides a payload that its decision needs": (
         {
             "reactions": [
-                Reaction("toll", events.Taken, lambda game, _: game.ask("toll", 2), text="A toll."),
+                Reaction("toll", events.Taken, lambda game, _: game.ask("toll", (2, 1)), text="A toll."),
                 Decision(
-                    "toll", lambda game, n, _: game.gain(food=n), lambda *_: [1], (range(2),), secret=True
+                    "toll",
+                    lambda game, n, _: game.gain(food=n[0] - n[1]),
+                    lambda *_: [1],
+                    (range(2),),
+                    secret=True,
                 ),
             ]
         },
         "samples-can-be-played",
-        "points are whole numbers",
+        "TypeError",
     ),
     "cannot do without a seat": (
         after(events.TurnEnded, lambda game, _: game.gain(food=game.opponents[len(game.players) - 2] * 0)),

@@ -593,7 +593,7 @@ class Decision(Definition):
         secret: Whether only those who are asked see the payload. By default they alone do if this plugin has
             secrets of its own, or if the effect that asks has read or been handed something hidden.
         guesses: `guesses(game)` gives what a secret payload might be, for other seats' samples. Without it,
-            they have None.
+            they take any hidden tile, hand, memory or small number with which the decision works.
     """
 
     effect: Callable[..., Game]

@@ -4,13 +4,15 @@ from __future__ import annotations
 
 from collections.abc import Callable, Sequence
 from contextlib import suppress
+from itertools import chain
 from types import MappingProxyType
 from typing import NamedTuple, TypeAlias, TypeVar
 
 from .._model import events
 from .._model.actions import Action, Leave
 from .._model.errors import PluginError
-from .._model.plain import LARGEST, as_plain
+from .._model.plain import LARGEST, Plain, as_plain
+from .._model.questions import Ask
 from .._model.tiles import HIDDEN, Tile, face_down
 from . import audiences
 from .audiences import WATCH, Peeked, Watch, includes, seen
@@ -89,12 +91,37 @@ def _mask_payloads(game: Game, viewer: Viewer) -> Game:
 def _redraw_payloads(game: Game, viewer: Viewer, random: Chance) -> Game:
     asks = []
     for ask in game._asks:
-        guesses = game._rules.decisions[ask.decision].guesses
-        if guesses and not includes(audiences.of_payload(ask), viewer):
-            guess = _any_of(guesses(evolve(game, seat=ask.asked[0])), random, None)
-            ask = ask._replace(payload=as_plain(guess, f'a guess for the Decision "{ask.decision}"'))
+        if not includes(audiences.of_payload(ask), viewer):
+            ask = ask._replace(payload=_guessed_payload(game, ask, random))
         asks.append(ask)
     return evolve(game, asks=tuple(asks))
+
+
+def _guessed_payload(game: Game, ask: Ask, random: Chance) -> Plain:
+    """A plugin may not know that another has made its payload secret, and so may give no guesses.
+
+    The payload came from what is hidden, so then it is any part of that with which the decision works.
+    """
+    if guesses := game._rules.decisions[ask.decision].guesses:
+        guess = _any_of(guesses(evolve(game, seat=ask.asked[0])), random, None)
+        return as_plain(guess, f'a guess for the Decision "{ask.decision}"')
+    hands, top = [player._hand for player in game.players], stack_of(game)[:3]
+    parts = [*chain(*hands), *hands, *top[:1], top[:1], top[:2], top, *game._kept.values(), *range(4)]
+    candidates: list[Plain] = [None, *sorted(parts, key=lambda _: random())]
+    return next((payload for payload in candidates if _works(game, ask, payload)), None)
+
+
+def _works(game: Game, ask: Ask, payload: Plain) -> bool:
+    """Whether a decision has answers with some payload, and can take each."""
+    try:
+        asked = answering(evolve(game, asks=(Ask(ask.decision, ask.asked, payload, True),)), ask.asked[0])
+        for action in asked._legal:
+            after = advance(asked, action)
+            while after._asks and after._asks[0].answers:
+                after = advance(after, after._legal[0])
+    except Exception:  # a rule may raise anything at a payload of a kind that it never gets
+        return False
+    return bool(asked._legal)
 
 
 def _mask_answers(game: Game, viewer: Viewer) -> Game:
@@ -203,7 +230,7 @@ def sample(concealed: Game, viewer: Viewer, random: Chance) -> Game:
         except Exception as error:
             if any(not includes(audiences.of_payload(ask), viewer) for ask in concealed._asks):
                 error.add_note(
-                    "a sample has None for a secret payload; give its Decision guesses, or secret=False"
+                    "a sample could not guess a secret payload; give its Decision guesses, or secret=False"
                 )
             raise
     raise PluginError(

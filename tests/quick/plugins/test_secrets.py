@@ -270,9 +270,24 @@ def test_a_sample_guesses_a_secret_payload():
     assert {view.sample(seed).question.payload for seed in range(20)} == {2, 3}
 
 
+def test_hidden_hands_do_not_break_a_decision_about_a_tile_of_one():
+    def take(game, tile, word):
+        return game.move(tile, game.turn, game.seat) if word == "yes" else game
+
+    offer = ExtraAction("offer", lambda game: game.ask("accept", game.me.hand[0], seat=1))
+    accept = Decision("accept", take, lambda *_: ["no", "yes"], (("no", "yes"),))
+    view = Ruleset.load(hidden_hands, plugin(actions=[offer, accept])).new_game(3, 1).apply("offer").view(2)
+    assert view.question.payload is None
+    for sample in map(view.sample, range(5)):
+        assert sample.view(2) == view
+        assert len(sample.apply("accept yes").players[1].hand) == 5
+
+
 def test_a_sample_that_fails_for_want_of_a_payload_says_so():
-    ask = Reaction("ask", events.GameStarted, lambda game, _: game.ask("count", 2, seat=1))
-    count = Decision("count", lambda game, *_: game, lambda game, most: range(most), (range(2),), secret=True)
+    ask = Reaction("ask", events.GameStarted, lambda game, _: game.ask("count", ((2,),), seat=1))
+    count = Decision(
+        "count", lambda game, *_: game, lambda game, pair: range(pair[0][0]), (range(2),), secret=True
+    )
     view = Ruleset.load(plugin(reactions=[ask, count])).new_game(2, 0).view(0)
     assert "give its Decision guesses" in failure(TypeError, view.sample, 0)
 
