@@ -73,7 +73,7 @@ def play(given: Namespace) -> int:
     record, source, own = (_new(given), None, False) if given.resume is None else _resumed(given)
     voice = voice_in(record.state.rules, given.language, record.names)
     if record.is_over:
-        print(table_text(record.state, voice))
+        print(table_text(record.view(None), voice))
         return 0
     if (
         given.save is not None

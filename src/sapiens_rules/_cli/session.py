@@ -66,7 +66,7 @@ class Session:
                     return
                 case "undo" if not isinstance(answer, Action):
                     self._undo()
-        print(f"\n{table_text(self.record.state, voice)}")
+        print(f"\n{table_text(self.record.view(self.reader), voice)}")
 
     def _hand_over(self, seat: int) -> bool:
         """Where people share a terminal, no secret stays on it for the next. False if they quit instead."""

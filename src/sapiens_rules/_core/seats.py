@@ -41,12 +41,17 @@ def screened(game: Game) -> Game:
     ask, seats, answers = game._asks[0], [], []
     given = dict(ask.answers)
     for seat in ask.asked:
+        if seat in given:
+            audiences.note_use(audiences.of_answer(seat), game)
         legal = answering(game, seat)._legal
         if given.get(seat) in legal:
             answers.append((seat, given[seat]))
         elif legal:
             seats.append(seat)
-    return with_first_ask(game, ask._replace(seats=tuple(seats), answers=tuple(answers)))
+    game = with_first_ask(game, ask._replace(seats=tuple(seats), answers=tuple(answers)))
+    for seat in (seat for seat in seats if seat in given):
+        game = game._emit(events.Asked, seat, ask.decision, game._rules.leaving_clause)
+    return game
 
 
 def leave(game: Game, action: Leave, plays_on: bool) -> Game:

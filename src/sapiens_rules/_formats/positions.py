@@ -148,6 +148,8 @@ def read_position(rules: Assembly, table: PositionTable, ready: Callable[[Game],
 
 def _illegal_answer(game: Game) -> str:
     for seat, action in asks_of(game)[0].answers if asks_of(game) else ():
+        if action is None:
+            return f"the answer of p{seat} has no action"
         if action not in legal_actions(answering(game, seat)):
             return f'"{action}" is not an answer that p{seat} can give'
     return ""

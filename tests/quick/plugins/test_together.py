@@ -150,7 +150,7 @@ def test_it_is_stored_half_way_in_every_form():
     ("change", "words"),
     [
         ({"answers": [{"seat": 1, "action": "pass"}]}, "not an answer that p1 can give"),
-        ({"answers": [{"seat": 1}]}, "not an answer that p1 can give"),
+        ({"answers": [{"seat": 1}]}, "of p1 has no action"),
         ({"also": [1]}, "asked twice"),
     ],
 )
@@ -167,7 +167,12 @@ def test_a_leaver_is_not_waited_for_and_its_answer_is_withdrawn():
 
 def test_an_answer_that_names_a_leaver_is_asked_for_again():
     state = asking(lambda game: game.ask("poll"), lambda game, _: game.opponents, (Word.SEAT,), seats=4)
-    assert state.apply("poll p3").apply("poll p0").apply(Leave(3), 3).to_act == (0, 2)
+    after, emitted = state.apply("poll p3").apply("poll p0").step(Leave(3), 3)
+    assert (after.to_act, emitted[-1]) == ((0, 2), events.Asked(0, "poll", "L1"))
+
+
+def test_leaving_may_open_the_answers_and_its_preview_says_so():
+    assert HALF.apply("wager 0").view(2).preview(Leave(2)).reveals
 
 
 @pytest.mark.parametrize("bot", [greedy_bot, SearchBot(budget=20)])

@@ -243,3 +243,8 @@ def test_with_no_secrets_the_screen_is_never_cleared(cli, monkeypatch):
 def test_the_others_play_on_when_a_person_resigns(cli):
     assert "Red resigns" in cli(*SEEDED, "--seats", "Red,random,random", typed=["resign"]).out
     assert (saved().is_over, saved().places[0], len(saved().actions) > 50) == (True, 3, True)
+
+
+def test_a_resignation_shows_no_hidden_hand(cli):
+    ran = cli(*SEEDED, "--plugin", str(EXAMPLES / "hidden_hands.py"), typed=["resign"])
+    assert "hidden/hidden" in ran.out.rpartition("p1 greedy: food")[2]
