@@ -118,7 +118,9 @@ def _position(hidden: bool, whole: bool) -> dict[str, Schema]:
     required = list(table) if whole else ["players"]
     table |= {"upcoming": _list(_COUNT), "skips": _list(_COUNT)} | ({} if whole else {"stack_size": _COUNT})
     table["forfeits"] = _list(_ref("Forfeit"))
-    table["result"] = _table({"scores": _list(_INTEGER), "winners": _list(_COUNT), "places": _list(_COUNT)})
+    table["result"] = _table(
+        {"scores": _list(_INTEGER), "winners": _list(_COUNT), "places": _list(_COUNT)}, ["scores", "winners"]
+    )
     question = {"decision": _pattern(_NAME), "seat": _COUNT, "payload": _ref("Plain")}
     answer = _table({"seat": _COUNT, "action": _TEXT}, ["seat"])
     together = {"secret": _FLAG, "also": _list(_COUNT), "answers": _list(answer)}
@@ -160,16 +162,18 @@ def _record() -> dict[str, Schema]:
         "notes": _ref("Notes"),
         "start": _ref("Position"),
         "moves": _list(_ref("Move")),
-        "undo": _list(_ref("Position")),
         "result": _or_null(_ref("Result")),
     }
+    memories = _map(_NAME, _table(dict.fromkeys(["per_seat", "secret", "shown"], _FLAG)))
+    by_version = {"opening": _list(_ref("Event")), "memories": memories, "undo": _list(_ref("Position"))}
+    move = {"seat": _SEAT_OR_NULL, "action": _or_null(_ref("Action")), "events": _list(_ref("Event"))}
     result = {"scores": _list(_INTEGER), "winners": _list(_COUNT), "forfeit": _or_null(_ref("Forfeit"))}
     return {
         "Notes": _table(notes),
-        "Move": _table({"seat": _COUNT, "action": _ref("Action"), "events": _list(_ref("Event"))}),
+        "Move": _table(move | {"change": {"type": ["object", "null"]}, "reveals": _FLAG}, list(move)),
         "Forfeit": _table({"seat": _COUNT, "reason": {"enum": list(FORFEITS)}}),
         "Result": _table(result),
-        "Record": _envelope("stored-record", record),
+        "Record": _envelope("stored-record", record, by_version),
     }
 
 
@@ -286,7 +290,9 @@ def _types(name: str) -> dict[str, Schema]:
         },
         "Event": {"anyOf": [_ref("KnownEvent"), _ref("UnknownEvent")]},
         **_position(hidden=name != "view", whole=name != "position"),
-        "Rules": _table(rules),
+        "Rules": _table(
+            rules | {"components": {"type": "object"}, "sources": rules["versions"]}, list(rules)
+        ),
         "Phase": {"enum": [phase.value for phase in Phase]},
         "LegalAction": _table({"text": _TEXT, "action": _ref("Action")}),
         "Save": _envelope("save", {}),

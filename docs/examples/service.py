@@ -70,10 +70,10 @@ class Visit(NamedTuple):
     def can_undo(self) -> bool:
         """A player may take back a move of their own that has revealed nothing."""
         record = self.record
-        return record.can_undo and not record.is_over and record.undo().state.current_player == self.seat
+        return record.can_undo and record.seats[-1] == self.seat
 
     def screen(self, language: str) -> dict[str, Any]:
-        table = self.record.view(self.seat).describe(self.narrator(language), events=self.record.events)
+        table = self.record.describe(self.seat, self.narrator(language))
         return {"revision": self.revision, "can_undo": self.can_undo, "table": table}
 
 

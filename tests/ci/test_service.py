@@ -81,7 +81,7 @@ def test_games_survive_a_restart_and_an_upgrade_of_a_plugin(tmp_path):
 
     (tmp_path / "house_rule.py").write_text(PLUGIN.format(version=2))
     with running(tmp_path) as client:
-        assert client.get(going[0]).json()["table"]["log"] == log
+        assert client.get(going[0]).json()["table"]["log"][:-1] == log
         assert client.get(ended[0]).json()["table"]["result"] == result
         later = play(client, going, moves=12)["log"]
     assert later[: len(log)] == log

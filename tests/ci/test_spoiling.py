@@ -125,15 +125,16 @@ def test_a_file_with_too_many_dots_in_its_keys_is_refused():
 
 
 @settings(max_examples=examples(200))
-@given(st.integers(0, 2**32))
-def test_a_spoilt_record_works_or_gives_a_format_error(seed):
+@given(st.integers(0, 2**32), st.booleans())
+def test_a_spoilt_record_works_or_gives_a_format_error(seed, is_old):
     data = json.loads((SAMPLES / "stored-record-1.json").read_text("utf-8"))
+    data = data if is_old else Record.from_dict(data).to_dict()
     spoil(data, Random(seed))
     try:
         record = Record.from_dict(data)
         assert record.view(0).describe(events=record.events)
         assert Record.from_json(record.to_json()) == record
-        assert isinstance(record.undo(record.undoable).state, State)
+        assert isinstance(record.until(len(record.actions) // 2).state, State)
         assert record.to_html()
         assert record.to_text()
     except FormatError:

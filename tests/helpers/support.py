@@ -129,3 +129,8 @@ def has_stopped(process):
             return True
         time.sleep(0.05)
     return False
+
+
+def back(record, moves=1):
+    """Without its last moves, whatever they were."""
+    return record.until(len(record.actions) - moves)

@@ -41,6 +41,8 @@ def test_a_file_holds_what_its_release_read(path):
     for key, forfeit in READ[path].items():
         if key.endswith("forfeit") and forfeit != "None" and path.parent.name != "0.4.0":
             with_the_forfeit_in_the_game(key.removesuffix("forfeit"), now, then)
+    if then.get("is_over") == "True" and "undoable" in then:
+        then["undoable"] = "0"  # 0.3.0 would undo the end of a game
     assert {key: now.get(key) for key in then} == then
 
 

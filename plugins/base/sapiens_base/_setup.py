@@ -46,6 +46,6 @@ def steps(options: Options) -> Iterator[SetupStep]:
     yield SetupStep("tokens", lay_tokens, clause="S2")
     yield SetupStep("shuffle", shuffle_tiles, clause="S3")
     # The step is there under either option, so that a plugin can always name it.
-    yield SetupStep("remove", remove_tiles if options["remove_tiles"] else lambda draft: None)
+    yield SetupStep("remove", remove_tiles if options["remove_tiles"] else lambda draft: None, clause="S3")
     yield SetupStep("hands", deal_hands, clause="S3")
     yield SetupStep("pool", deal_pool, clause="S3")

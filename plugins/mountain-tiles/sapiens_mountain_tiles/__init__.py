@@ -75,8 +75,8 @@ def _shuffle_in(draft: Draft) -> None:
 
 @hookimpl
 def sapiens_setup() -> Definitions:
-    yield SetupStep("mountains-aside", _set_aside, before="shuffle")
-    yield SetupStep("mountains-in", _shuffle_in, before="pool")
+    yield SetupStep("mountains-aside", _set_aside, before="shuffle", clause="M2")
+    yield SetupStep("mountains-in", _shuffle_in, before="pool", clause="M2")
 
 
 def _ask_for_drop(game: Game, taken: Taken) -> Game:

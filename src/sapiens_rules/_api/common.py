@@ -22,7 +22,7 @@ from .._render.choices import Pick
 from .._render.sentences import prompt_phrase
 from .._render.svg import Painter, spots
 from .._render.text import game_text
-from .._render.voice import Voice
+from .._render.voice import Voice, shared_voice
 from .arguments import checked_names
 from .narrator import Narrator, voice_of
 
@@ -226,6 +226,6 @@ def game_of(shown: StateOrView) -> Game:
 def voice_for(game: Game, narrator: Narrator | None, names: Sequence[str]) -> Voice:
     names = checked_names(names, len(game.players))
     if narrator is None:
-        return Voice(rules_of(game), "en", names)
+        return shared_voice(rules_of(game), "en", names)
     voice = voice_of(narrator)
     return voice.naming(names) if names and not voice.names else voice

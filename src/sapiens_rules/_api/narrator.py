@@ -13,7 +13,7 @@ from .._model.phrases import Phrase, phrased
 from .._render.choices import Choice, Pick
 from .._render.rule_text import Rule, for_players
 from .._render.sentences import event_phrase
-from .._render.voice import Voice
+from .._render.voice import Voice, shared_voice
 from .arguments import RulesetBase, assembly_of, checked_colours, checked_names
 
 
@@ -42,7 +42,7 @@ class Narrator:
             raise WrongTypeError(f'a language is a tag such as "ja", not {quote(language)}')
         count = len(names) if isinstance(names, Sequence) and not isinstance(names, str) else 2
         self._rules = rules
-        self._voice = Voice(
+        self._voice = shared_voice(
             assembly_of(rules), language, checked_names(names, count), checked_colours(colours)
         )
 

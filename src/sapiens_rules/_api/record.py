@@ -5,18 +5,19 @@ from __future__ import annotations
 import json
 import os
 from collections.abc import Iterable, Mapping, Sequence
-from itertools import islice
+from functools import reduce
+from itertools import islice, takewhile
 from os import PathLike
 from types import MappingProxyType
 from typing import Any, ClassVar, final
 
 import attrs
 
-from .._core.game import unknown_of
+from .._core.game import Game, unknown_of
 from .._formats import history, pickles
 from .._formats.documents import Document, document, json_document, read_document, reads_back, write_file
 from .._formats.envelopes import STORED, kind_of
-from .._formats.history import Moment, PlayedMove
+from .._formats.history import Entry
 from .._formats.notation import read_tile
 from .._formats.positions import MOST_TILES
 from .._formats.record_lines import Comment
@@ -24,17 +25,20 @@ from .._formats.replays import Played, Replay, play, play_at_table
 from .._formats.replays import drawn as drawn_in
 from .._formats.stored_records import read_stored_record, record_table
 from .._formats.text_records import Fact, Margins, read_record, require_facts, write_record
+from .._formats.verification import verified_moves
 from .._loading.assembly import Assembly, rules_of
+from .._loading.options import STANDARD
 from .._model.actions import FORFEITS, Action, Forfeit, Leave, Reason
 from .._model.codec import dump_json
 from .._model.errors import FormatError, NotationError, SetupError, WrongTypeError, quote, unknown
-from .._model.events import Event, points_by_clause
+from .._model.events import ROUTINE, Event, GameStarted, points_by_clause
 from .._model.messages import Sendable
 from .._model.phrases import Phrase
 from .._model.plain import MOST_ITEMS
 from .._model.text import MOST_LARGE_BYTES, require_size
 from .._model.tiles import Seat, Tile
 from .._model.values import Immutable, from_pickle
+from .._render.description import AT_THE_START
 from .._render.page import game_page
 from .._render.svg import Painter, spots
 from .arguments import checked_names, optional_assembly
@@ -54,28 +58,25 @@ class Record(Immutable, Sendable):
         True
     """
 
-    __slots__ = ("_margins", "_moment", "_state")
-    _moment: Moment
+    __slots__ = ("_last", "_margins", "_state")
+    _last: Entry
     _margins: Margins
     _state: State
     _holds_secrets: ClassVar[bool] = True
 
     def __init__(self, states: Sequence[State], actions: Sequence[Action], names: Sequence[str]) -> None:
-        games = [game_of(state) for state in states]
-        played = [
-            play(game, action)._replace(after=after)
-            for game, action, after in zip(games, actions, games[1:], strict=False)
-        ]
-        self._fill(history.chain_of(games[0], played), Margins(tuple(names)))
+        entry = _first_entry(game_of(states[0]), states[0]._opening)
+        for action in actions:
+            entry = entry.then(play(entry.game, action))
+        self._fill(entry, Margins(tuple(names)))
 
-    def _fill(self, moment: Moment, margins: Margins) -> Record:
-        values = margins, moment, State(moment.game)
-        for name, value in zip(self.__slots__, values, strict=True):
+    def _fill(self, last: Entry, margins: Margins) -> Record:
+        for name, value in zip(self.__slots__, (last, margins, State(last.game)), strict=True):
             object.__setattr__(self, name, value)
         return self
 
     def _with(self, **margins: Any) -> Record:
-        return _record(self._moment, attrs.evolve(self._margins, **margins))
+        return _record(self._last, attrs.evolve(self._margins, **margins))
 
     @staticmethod
     def start(state: State, names: Sequence[str] = (), *, at_table: bool = False) -> Record:
@@ -103,50 +104,54 @@ class Record(Immutable, Sendable):
 
     @property
     def states(self) -> tuple[State, ...]:
-        """The starting state, and the state after each action.
-
-        A record that was read from JSON plays its moves again to get these. It raises `WrongResultError` if
-        they no longer give the stored events, as may happen after a plugin upgrade.
-        """
-        return State(self._start.game), *(State(move.after) for move in moves_of(self))
-
-    @property
-    def _start(self) -> Moment:
-        return history.earlier(self._moment, self._moment.number)
+        """The starting state, and the state after each action, as they were played."""
+        start, *later = history.entries_until(self._last)
+        states = {0: State(start.game, start.events)} | {entry.number: State(entry.game) for entry in later}
+        return tuple(states.values())
 
     @property
     def actions(self) -> tuple[Action, ...]:
         """Each move, in order. A forfeit is a `Leave` among them."""
-        return tuple(move.action for move in history.moves_until(self._moment))
+        return tuple(entry.action for entry in history.entries_until(self._last) if entry.action)
 
     @property
     def seats(self) -> tuple[int, ...]:
         """The seat that made each move."""
-        return tuple(move.seat for move in history.moves_until(self._moment))
+        return tuple(entry.seat for entry in history.entries_until(self._last) if entry.seat is not None)
 
     @property
     def events(self) -> tuple[tuple[Event, ...], ...]:
         """For each move, its events. They may hold secrets, so pass each move's through `view.seen`."""
-        return tuple(move.events for move in history.moves_until(self._moment))
+        return tuple(move.events for move in history.moves_until(self._last))
 
     @property
     def points(self) -> tuple[dict[str, tuple[int, int]], ...]:
-        """For each seat, the food and the shelter that it has gained in these moves, by clause."""
-        events = [event for move in self.events for event in move]
+        """Each seat's gains of food and shelter by clause, with those before the first move."""
+        events = [event for entry in history.entries_until(self._last) for event in entry.events]
         return tuple(points_by_clause(events, seat) for seat in range(len(self.state.players)))
 
     @property
     def can_undo(self) -> bool:
-        """Whether there is a last move, and nobody has learnt anything hidden by it.
-
-        `undo` works either way.
-        """
-        return any(not move.reveals for move in islice(history.backwards(self._moment), 1))
+        """Whether `undo()` would take back the last move."""
+        return self._why_not_undo(self._last) is None
 
     @property
     def undoable(self) -> int:
-        """How many moves in a row can be undone while `can_undo` holds, up to 100."""
-        return len(history.undoable(self._moment))
+        """The most moves that `undo` would take back."""
+        return sum(1 for _ in takewhile(lambda e: not self._why_not_undo(e), history.backwards(self._last)))
+
+    def _why_not_undo(self, entry: Entry) -> Phrase | None:
+        if self.is_over:
+            return Phrase("undo-after-the-end", "the game is over, so no move can be taken back")
+        if entry.previous is None:
+            return Phrase("undo-at-the-start", "there is no move to take back")
+        if entry.action is None:
+            return Phrase("undo-past-an-upgrade", "the rules have changed since that move")
+        if isinstance(entry.action, Leave):
+            return Phrase("undo-of-a-forfeit", "a forfeit cannot be taken back")
+        if entry.reveals:
+            return Phrase("undo-of-a-reveal", "that move has revealed something, so it cannot be taken back")
+        return None
 
     @property
     def names(self) -> tuple[str, ...]:
@@ -203,6 +208,34 @@ class Record(Immutable, Sendable):
         """What a `seat` may know now, or with None a spectator."""
         return self.state.view(seat)
 
+    def describe(self, seat: int | None, narrator: Narrator | None = None, since: int = 0) -> dict[str, Any]:
+        """All that the client of a `seat`, or with None of a spectator, needs: `View.describe` with the log.
+
+        Examples:
+            >>> record = Record.start(Ruleset.load().new_game(seed=1), names=["Red", "Blue"])
+            >>> record.then(record.state.legal_actions()[0]).describe(1)["log"][1]
+            'Red gains 6 shelter'
+
+        Args:
+            seat: Whose client it is.
+            narrator: Gives the language and the colours, and perhaps other names than the record's.
+            since: How many moves the client has seen. The log has only the later ones.
+        """
+        if type(since) is not int or since < 0:
+            raise SetupError(f"since is a number of moves, not {quote(since)}")
+        view, points = self.view(seat), self.points
+        # The start and a change of the rules are no moves, and each comes with the move that follows it.
+        new = [e for e in history.entries_until(self._last) if e.number + (e.action is None) > since]
+        for player, own in zip(view.players, points, strict=True):
+            rest = (
+                player.food - sum(f for f, _ in own.values()),
+                player.shelter - sum(s for _, s in own.values()),
+            )
+            if any(rest):
+                own[AT_THE_START] = rest
+        seen = view.seen(event for entry in new for event in entry.told)
+        return view._described(voice_for(game_of(view), narrator, self.names), seen, points)
+
     def then(self, action: Action | str, drawn: Sequence[Tile | str] = (), *, seat: Mover = ...) -> Record:
         """The record with one more move.
 
@@ -217,7 +250,7 @@ class Record(Immutable, Sendable):
             raise WrongTypeError(f"drawn is a list of tiles, not {quote(drawn)}; pass a seat as seat=")
         if (tiles := _drawn_tiles(self.state, drawn)) and not self.at_table:
             raise SetupError("only a record that was started with at_table=True takes drawn=")
-        if self._moment.number >= MOST_ITEMS:
+        if self._last.number >= MOST_ITEMS:
             raise SetupError(f"a record holds at most {MOST_ITEMS:,} moves")
         game, legal = self.state._resolved(action, seat)
         if not self.at_table:
@@ -232,23 +265,39 @@ class Record(Immutable, Sendable):
         return self._grown(move)
 
     def _grown(self, move: Played) -> Record:
-        return _record(PlayedMove(self._moment, self._moment.number + 1, move), self._margins)
+        return _record(self._last.then(move), self._margins)
 
-    def undo(self, moves: int = 1) -> Record:
-        """The record without its last `moves`, and without the comments that follow them.
+    def undo(self, moves: int = 1, *, seat: Mover = ...) -> Record:
+        """The record without its last `moves`, if nobody can gain by that. Otherwise it raises `SetupError`.
 
-        To go back further than `undoable`, a record that was read from
-        JSON plays its moves again, as `states` does.
+        It refuses a move that has revealed something, a forfeit, and any move once the game is over. With a
+        `seat`, it also refuses another seat's move.
         """
-        length, margins = self._moment.number, self._margins
-        if not isinstance(moves, int) or not 0 <= moves <= length:
-            raise SetupError(f"cannot undo {quote(moves)} of the {length} moves in this record")
-        if moves == 0:
-            return self
-        comments = {number: notes for number, notes in margins.comments.items() if number <= length - moves}
-        claims = {number: notes for number, notes in margins.claims.items() if number <= length - moves}
-        margins = attrs.evolve(margins, comments=comments, claims=claims)
-        return _record(history.earlier(self._moment, moves), margins)
+        if type(moves) is not int or moves < 0:
+            raise SetupError(f"cannot undo {quote(moves)} moves")
+        if reason := self.is_over and self._why_not_undo(self._last):
+            raise SetupError(reason)
+        for entry in islice(history.backwards(self._last), moves):
+            if reason := self._why_not_undo(entry):
+                raise SetupError(reason)
+            if seat is not ... and entry.seat != self.state._seat_or_none(seat):
+                text = "only {seat} can take that move back"
+                raise SetupError(Phrase("undo-of-another", text, seat=Seat(entry.seat or 0)))
+        return self.until(self._last.number - moves)
+
+    def until(self, moves: int) -> Record:
+        """The record of only the first `moves`, with their comments.
+
+        It makes no checks, so it is for analysis, and not for players.
+        """
+        if type(moves) is not int or not 0 <= moves <= self._last.number:
+            raise SetupError(f"cannot keep {quote(moves)} of the {self._last.number} moves in this record")
+        entry = next(entry for entry in history.backwards(self._last) if entry.number == moves)
+        comments = {number: notes for number, notes in self._margins.comments.items() if number <= moves}
+        claims = {number: notes for number, notes in self._margins.claims.items() if number <= moves}
+        return _record(
+            history.to_go_on_from(entry), attrs.evolve(self._margins, comments=comments, claims=claims)
+        )
 
     def noting(self, comment: str = "", **facts: Fact) -> Record:
         """The record with a `comment` on its last move, or with more `facts`, such as `date=date.today()`."""
@@ -257,7 +306,7 @@ class Record(Immutable, Sendable):
         require_facts(facts)
         for name, value in ("the comment", comment), *facts.items():
             _require_storable(name, value)
-        length, comments = self._moment.number, dict(self._margins.comments)
+        length, comments = self._last.number, dict(self._margins.comments)
         lines = list(comments.get(length, ()))
         for line in comment.splitlines():
             lines.append(Comment(f" {line}", inline=bool(length and not lines)))
@@ -282,8 +331,12 @@ class Record(Immutable, Sendable):
         return self.then(Leave(own, reason), drawn, seat=own)
 
     def to_text(self) -> str:
-        """The record as TOML, for people. It shows the stack, and every secret."""
-        return write_record(self._start.game, moves_of(self), self._margins)
+        """The record as TOML, for people. It shows the stack, and every secret.
+
+        Such a record is its moves, so this raises `WrongResultError` if an upgrade has changed what they do.
+        """
+        start = history.entries_until(self._last)[0]
+        return write_record(start.game, moves_of(self), self._margins, start.events)
 
     @staticmethod
     def from_text(text: str | bytes, rules: Ruleset | None = None) -> Record:
@@ -311,7 +364,7 @@ class Record(Immutable, Sendable):
             >>> Record.from_json(record.to_json()) == record
             True
         """
-        table = record_table(self._moment, self._margins)
+        table = record_table(self._last, self._margins)
         return require_size(dump_json(table), "record", MOST_LARGE_BYTES)
 
     def to_dict(self) -> dict[str, Any]:
@@ -321,10 +374,10 @@ class Record(Immutable, Sendable):
 
     @staticmethod
     def from_json(text: str | bytes, rules: Ruleset | None = None) -> Record:
-        """Read the `text` that `to_json` wrote. `rules` is as for `State.from_json`.
+        """Read the `text` that `to_json` wrote. It replays no move, so the past stays as it was played.
 
-        It replays no move, so past events stay as they were played. A fault in the history raises
-        `FormatError` when that part is first read.
+        With `rules`, it loads no plugin, and refuses a record of other plugins. The game keeps its own
+        options and components.
         """
         return from_stored(json_document(text, "record", MOST_LARGE_BYTES), optional_assembly(rules))
 
@@ -342,17 +395,17 @@ class Record(Immutable, Sendable):
 
         It shows every secret.
         """
-        start, comments = self._start.game, self.comments
-        voice = voice_for(start, narrator, self.names)
-        notes = [comments.get(moves, "").splitlines() for moves in range(self._moment.number + 1)]
-        notes[0][:0] = [f"{name}: {value}" for name, value in self.facts.items()]
-        return game_page(voice, start, moves_of(self), notes)
+        notes = {moves: comment.splitlines() for moves, comment in self.comments.items()}
+        notes[0] = [*(f"{name}: {value}" for name, value in self.facts.items()), *notes.get(0, ())]
+        voice = voice_for(game_of(self.state), narrator, self.names)
+        return game_page(voice, history.entries_until(self._last), notes)
 
     def _repr_svg_(self) -> str:
         return last_picture(self)
 
     def _key(self) -> tuple[Any, ...]:
-        ends = (history.comparable(moment.game, self.at_table) for moment in (self._start, self._moment))
+        start = history.entries_until(self._last)[0]
+        ends = (history.comparable(entry.game, self.at_table) for entry in (start, self._last))
         return *ends, self.actions, self.names, self.winners
 
     def __eq__(self, other: object) -> bool:
@@ -362,18 +415,26 @@ class Record(Immutable, Sendable):
         return hash(self._key())
 
     def __repr__(self) -> str:
-        return f"<Record of {self._moment.number} moves, to {self.state!r}>"
+        return f"<Record of {self._last.number} moves, to {self.state!r}>"
 
     def __reduce__(self) -> tuple[Any, ...]:
         return from_pickle, ("Record", pickles.recipe_of(rules_of(game_of(self.state))), self.to_json())
 
     @staticmethod
     def _from_pickle(recipe: pickles.Recipe, text: str) -> Record:
-        return from_stored(json_document(text, "pickle", MOST_LARGE_BYTES), pickles.rules_from(recipe))
+        try:
+            rules = pickles.rules_from(recipe)
+        except SetupError:  # an upgrade has taken away an option, and the text has its own
+            rules = pickles.rules_from({**recipe, "token": os.urandom(16), "preset": STANDARD, "options": {}})
+        return from_stored(json_document(text, "pickle", MOST_LARGE_BYTES), rules)
 
 
-def _record(moment: Moment, margins: Margins) -> Record:
-    return object.__new__(Record)._fill(moment, margins)
+def _record(last: Entry, margins: Margins) -> Record:
+    return object.__new__(Record)._fill(last, margins)
+
+
+def _first_entry(game: Game, opening: Iterable[Event]) -> Entry:
+    return Entry(None, tuple(e for e in opening if not isinstance(e, (GameStarted, *ROUTINE))), game=game)
 
 
 def _require_storable(name: str, value: object) -> None:
@@ -400,7 +461,8 @@ def _opened(file: Document, rules: Assembly | None) -> Record:
 
 
 def moves_of(record: Record) -> list[Played]:
-    return history.played_until(record._moment)
+    """Those of a stored record are played again, which checks all of it."""
+    return verified_moves(record._last, record._margins)
 
 
 def renamed(record: Record, names: Sequence[str]) -> Record:
@@ -409,13 +471,13 @@ def renamed(record: Record, names: Sequence[str]) -> Record:
 
 
 def last_picture(record: Record, narrator: Narrator | None = None) -> str:
-    game, last = game_of(record.state), next(history.backwards(record._moment), None)
-    lit = spots(game, [last.action], last.seat) if last else None
+    game, last = game_of(record.state), record._last
+    lit = spots(game, [last.action], last.seat) if last.seat is not None else None
     return Painter(voice_for(game, narrator, record.names)).svg(game, None, lit)
 
 
 def from_replay(replay: Replay, margins: Margins) -> Record:
-    return _record(history.chain_of(replay.start, replay.played), margins)
+    return _record(reduce(Entry.then, replay.played, _first_entry(replay.start, replay.opening)), margins)
 
 
 def from_stored(file: Document, rules: Assembly | None, loose: Sequence[object] = ()) -> Record:

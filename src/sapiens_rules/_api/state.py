@@ -21,7 +21,7 @@ from .._formats import pickles
 from .._formats.components import dealer_for, read_components
 from .._formats.documents import Document, given_document, json_document
 from .._formats.notation import parse_action, parse_tile, resolve_for
-from .._formats.positions import PositionTable, position_from
+from .._formats.positions import PositionTable, opening_from
 from .._formats.results import ending_forfeit
 from .._formats.rule_files import Stated, read_rule_file, read_rules
 from .._formats.saves import read_moment, read_save, read_view, save_table, view_table
@@ -33,7 +33,7 @@ from .._model.actions import Action
 from .._model.board import Terrain
 from .._model.codec import structure
 from .._model.errors import IllegalActionError, NotationError, SetupError, WrongTypeError, quote, unknown
-from .._model.events import Event
+from .._model.events import Event, Points, points_by_clause
 from .._model.phrases import Phrase
 from .._model.text import MOST_LARGE_BYTES
 from .._model.tiles import Seat, Tile
@@ -43,6 +43,7 @@ from .._render.description import Describer
 from .._render.installed import PluginInfo, each_installed, plugin_info
 from .._render.looks import Look, look, terrain_colour
 from .._render.rule_text import Rule, rule_in_force
+from .._render.voice import Voice
 from .arguments import RulesetBase, optional_assembly
 from .common import StateOrView, voice_for
 from .narrator import Narrator
@@ -184,16 +185,16 @@ class Ruleset(RulesetBase):
         rules = self._rules
         count = min(rules.player_counts) if players is None else players
         is_first = not (dealer := dealer_for(rules)).has_dealt
-        game = dealer.new_game(rules, count, seed)
+        game, opening = dealer.new_game(rules, count, seed)
         if is_first and any(step.plugin != BASE for step in rules.setup):
             warn_unless_it_reads_back(game)
-        return State(game)
+        return State(game, opening)
 
     def from_position(self, position: Mapping[str, Any] | str | PathLike[str]) -> State:
         """The state for a `position`: a mapping, or the path or the text of a TOML or JSON file."""
         is_file = isinstance(position, str | PathLike)
         file = given_document(position, "position") if is_file else Document(position, "position")
-        return State(position_from(self._rules, file.value, file.place))
+        return State(*opening_from(self._rules, file.value, file.place))
 
     def parse(self, text: str) -> Action:
         """The action that some `text` in notation names. `str(action)` is the other direction."""
@@ -235,6 +236,9 @@ class State(StateOrView):
     """
 
     _game: Game
+    _opening: tuple[
+        Event, ...
+    ] = ()  # what rules have done before the first move, for a record that starts here
     _holds_secrets: ClassVar[bool] = True
 
     @property
@@ -325,7 +329,9 @@ class State(StateOrView):
         if isinstance(tiles, str) or not isinstance(tiles, Iterable):
             raise WrongTypeError(f"expected a list of tiles, not {quote(tiles)}")
         rules = rules_of(self._game)
-        return State(stand_ins.arranged(self._game, [parse_tile(rules, str(tile)) for tile in tiles]))
+        return State(
+            stand_ins.arranged(self._game, [parse_tile(rules, str(tile)) for tile in tiles]), self._opening
+        )
 
     def to_position(self) -> dict[str, Any]:
         """A mapping that `rules.from_position` turns back into this state."""
@@ -440,15 +446,18 @@ class View(StateOrView):
 
         Args:
             narrator: Gives the language, the names and the colours.
-            events: Each move's events, as `Record.events` gives them, for the log and for where the points
-                came from. What this seat may not know is left out.
+            events: Each move's events, as `Record.events` gives them, for the log. What this seat may not
+                know is left out. If they account for all of a player's points, they give those by source.
         """
         moves = list(events) if isinstance(events, Iterable) else [events]
         if not all(isinstance(move, Iterable) for move in moves):
             raise WrongTypeError(f"expected a list of events for each move, not {quote(events)}")
         seen = self.seen(chain.from_iterable(moves))
-        describer = Describer(self._game, voice_for(self._game, narrator, ()))
-        return describer.description(self.seat, self.choices(), seen)
+        points = [points_by_clause(seen, seat) for seat in range(len(self.players))]
+        return self._described(voice_for(self._game, narrator, ()), seen, points)
+
+    def _described(self, voice: Voice, seen: Sequence[Event], points: Sequence[Points]) -> dict[str, Any]:
+        return Describer(self._game, voice).description(self.seat, self.choices(), seen, points)
 
     def _buttons(self) -> Sequence[Pick]:
         return buttons_of(self.choices())

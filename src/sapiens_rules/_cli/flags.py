@@ -9,7 +9,7 @@ from pathlib import Path
 from .._api.arguments import assembly_of
 from .._api.state import Ruleset
 from .._formats.documents import given_document
-from .._formats.rule_files import Stated, read_rule_file, with_components
+from .._formats.rule_files import Stated, read_rule_file, with_stated_box
 from .._loading.loader import assemble
 from .._loading.plugins import load_plugins
 from .._model.errors import SetupError, quote, unknown
@@ -73,7 +73,7 @@ def load_rules(*sides: Namespace) -> Ruleset:
         if side.option:
             typed = typed_options(_loaded(stated, sources), side.option)
             stated = stated._replace(options={**stated.options, **typed})
-    return Ruleset(with_components(assembly_of(_loaded(stated, sources)), stated))
+    return Ruleset(with_stated_box(assembly_of(_loaded(stated, sources)), stated))
 
 
 def _loaded(stated: Stated, sources: dict[str, object]) -> Ruleset:

@@ -9,11 +9,11 @@ from itertools import count
 from pathlib import Path
 
 from .._api.arguments import assembly_of
-from .._api.record import Record, contents_for, from_replay, from_stored, moves_of
+from .._api.record import Record, contents_for, from_replay, from_stored
 from .._api.state import Ruleset, State
 from .._formats.documents import read_document, write_file
 from .._formats.envelopes import STORED, kind_of
-from .._formats.positions import position_from
+from .._formats.positions import opening_from
 from .._formats.replays import no_such_move
 from .._formats.saves import read_save
 from .._formats.text_records import read_record
@@ -42,7 +42,7 @@ def open_game(path: str, given: Namespace, only_record: bool = False, stop: int 
     if stop and kind not in ("record", STORED):
         raise no_such_move(0, path)
     if kind is None:
-        return Record.start(State(position_from(assembly_of(load_rules(given)), file.value, file.place)))
+        return Record.start(State(*opening_from(assembly_of(load_rules(given)), file.value, file.place)))
     loose = [source for source in plugin_sources(given.plugin) if isinstance(source, Path)]
     vet = partial(_require_agreement, path, given)
     try:
@@ -57,17 +57,10 @@ def open_game(path: str, given: Namespace, only_record: bool = False, stop: int 
             error.add_note("if it is a file, give it with --plugin")
         raise
     vet(assembly_of(record.state.rules))
-    return _replayed_until(record, stop, path) if kind == STORED else record
-
-
-def _replayed_until(record: Record, stop: int | None, path: str) -> Record:
-    """A stored record is checked only when its moves are played again."""
-    moves = len(record.actions)
-    if stop is not None:
-        if not 0 <= stop <= moves:
-            raise no_such_move(moves, path)
-        record = record.undo(moves - stop)
-    moves_of(record)
+    if kind == STORED and stop is not None:
+        if not 0 <= stop <= len(record.actions):
+            raise no_such_move(len(record.actions), path)
+        return record.until(stop)
     return record
 
 

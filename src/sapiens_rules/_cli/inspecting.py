@@ -246,7 +246,7 @@ def _verdict(path: str, given: Namespace) -> tuple[dict[str, Any], list[str]]:
     """What a script gets for one file, and the paragraphs that a person is shown besides."""
     try:
         record = open_game(path, given, only_record=True)
-        state, moves = record.state, len(record.actions)
+        state, moves = record.state, len(moves_of(record))
         if fault := _box_fault(record, given):
             (move, line), problem = fault
             where = f"{path}, line {line}" if line else path

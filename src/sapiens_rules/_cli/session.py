@@ -65,7 +65,7 @@ class Session:
                 case "quit":
                     return
                 case "undo" if not isinstance(answer, Action):
-                    self._undo()
+                    self._undo(seat)
         print(f"\n{table_text(self.record.view(self.reader), voice)}")
 
     def _hand_over(self, seat: int) -> bool:
@@ -116,24 +116,35 @@ class Session:
             print(line, flush=True)
         return None
 
-    def _undo(self) -> None:
+    def _undo(self, seat: int) -> None:
+        """Only one person alone, or whoever keeps score at a real table, may take back what has been seen."""
         record, say = self.record, self.voice.say
-        for moves, state in enumerate(reversed(record.states[:-1]), 1):
-            if self.bots[state.current_player or 0] is None:
-                if not all(record.undo(back).can_undo for back in range(moves)):
-                    print(
-                        say(
-                            Phrase("undo-reveals", "Warning: something hidden has been seen since that move.")
-                        )
-                    )
-                    # Only a person can be asked. A script that is piped in has said what it wants.
-                    again = Phrase("undo-again", 'type "undo" again to take it back')
-                    if _is_typed() and read_words(say(again)) != ("undo",):
-                        return None
-                print(say(Phrase("took-back", "Took back: {action}", action=str(record.actions[-moves]))))
-                self.unread = [[] for _ in self.bots]
-                return self._keep(record.undo(moves))
-        print(say(Phrase("nothing-to-undo", "There is no move to take back.")))
+        own = [number for number, mover in enumerate(record.seats) if self.bots[mover] is None]
+        if not own:
+            return print(say(Phrase("nothing-to-undo", "There is no move to take back.")))
+        if self.bots.count(None) > 1 and not record.at_table:
+            try:
+                earlier = record.undo(seat=seat)
+            except SetupError as error:
+                return print(
+                    printable(say(Phrase("not-undone", "Not taken back: {reason}", reason=error.args[0])))
+                )
+        else:
+            earlier = record.until(own[-1])
+            if record.undoable < len(record.actions) - own[-1] and not self._confirms_undo():
+                return None
+        number = len(earlier.actions)
+        if record.seats[number] == seat or not has_secrets(game_of(record.state)):
+            print(say(Phrase("took-back", "Took back: {action}", action=str(record.actions[number]))))
+        self.unread = [[] for _ in self.bots]
+        self._keep(earlier)
+
+    def _confirms_undo(self) -> bool:
+        say = self.voice.say
+        print(say(Phrase("undo-reveals", "Warning: something hidden has been seen since that move.")))
+        return not _is_typed() or read_words(
+            say(Phrase("undo-again", 'type "undo" again to take it back'))
+        ) == ("undo",)
 
 
 def _is_typed() -> bool:

@@ -25,7 +25,7 @@ from .._model.words import VERBS
 from .._render.looks import wrapped
 from .._render.sentences import event_phrase
 from .._render.text import game_text
-from .._render.voice import Voice
+from .._render.voice import Voice, shared_voice
 
 FAULT, BAD_INPUT, INTERRUPTED = 1, 2, 130
 WIDTH = 79
@@ -48,7 +48,7 @@ def add_language_flag(parser: ArgumentParser) -> None:
 
 
 def voice_in(rules: Ruleset, language: str, names: Sequence[str] = ()) -> Voice:
-    return Voice(assembly_of(rules), language, names)
+    return shared_voice(assembly_of(rules), language, names)
 
 
 def wants_colour() -> bool:

@@ -14,13 +14,13 @@ from attrs import Factory, define
 from .._model.board import Board, Box
 from .._model.cells import Cell
 from .._model.errors import PluginError, SetupError, listed, quote
-from .._model.events import Event
+from .._model.events import Event, Gained
 from .._model.plain import LARGEST
 from .._model.tiles import Tile
 from . import audiences
 from .game import Game, known
 from .player import Player, make_player
-from .turn import start_game
+from .turn import start_game, without_log
 
 if TYPE_CHECKING:
     from .definitions import Memory, SetupStep
@@ -159,14 +159,11 @@ class Dealer:
         self.tiles = tiles
         self.has_dealt = False
 
-    def new_game(self, rules: Tables, players: object, seed: object) -> Game:
-        game = self.laid_out(rules, players, seed, rules.setup)
+    def new_game(self, rules: Tables, players: object, seed: object) -> tuple[Game, tuple[Event, ...]]:
+        """The game at its first decision, and what has happened up to that."""
+        game = self.laid_out(rules, players, seed, rules.setup, "yes")
         self.has_dealt = True
-        return start_game(game)
-
-    def opening_events(self, rules: Tables, players: object, seed: object) -> tuple[Event, ...]:
-        """What happens in `new_game`, up to the first decision."""
-        return start_game(self.laid_out(rules, players, seed, rules.setup, "yes"))._log
+        return without_log(start_game(game))
 
     def laid_out(
         self,
@@ -179,11 +176,20 @@ class Dealer:
         """The game as these steps of setup leave it, before it starts."""
         count, random = require_player_count(rules, players), seeded(seed).random
         die, draft = (int(random() * LARGEST), 0), self._draft(rules, count, random)
+        gains: list[Event] = []
+        keeps: list[Callable[[Game], Game]] = []
         for step in steps:
+            points = [*draft.food], [*draft.shelter]
             step.author.guard(step.definition.run)(draft)
-            # A mistake of this kind shows in any game, so only the first game pays for looking.
-            for problem in () if self.has_dealt else _misfits(draft):
-                step.author.fail(problem)
+            if (
+                not self.has_dealt
+            ):  # a mistake of this kind shows in any game, so only the first looks for one
+                for problem in _misfits(draft):
+                    step.author.fail(problem)
+            if points != (draft.food, draft.shelter):
+                gains += _gains(*points, draft, step.clause)
+            while draft._kept:
+                keeps.append(step.author.guard_effect(draft._kept.pop(0), step.clause))
             if len(draft.boards) not in (0, count):
                 step.author.fail(f"it leaves {len(draft.boards)} boards for {count} players")
         if not draft.boards:
@@ -197,8 +203,9 @@ class Dealer:
             removed=(*draft.removed, *chain(*draft.aside.values())),
             die=die,
             logs=logs,
+            log=tuple(gains) if logs == "yes" else (),
         )
-        for keep in draft._kept:
+        for keep in keeps:
             game = keep(game)
         return game
 
@@ -221,6 +228,14 @@ class Dealer:
             counters=[defaultdict(int) for _ in seats],
             pieces=[{} for _ in seats],
         )
+
+
+def _gains(food: list[int], shelter: list[int], draft: Draft, clause: str) -> Iterator[Gained]:
+    """For the log, the points that a step has given. Nothing reacts to these."""
+    for seat in draft.seats:
+        changes = draft.food[seat] - food[seat], draft.shelter[seat] - shelter[seat]
+        if any(changes):
+            yield Gained(seat, *changes, clause)
 
 
 def _player(rules: Tables, draft: Draft, seat: int) -> Player:

@@ -55,6 +55,8 @@ class Step:
 
 def advance(game: Game, action: Action) -> Game:
     """The game after one of the acting seat's legal actions, or after any seat leaves."""
+    if game._result:  # its scores are those of earlier rules
+        game = listed_as(evolve(game, result=False), game)
     move, step = game._rules.by_kind.get(type(action)), game._step
     if move is None:
         if type(action) is Leave:
@@ -67,8 +69,15 @@ def advance(game: Game, action: Action) -> Game:
 
 def advance_logged(game: Game, action: Action) -> tuple[Game, tuple[events.Event, ...]]:
     """The same, with the events that it emits."""
-    after = advance(listed_as(evolve(game, logs="yes"), game), action)
-    return listed_as(evolve(after, logs="no", log=()), after), after._log
+    return without_log(advance(with_log(game), action))
+
+
+def with_log(game: Game) -> Game:
+    return listed_as(evolve(game, logs="yes"), game)
+
+
+def without_log(game: Game) -> tuple[Game, tuple[events.Event, ...]]:
+    return listed_as(evolve(game, logs="no", log=()), game), game._log
 
 
 def listed_as(copy: Game, game: Game) -> Game:

@@ -198,6 +198,8 @@ def conceal(game: Game, viewer: Viewer) -> Game:
 
 def as_read(game: Game, viewer: Viewer) -> Game:
     """A view's game from its parts. With secrets, only the viewer's own actions can be listed."""
+    if game._result:
+        return conceal(game, viewer)
     if game.is_over or not has_secrets(game):
         return conceal(settle(game), viewer)
     if viewer is None or viewer not in to_act(game):

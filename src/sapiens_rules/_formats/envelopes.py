@@ -3,19 +3,20 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager, suppress
-from typing import Any, TypeVar
+from functools import lru_cache
+from typing import Any, TypeAlias, TypeVar
 
-from attrs import Factory, evolve, frozen
+from attrs import Factory, frozen
 
 from .._core.definitions import Option
 from .._core.tables import BASE
 from .._loading.assembly import Assembly
 from .._loading.loader import assemble
-from .._loading.options import STANDARD, resolve_options
+from .._loading.options import STANDARD, Value, fault_of, preset_names, resolve_options
 from .._loading.plugins import Plugin, load_plugins
-from .._model.codec import Folded, keys_of, structure, within
+from .._model.codec import Folded, dump_json, keys_of, parse_json, structure, within
 from .._model.errors import (
     FormatError,
     MissingPluginError,
@@ -31,9 +32,11 @@ from .._model.errors import (
 )
 from .._model.plain import LARGEST
 from .._model.text import fold, narrowed
+from .components import components_table, read_box
 from .documents import Document
 
 T = TypeVar("T")
+_Finder: TypeAlias = Callable[["RulesTable", Assembly | None, Sequence[object]], Assembly]
 
 # The latest version of each format. A file is written in the first that can hold it.
 LATEST = {"save": 2, "view": 4, "record": 3, "stored-record": 2}
@@ -46,6 +49,8 @@ class RulesTable:
     versions: dict[Folded, str] = Factory(dict)
     preset: str = STANDARD
     options: dict[Folded, Any] = Factory(dict)
+    components: Any = None
+    sources: dict[Folded, str] = Factory(dict)  # in a stored record, a hash of each house rule's files
 
     @property
     def names(self) -> tuple[str, ...]:
@@ -59,7 +64,12 @@ class Envelope:
 
 
 def envelope(kind: str, rules: Assembly, version: int = 1) -> dict[str, Any]:
-    return {"format": f"sapiens-{kind}", "version": version, "rules": rules_table(rules)}
+    table = rules_table(rules)
+    if rules.own_box and kind != "view":  # for a rematch
+        table["components"] = components_table(rules.own_box)
+    if kind == STORED:
+        table["sources"] = {plugin.name: stamp for plugin in rules.plugins if (stamp := plugin.stamp)}
+    return {"format": f"sapiens-{kind}", "version": version, "rules": table}
 
 
 def rules_table(rules: Assembly) -> dict[str, Any]:
@@ -109,17 +119,21 @@ def stored_rules(
         yield rules
 
 
-def named_rules(table: RulesTable, given: Assembly | None, loose: Sequence[object]) -> Assembly:
+def named_rules(
+    table: RulesTable, given: Assembly | None, loose: Sequence[object], find: _Finder | None = None
+) -> Assembly:
     """The rules that a file names: the given ones if they agree, or else made from installed plugins.
 
     `loose` are plugins that the caller chose to run, which stand in for names that are not installed.
     """
     try:
-        rules = _agreeing(table, given, loose)
+        rules = _found(find or _agreeing, table, given, loose)
+        if table.components is not None:
+            rules = with_components(rules, dump_json(table.components))
     except Exception as error:
         with suppress(SapiensError):  # a plugin that cannot even be found has no version
             plugins = given.plugins if given else load_plugins(_sources(table.names, loose))
-            if upgraded := upgrades(table.versions, plugins):
+            if upgraded := upgrades(table.versions, plugins, table.sources):
                 add_remark(error, upgraded)
         raise
     installed = {plugin.name: plugin.version for plugin in rules.plugins}
@@ -130,36 +144,63 @@ def named_rules(table: RulesTable, given: Assembly | None, loose: Sequence[objec
             raise FormatError(
                 f"it needs version {quote(version)} of {name}, and this is {installed[name]}; upgrade it"
             )
-    warn_of(upgrades(table.versions, rules.plugins))
+    warn_of(upgrades(table.versions, rules.plugins, table.sources))
     return rules
 
 
-def _agreeing(table: RulesTable, given: Assembly | None, loose: Sequence[object]) -> Assembly:
+def _found(find: _Finder, table: RulesTable, given: Assembly | None, loose: Sequence[object]) -> Assembly:
     if given is not None and table.names != given.names:
         theirs = listed(map(printable, table.names))
         raise FormatError(f"it needs the plugins {theirs}, and the given rules have {listed(given.names)}")
     try:
-        rules = given or assemble(_sources(table.names, loose), table.preset, table.options)
-        values = resolve_options(rules.registry[Option], table.preset, table.options)
+        return find(table, given, loose)
     except SetupError as error:
         raise FormatError(str(error)) from None
     except PluginError as error:
         raise MissingPluginError(str(error)) from error
-    for name, value in values.items():
+
+
+def _agreeing(table: RulesTable, given: Assembly | None, loose: Sequence[object]) -> Assembly:
+    rules = given or assemble(_sources(table.names, loose), table.preset, table.options)
+    for name, value in resolve_options(rules.registry[Option], table.preset, table.options).items():
         if value != (own := rules.options[name]):
             raise FormatError(f"its option {name} is {quote(value)}, and the given rules have {quote(own)}")
     return rules
 
 
-def without_removed_options(table: RulesTable, given: Assembly | None, loose: Sequence[object]) -> RulesTable:
-    """The rules that a file names, less any options that an upgrade of its plugins has taken away."""
-    try:
-        usual = given or assemble(_sources(table.names, loose), STANDARD, {})
-    except SapiensError:
-        return table  # `named_rules` reports it
-    if not upgrades(table.versions, usual.plugins):
-        return table
-    return evolve(table, options={name: v for name, v in table.options.items() if name in usual.options})
+def with_own_options(
+    table: RulesTable, given: Assembly | None, loose: Sequence[object], is_over: bool
+) -> Assembly:
+    """Today's plugins, with a game's own value for each option that they still have.
+
+    A finished game needs no value that they now refuse.
+    """
+    if given is None:
+        with suppress(SetupError):
+            return assemble(_sources(table.names, loose), table.preset, table.options)
+    rules = given or assemble(_sources(table.names, loose), STANDARD, {})
+    defined, own = rules.registry[Option], dict(rules.options)
+    for name, value in table.options.items():
+        if name in defined and not (is_over and fault_of(defined[name].definition, value)):
+            own[name] = value
+    preset = table.preset if table.preset in preset_names(defined) else STANDARD
+    values = resolve_options(defined, preset, own)
+    return rules if values == rules.options else _with_options(rules, preset, tuple(values.items()))
+
+
+# A server opens the same rules at every request, and these keep them the same object.
+
+
+@lru_cache(maxsize=32)
+def _with_options(rules: Assembly, preset: str, options: tuple[tuple[str, Value], ...]) -> Assembly:
+    return assemble([plugin.source for plugin in rules.plugins], preset, dict(options))
+
+
+@lru_cache(maxsize=32)
+def with_components(rules: Assembly, components: str | None) -> Assembly:
+    box = None if components is None else read_box(rules, Document(parse_json(components), "components"))
+    is_same = (box and box.key()) == (rules.own_box and rules.own_box.key())
+    return rules if is_same else rules.with_box(box)
 
 
 def _sources(names: tuple[str, ...], loose: Sequence[object]) -> tuple[object, ...]:
@@ -170,15 +211,18 @@ def _sources(names: tuple[str, ...], loose: Sequence[object]) -> tuple[object, .
 # The versions of plugins that a game was stored under, against those that it is opened under.
 
 
-def upgrades(stored: Mapping[str, str], plugins: Iterable[Plugin]) -> str:
-    """A sentence that names both versions of each plugin whose two differ, or an empty one."""
-    return "; ".join(
-        printable(
-            f'it was stored under version "{old[:200]}" of {plugin.name}, and this is "{plugin.version}"'
-        )
-        for plugin in plugins
-        if plugin.version not in (old := stored.get(plugin.name, plugin.version), narrowed(old))
-    )
+def upgrades(versions: Mapping[str, str], plugins: Iterable[Plugin], sources: Mapping[str, str] = {}) -> str:
+    """A sentence that names each plugin whose version or files have changed, or an empty one."""
+    found = []
+    for plugin in plugins:
+        old = versions.get(plugin.name, plugin.version)
+        if plugin.version not in (old, narrowed(old)):
+            found.append(
+                f'it was stored under version "{old[:200]}" of {plugin.name}, and this is "{plugin.version}"'
+            )
+        elif plugin.stamp and plugin.stamp != sources.get(plugin.name, plugin.stamp):
+            found.append(f"the plugin {plugin.name} has been edited since it was stored")
+    return printable("; ".join(found))
 
 
 def warn_of(upgraded: str) -> None:

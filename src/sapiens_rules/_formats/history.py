@@ -1,230 +1,166 @@
-"""The moves of a record, as a chain in which each moment points to the one before it.
+"""What has happened in a game: a chain of entries, each with a move, its events and the position after it.
 
-A record holds only its latest moment, so one more move costs the same however long the game is. A moment
-that was read from JSON decodes each of its parts when that part is first needed.
+A record holds only its latest entry, so one more move costs the same however long the game is.
 """
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterator, Mapping
 from functools import cached_property
-from itertools import islice, takewhile, zip_longest
 from typing import Any, NamedTuple, TypeAlias
 
 from attrs import frozen
 
-from .._core.game import Game, asks_of, evolve, removed_of, value_of
+from .._core.audiences import EVERYONE, NOBODY
+from .._core.game import Game, asks_of, evolve, fixed_result, removed_of, value_of
+from .._core.results import result_of
 from .._core.stand_ins import knows_removed
 from .._core.visibility import reveals_to_anyone
 from .._loading.assembly import Assembly
 from .._model.actions import Action, Leave
-from .._model.codec import structure, within
-from .._model.errors import (
-    FormatError,
-    IllegalActionError,
-    NotationError,
-    SetupError,
-    WrongResultError,
-    at,
-    each,
-    printable,
-    quote,
-    wrong_result,
-)
-from .._model.events import Event
-from .._model.messages import read_message
-from . import migrations
+from .._model.codec import structure
+from .._model.errors import FormatError, at, quote, wrong_result
+from .._model.events import Announced, Event, Kept, kept_phrase
+from .._model.phrases import Phrase
 from .envelopes import errors_naming
-from .notation import resolve_for
-from .positions import PositionTable
-from .replays import Played, drawn, play_at_table
-from .saves import read_moment
-from .snapshots import snapshot
+from .positions import PositionTable, read_as_played, read_to_go_on
+from .replays import Played
+from .snapshots import result_keys, snapshot
 
-MOST_UNDOABLE = 100  # a stored record holds a position for each
-
-
-@frozen(eq=False, repr=False)
-class Start:
-    game: Game
-    number = 0
-
-    def position(self) -> object:
-        return snapshot(self.game)
-
-
-@frozen(eq=False, repr=False)
-class PlayedMove:
-    previous: Moment
-    number: int
-    played: Played
-
-    @property
-    def game(self) -> Game:
-        return self.played.after
-
-    @property
-    def seat(self) -> int:
-        return self.played.seat
-
-    @property
-    def action(self) -> Action:
-        return self.played.action
-
-    @property
-    def events(self) -> tuple[Event, ...]:
-        return self.played.events
-
-    @cached_property
-    def reveals(self) -> bool:
-        return isinstance(self.action, Leave) or reveals_to_anyone(self.played.before, self.action)
-
-    def position(self) -> object:
-        return snapshot(self.game)
-
-    def table(self) -> object:
-        events = [event.to_dict() for event in self.events]
-        return {"seat": self.seat, "action": self.action.to_dict(), "events": events}
-
-
-class Source(NamedTuple):
-    """What the moments of one stored record share."""
-
-    rules: Assembly
-    place: str
-    players: int
-    at_table: bool
-    upgraded: str  # names each plugin whose version has changed since it was stored
-
-    def read(self, position: Stored) -> Game:
-        with at(f"{self.place}, {position.key}"), errors_naming(self.upgraded):
-            game = read_moment(self.rules, structure(position.value, PositionTable))
-            if len(game.players) != self.players:
-                raise FormatError(f"it has {len(game.players)} players, and the game has {self.players}")
-        return game
-
-
-class Stored(NamedTuple):
-    """A position that has not been read yet."""
-
-    value: object
-    key: str
+Table: TypeAlias = dict[str, Any]
+_RULES_CHANGED = Phrase("rules-changed", "The rules have changed, and the game goes on under the new ones.")
 
 
 @frozen(eq=False, repr=False, slots=False)
-class _MoveTable:
-    seat: int
-    action: Any
-    events: list[Any]
+class MemoryTable:
+    """Who was told of a memory's changes. A record stores it, since an upgrade may take the memory away."""
+
+    per_seat: bool
+    secret: bool
+    shown: bool
 
 
-@frozen(eq=False, repr=False)
-class StoredStart:
-    source: Source
-    stored: Stored
-    number = 0
+class Source(NamedTuple):
+    """What the entries of one stored record share."""
+
+    rules: Assembly
+    place: str
+    stored_rules: Table  # as the file names them
+    memories: Mapping[str, MemoryTable]
+    upgraded: str  # names each plugin that has changed since, if any has
+
+
+class StoredMove(NamedTuple):
+    seat: int | None
+    action: Action | None
+    events: tuple[Event, ...]
+    change: object
+    reveals: bool
+
+
+class Entry:
+    """A move, or with no action the start of the record or a change of its rules.
+
+    One that was just played has its `game`, and one that was read has its `position`. Each gives the other.
+    """
+
+    played: Played | None = None
+    source: Source | None = None
+
+    def __init__(
+        self,
+        previous: Entry | None,
+        events: tuple[Event, ...],
+        seat: int | None = None,
+        action: Action | None = None,
+        **known: object,
+    ) -> None:
+        self.previous, self.events, self.seat, self.action = previous, events, seat, action
+        self.number: int = previous.number + (action is not None) if previous else 0  # of moves so far
+        vars(self).update(known)
+
+    def then(self, move: Played) -> Entry:
+        return Entry(self, move.events, move.seat, move.action, played=move, game=move.after)
+
+    @property
+    def told(self) -> Iterator[Event]:
+        """Its events for a log, where a memory that is gone reads as it did, for those who read it then."""
+        for event in self.events:
+            if isinstance(event, Kept) and self.source and event.memory not in self.source.rules.memories:
+                if (memory := self.source.memories.get(event.memory)) and memory.shown:
+                    yield _as_announcement(event, memory)
+            else:
+                yield event
+
+    @cached_property
+    def position(self) -> Table | None:
+        """With the scores, which other rules may not give. An earlier release did not store every one."""
+        return {**snapshot(self.game), **result_keys(result_of(self.game))}
 
     @cached_property
     def game(self) -> Game:
-        return self.source.read(self.stored)
-
-    def position(self) -> object:
-        return self.stored.value
-
-
-@frozen(eq=False, repr=False)
-class StoredMove:
-    previous: Moment
-    number: int
-    source: Source
-    value: object
-    after: Stored | Game | None  # its position, if that was stored
-    stored_reveals: bool | None  # known for the moves that can be undone, and for the one before those
-
-    @cached_property
-    def game(self) -> Game:
-        if isinstance(self.after, Stored):
-            return self.source.read(self.after)
-        return self.after or played_until(self)[-1].after
-
-    @cached_property
-    def _parts(self) -> _MoveTable:
-        with at(self._place):
-            return structure(self.value, _MoveTable)
-
-    @property
-    def _place(self) -> str:
-        return f"{self.source.place}, move {self.number}"
-
-    @property
-    def seat(self) -> int:
-        seat = self._parts.seat
-        with at(f"{self._place}, seat"):
-            return within(seat, 0, self.source.players - 1)
-
-    @cached_property
-    def action(self) -> Action:
-        value = self._parts.action
-        with at(f"{self._place}, action"):
-            return read_message(Action, value)
-
-    @cached_property
-    def events(self) -> tuple[Event, ...]:
-        return each(f"{self._place}, events", self._parts.events, self._event)
-
-    def _event(self, value: object) -> Event:
-        event = read_message(Event, value)
-        if not 0 <= event.seat < self.source.players:
-            raise FormatError(f"there is no seat {quote(event.seat)} in this game")
-        return event
+        assert self.source is not None
+        with errors_naming(self.source.upgraded), at(self.source.place):
+            if self.position is None:
+                problem = "0.3.0 did not store this position, and the moves no longer give it"
+                raise wrong_result(f"move {self.number}", self.number, problem)
+            with at(f"the position after move {self.number}"):
+                return read_as_played(self.source.rules, structure(self.position, PositionTable))
 
     @cached_property
     def reveals(self) -> bool:
-        if self.stored_reveals is not None:
-            return self.stored_reveals
-        return isinstance(self.action, Leave) or reveals_to_anyone(played_until(self)[-1].before, self.action)
+        """Whether anyone has learnt something hidden by the move."""
+        if self.played is None or isinstance(self.action, Leave):
+            return False
+        return reveals_to_anyone(self.played.before, self.played.action)
 
     @cached_property
-    def played(self) -> Played:
-        """The move played again under today's rules. Get it by `played_until`, which does not recurse."""
-        before = self.previous.played.after if isinstance(self.previous, StoredMove) else self.previous.game
-        with errors_naming(self.source.upgraded):
-            try:
-                tiles = drawn(self.events) if self.source.at_table else ()
-                move = play_at_table(*resolve_for(before, self.action, self.seat), tiles, own_die=True)
-            except (IllegalActionError, NotationError, SetupError) as error:
-                raise self._disagreement(f"these rules refuse it: {error}") from error
-            if isinstance(move.action, Leave) and self.after:
-                stored_move = move._replace(after=self.game, events=self.events)
-                if migrations.is_forfeit_of_0_3_0(stored_move):
-                    return stored_move
-            for stored, own in zip_longest(self.events, move.events):
-                if stored != own:
-                    raise self._disagreement(f"it has {_shown(stored)}, and these rules give {_shown(own)}")
-            if self.after and not _are_alike(self.game, move.after, self.source.at_table):
-                raise self._disagreement("the stored position is not the one that the moves give")
-        return move
-
-    def _disagreement(self, problem: str) -> WrongResultError:
-        return wrong_result(f"{self._place}, {quote(str(self.action))}", self.number, problem)
-
-    def position(self) -> object:
-        return self.after.value if isinstance(self.after, Stored) else snapshot(self.game)
-
-    def table(self) -> object:
-        return self.value
+    def written(self) -> Table:
+        """As an item of a stored record's `moves`."""
+        assert self.previous is not None
+        earlier = next(entry.position for entry in backwards(self.previous) if entry.position)
+        return {
+            "seat": self.seat,
+            "action": self.action and self.action.to_dict(),
+            "events": [event.to_dict() for event in self.events],
+            "change": self.position and change_between(earlier, self.position),
+            **({"reveals": True} if self.reveals else {}),
+        }
 
 
-AnyMove: TypeAlias = PlayedMove | StoredMove
-Moment: TypeAlias = Start | StoredStart | AnyMove
+def _as_announcement(event: Kept, memory: MemoryTable) -> Event:
+    owner = event.seat if memory.per_seat else None
+    audience = EVERYONE if not memory.secret else NOBODY if owner is None else (owner,)
+    return Announced(event.seat, kept_phrase(owner, event.memory, event.value), audience, event.cause)
 
 
-def _shown(event: Event | None) -> str:
-    return "no more events" if event is None else f'the event "{printable(str(event)[:200])}"'
+def source_of(entry: Entry) -> Source | None:
+    """None for a record that was played, and not read from JSON."""
+    return next((earlier.source for earlier in backwards(entry) if earlier.source), None)
 
 
-def _are_alike(game: Game, other: Game, at_table: bool) -> bool:
-    return comparable(game, at_table) == comparable(other, at_table)
+def backwards(entry: Entry | None) -> Iterator[Entry]:
+    while entry:
+        yield entry
+        entry = entry.previous
+
+
+def entries_until(entry: Entry) -> list[Entry]:
+    return [*backwards(entry)][::-1]
+
+
+def moves_until(entry: Entry) -> list[Entry]:
+    return [entry for entry in entries_until(entry) if entry.action]
+
+
+def to_go_on_from(entry: Entry) -> Entry:
+    """The same entry, or one after it that brings a running game under rules that have changed."""
+    game, source = entry.game, entry.source
+    if game.is_over or source is None or not (source.upgraded or fixed_result(game)):
+        return entry
+    with errors_naming(source.upgraded), at(source.place), at("position"):
+        game, events = read_to_go_on(source.rules, structure(entry.position, PositionTable))
+    return Entry(entry, (Announced(game.turn, _RULES_CHANGED, None, ""), *events), game=game)
 
 
 def comparable(game: Game, at_table: bool) -> tuple[object, ...]:
@@ -239,62 +175,48 @@ def comparable(game: Game, at_table: bool) -> tuple[object, ...]:
     return value_of(game)
 
 
-def chain_of(start: Game, played: Iterable[Played]) -> Moment:
-    moment: Moment = Start(start)
-    for number, move in enumerate(played, 1):
-        moment = PlayedMove(moment, number, move)
-    return moment
+# A change has the keys of a position that differ, with null for one that is gone.
 
 
-def backwards(moment: Moment) -> Iterator[AnyMove]:
-    """The moves that led to a moment, the latest first."""
-    while isinstance(moment, PlayedMove | StoredMove):
-        yield moment
-        moment = moment.previous
+_NESTED = ("moment", "result")  # these keys hold changes too, as does each player
 
 
-def moves_until(moment: Moment) -> list[AnyMove]:
-    return [*backwards(moment)][::-1]
+def change_between(old: Table, new: Table) -> Table:
+    change: Table = dict.fromkeys(key for key in old if key not in new)
+    for key, value in new.items():
+        if value == old.get(key):
+            continue
+        if key == "players":
+            pairs = enumerate(zip(old[key], value, strict=True))
+            change[key] = {str(seat): change_between(was, now) for seat, (was, now) in pairs if was != now}
+        else:
+            change[key] = change_between(old.get(key) or {}, value) if value and key in _NESTED else value
+    return change
 
 
-def played_until(moment: Moment) -> list[Played]:
-    """Each move with the games before and after it. Stored moves are played again, and checked."""
-    return [move.played for move in moves_until(moment)]
+def changed(old: object, change: object) -> Table:
+    """It shares with the old position all that is the same."""
+    new = dict(_table(old))
+    for key, value in _table(change).items():
+        if value is None:
+            new.pop(key, None)
+        elif key == "players":
+            new[key] = _changed_players(new.get(key), _table(value))
+        else:
+            new[key] = changed(new.get(key) or {}, value) if key in _NESTED else value
+    return new
 
 
-def earlier(moment: Moment, moves: int) -> Moment:
-    for move in islice(backwards(moment), moves):
-        moment = move.previous
-    return moment
+def _changed_players(players: object, changes: Table) -> list[Any]:
+    by_seat = {str(seat): player for seat, player in enumerate(players)} if isinstance(players, list) else {}
+    for seat, change in changes.items():
+        if seat not in by_seat:
+            raise FormatError(f"there is no seat {quote(seat)} in this game")
+        by_seat[seat] = changed(by_seat[seat], change)
+    return list(by_seat.values())
 
 
-def undoable(moment: Moment) -> list[AnyMove]:
-    """The last moves by which nobody has learnt anything hidden, the latest first."""
-    return list(takewhile(lambda move: not move.reveals, islice(backwards(moment), MOST_UNDOABLE)))
-
-
-def history_table(moment: Moment) -> dict[str, Any]:
-    return {
-        "start": earlier(moment, moment.number).position(),
-        "moves": [move.table() for move in moves_until(moment)],
-        "undo": [move.previous.position() for move in reversed(undoable(moment))],
-        "position": moment.position(),
-    }
-
-
-def read_history(
-    start: object, moves: Sequence[object], undo: Sequence[object], latest: Game, source: Source
-) -> Moment:
-    """The moment that `history_table` wrote. `latest` is its position, which the caller has read."""
-    if len(undo) > min(len(moves), MOST_UNDOABLE):
-        raise FormatError(f"undo has {len(undo)} positions, which are too many for {len(moves)} moves")
-    if not moves:
-        return Start(latest)
-    first = len(moves) - len(undo)  # undo can return to the position after this many moves
-    positions: dict[int, Stored | Game] = {len(moves): latest}
-    positions |= {first + n: Stored(value, f"undo, item {n + 1}") for n, value in enumerate(undo)}
-    moment: Moment = StoredStart(source, Stored(start, "start"))
-    for number, move in enumerate(moves, 1):
-        reveals = None if number < first else number == first
-        moment = StoredMove(moment, number, source, move, positions.get(number), reveals)
-    return moment
+def _table(value: object) -> Table:
+    if not isinstance(value, dict):
+        raise FormatError(f"expected a table of keys and values, not {quote(value)}")
+    return value

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import sys
 from collections.abc import Mapping, Sequence
+from contextlib import suppress
 from types import ModuleType
 from typing import Any
 
@@ -21,15 +22,16 @@ from .._loading.plugins import ImportPath, SourceFile
 from .._model.actions import Forfeit, Leave
 from .._model.board import Box, NewTerrain, Square, Terrain
 from .._model.cells import Cell
-from .._model.errors import FormatError, at, listed, warn_here
+from .._model.errors import FormatError, at, listed, warn_here, wrong_result
 from .._model.tiles import Marker, Seat, Tile
 from .components import components_table
 from .envelopes import RulesTable, errors_naming, upgrades
+from .history import Entry, Source, StoredMove
 from .notation import resolve
 from .pickles import Recipe, plain_source
 from .positions import PositionTable
 from .record_lines import Claim, Comment
-from .replays import Played, play_at_table
+from .replays import Played, play_at_table, replay_move
 from .results import ResultTable, with_result
 
 
@@ -114,11 +116,53 @@ def may_roll(version: int, rules: RulesTable) -> bool:
     return version < 3 and bool(rules.versions)
 
 
-def with_stand_ins(positions: list[Any], version: int, at_table: bool) -> list[Any]:
-    """Version 1 of a stored record did not say which of a real table's tiles only stand in for others."""
-    if version > 1 or not at_table:
-        return positions
-    return [{**p, "unknown": Unknown()._asdict()} if isinstance(p, dict) else p for p in positions]
+def history_of_0_3_0(
+    moves: Sequence[StoredMove],
+    positions: list[Any],
+    result: ResultTable | None,
+    at_table: bool,
+    source: Source,
+) -> Entry:
+    """Version 1 of a stored record has only its start, and the positions that undo could return to.
+
+    The moves give the others, as long as they give their events.
+    """
+    start, *last = [_with_stand_ins(position) if at_table else position for position in positions]
+    first = len(moves) + 1 - len(last)  # undo could return to the position after this many moves
+    if first < 0 or (first == 0 and last[0] != start):
+        raise wrong_result(source.place, 0, "the stored position is not the one that the moves give")
+    if result and not result.forfeit and isinstance(last[-1], dict):
+        last[-1] = {**last[-1], "result": {"scores": list(result.scores), "winners": list(result.winners)}}
+    stored = dict(enumerate(last, first))
+    entry = Entry(None, (), source=source, position=stored.get(0, start))
+    latest = entry.game
+    game: Game | None = latest
+    for number, move in enumerate(moves, 1):
+        game = game and _if_it_agrees(game, move, at_table)
+        known = {"game": game} if game and number not in stored else {"position": stored.get(number)}
+        entry = Entry(
+            entry, move.events, move.seat, move.action, source=source, reveals=number <= first, **known
+        )
+        if number in stored:
+            latest = entry.game  # read now, so that no change is worked out from what is no position
+    if result and result.forfeit:
+        with at(source.place):
+            _, action, after, told, _ = ending = stored_forfeit(latest, result)
+        return Entry(entry, told, ending.seat, action, source=source, game=after)
+    return entry
+
+
+def _with_stand_ins(position: object) -> object:
+    return {**position, "unknown": Unknown()._asdict()} if isinstance(position, dict) else position
+
+
+def _if_it_agrees(game: Game, move: StoredMove, at_table: bool) -> Game | None:
+    with suppress(Exception):  # an upgraded rule may raise anything at an earlier one's game
+        if move.action:
+            played = replay_move(game, move.seat, move.action, move.events, at_table)
+            if played.events == move.events:
+                return played.after
+    return None
 
 
 # The pickles of 0.1.0 to 0.3.0 name private paths.

@@ -3,8 +3,10 @@
 from __future__ import annotations
 
 import re
-from functools import lru_cache
-from typing import Any
+from collections.abc import Callable
+from functools import wraps
+from typing import Any, TypeVar, cast
+from weakref import WeakKeyDictionary
 
 from .._core.game import Game, legal_actions
 from .._core.moves import illegal, move_of, objection, wrong_seat
@@ -20,6 +22,7 @@ from .._model.text import fold
 from .._model.tiles import POOL, Arguments, Placement, Seat, Tile, is_name, parse_seat
 from .._model.words import Slot, Word, slot_words
 
+F = TypeVar("F", bound=Callable[..., object])
 _SPACED_SIGN = re.compile(r" ?([/!:]) ?")
 _CELL_PAIR = re.compile(r"\b([a-z][0-9]{1,2}) ?[-,\u2013] ?([a-z][0-9]{1,2})\b")
 _LONGEST = 1000
@@ -29,21 +32,31 @@ def split(text: str) -> list[str]:
     return _SPACED_SIGN.sub(r"\1", " ".join(fold(text).split())).split()
 
 
-def _tile_as_written(text: str) -> Tile:
-    return Tile.parse(" ".join(split(text)))
+def _remembered(read: F) -> F:
+    """A history has the same tiles in every position. Only so many texts are kept, and only short ones."""
+    by_rules = WeakKeyDictionary[Assembly, dict[object, object]]()
+
+    @wraps(read)
+    def remembering(rules: Assembly, text: str, *rest: object) -> object:
+        known = by_rules.setdefault(rules, {})
+        found = known.get((text, *rest)) or read(rules, text, *rest)
+        if len(text) <= 100 and len(known) < 4096:
+            known[text, *rest] = found
+        return found
+
+    return cast(F, remembering)
 
 
-_short_tile = lru_cache(maxsize=1024)(_tile_as_written)  # only short texts go in, which bounds its bytes
-
-
+@_remembered
 def parse_tile(rules: Assembly, text: str) -> Tile:
     """A tile of known halves, in the ruleset's order."""
-    tile = rules.tiles.ordered(_short_tile(text) if len(text) <= 100 else _tile_as_written(text))
+    tile = rules.tiles.ordered(Tile.parse(" ".join(split(text))))
     if tile.marker and tile.marker.kind not in rules.markers:
         raise NotationError(unknown("kind of marker", tile.marker.kind, rules.markers))
     return tile
 
 
+@_remembered
 def read_tile(rules: Assembly, text: str, seats: int = 0) -> Tile:
     """A tile that these rules have. With no seats, it may carry no marker."""
     tile = parse_tile(rules, text)
@@ -54,6 +67,14 @@ def read_tile(rules: Assembly, text: str, seats: int = 0) -> Tile:
     if tile.marker and tile.marker.owner >= seats:
         raise NotationError(f"{tile} carries the marker of a seat that is not in this game")
     return tile
+
+
+@_remembered
+def read_placement(rules: Assembly, text: str) -> Placement:
+    """One of a tile that these rules have, with no marker."""
+    placed = parse_placement(rules, split(text))
+    read_tile(rules, str(placed.tile))
+    return placed
 
 
 def _cells_apart(words: list[str], wanted: int) -> list[str]:

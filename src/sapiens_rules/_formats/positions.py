@@ -3,35 +3,50 @@
 from __future__ import annotations
 
 from collections import Counter
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Collection, Iterable, Mapping
+from contextlib import suppress
 from functools import lru_cache, partial
 from itertools import chain, cycle, islice
 from types import MappingProxyType
-from typing import Any
+from typing import Any, Literal
 
+import attrs
 from attrs import Factory, asdict, frozen
 
 from .._core import audiences
 from .._core.blame import watching
-from .._core.game import Game, Unknown, asks_of, chained, evolve, legal_actions, removed_of, unknown_of
+from .._core.game import (
+    Game,
+    Unknown,
+    asks_of,
+    chained,
+    evolve,
+    fixed_result,
+    legal_actions,
+    removed_of,
+    unknown_of,
+    value_of,
+)
 from .._core.placement import shape_misfit, wrong_ground
 from .._core.player import Player, make_player
-from .._core.seats import answering
+from .._core.results import result_of
+from .._core.seats import answering, screened, to_act
 from .._core.stand_ins import drawing_freely, with_unknown
-from .._core.turn import settle, usual_upcoming
+from .._core.turn import listed_as, settle, usual_upcoming, with_log, without_log
 from .._loading.assembly import Assembly
 from .._model.board import Board, NewTerrain, Terrain, parse_board
 from .._model.cells import Cell
 from .._model.codec import Folded, structure, within
 from .._model.errors import FormatError, at, each, listed, one_of, warn_here
+from .._model.events import Event
 from .._model.phrases import Phrase
 from .._model.plain import HUGE, LARGEST, MOST_ITEMS, Plain, suits
 from .._model.questions import Ask
 from .._model.text import fold
-from .._model.tiles import HIDDEN, Marker, Placement, Tile, face_down
+from .._model.tiles import HIDDEN, Marker, Placement, Tile, face_down, is_name
 from .components import dealer_for
-from .notation import parse_action, parse_placement, read_tile, split
-from .results import ForfeitTable, ResultTable
+from .notation import parse_action, read_placement, read_tile
+from .results import ForfeitTable, ResultTable, with_result
 
 # These catch mistakes in a typed position. One with a `moment` may hold all that a game can come to.
 MOST_POINTS = 10**9
@@ -119,18 +134,63 @@ TABLE_DEFAULTS = asdict(PositionTable([], stack=[], removed=[], die=_DieTable())
 
 
 def position_from(rules: Assembly, value: object, place: str = "position") -> Game:
+    return opening_from(rules, value, place)[0]
+
+
+def opening_from(rules: Assembly, value: object, place: str = "position") -> tuple[Game, tuple[Event, ...]]:
+    """A position's game at its first decision, and what has happened up to that."""
     with at(place):
-        return read_position(rules, structure(value, PositionTable))
+        return read_opening(rules, structure(value, PositionTable))
 
 
-def read_position(rules: Assembly, table: PositionTable, ready: Callable[[Game], Game] = settle) -> Game:
-    """`ready` brings the game to its first decision. Only a view has its own, and may hold hidden tiles."""
-    reader = _Reader(rules, table, is_view=ready is not settle)
+def read_opening(rules: Assembly, table: PositionTable) -> tuple[Game, tuple[Event, ...]]:
+    if table.result:
+        return _as_played(_Reader(rules, table, "keep")), ()
+    return _started(_Reader(rules, table, "refuse"), settle)
+
+
+def read_view_position(rules: Assembly, table: PositionTable, ready: Callable[[Game], Game]) -> Game:
+    """It may hold hidden tiles, so it needs its own way to get `ready` for its decision."""
+    return _started(_Reader(rules, table, "keep" if table.result else "refuse", is_view=True), ready)[0]
+
+
+def read_as_played(rules: Assembly, table: PositionTable) -> Game:
+    """A position of a stored record. It holds its result only if these rules could not give all of it."""
+    if table.moment is None:
+        raise FormatError('the key "moment" is missing')
+    reader = _Reader(rules, table, "keep")
+    game = _as_played(reader)
+    with suppress(Exception):  # an upgraded rule may raise anything at an earlier one's data
+        if not reader.is_outdated and (game.is_over or legal_actions(game)):
+            return with_result(listed_as(evolve(game, result=False), game), result_of(game))
+    return game
+
+
+def read_to_go_on(rules: Assembly, table: PositionTable) -> tuple[Game, tuple[Event, ...]]:
+    """A running game under rules that have changed, without what they no longer have."""
+    return _started(_Reader(rules, attrs.evolve(table, result=None), "drop"), settle)
+
+
+def _as_played(reader: _Reader) -> Game:
+    """The game at the very same moment. It has legal actions only if these rules would wait there too."""
+    game = reader.game()
+    if not reader.is_outdated:
+        with suppress(Exception):  # an upgraded rule may raise anything at an earlier one's data
+            if value_of(listed := settle(game)) == value_of(game):
+                return listed
+    result = fixed_result(game) or result_of(game)
+    return evolve(game, result=result, seat=next(iter(to_act(game)), game.turn))
+
+
+def _started(reader: _Reader, ready: Callable[[Game], Game]) -> tuple[Game, tuple[Event, ...]]:
     game = reader.game()
     try:
-        fault = "" if reader.is_view else _illegal_answer(game)
+        fault = _illegal_answer(game) if reader.if_unknown == "refuse" and not reader.is_view else ""
+        start = with_log(drawing_freely(game) if unknown_of(game) else game)
+        if reader.if_unknown == "drop" and asks_of(game) and asks_of(game)[0].answers:
+            start = screened(start)
         with watching() as noted:
-            start = ready(drawing_freely(game) if unknown_of(game) else game)
+            start, events = without_log(ready(start))
     except Exception as error:
         if not (reader.kept or asks_of(game)):
             raise
@@ -138,12 +198,13 @@ def read_position(rules: Assembly, table: PositionTable, ready: Callable[[Game],
         raise FormatError(f"a plugin cannot go on from the data here: {error!r}") from error
     if fault:
         raise FormatError(fault)
-    if table.stack_size is not None and (len(start.stack) < len(game.stack) or "roll" in dict(noted)):
+    is_unknown = reader.table.stack_size is not None or (reader.if_unknown == "drop" and unknown_of(game))
+    if is_unknown and (len(start.stack) < len(game.stack) or "roll" in dict(noted)):
         raise FormatError(
             "a rule draws a tile or rolls a die before the first move, and nobody has said what came up; "
             f'give the table as it is after that, with moment = {{ step = "{start.step}" }}'
         )
-    return with_unknown(start, unknown_of(game))
+    return with_unknown(start, unknown_of(game)), events
 
 
 def _illegal_answer(game: Game) -> str:
@@ -168,12 +229,25 @@ def _remembered_board(text: str, terrains: tuple[tuple[str, NewTerrain], ...]) -
 
 
 class _Reader:
-    """Reads the parts of one position, and gathers what must be checked across them."""
+    """Reads the parts of one position, and gathers what must be checked across them.
 
-    def __init__(self, rules: Assembly, table: PositionTable, is_view: bool) -> None:
+    A position that was played under earlier rules may have counters, pieces, bonuses, memories and decisions
+    that these lack. It may `keep` the first three, which a game can hold without rules, or `drop` them all.
+    """
+
+    def __init__(
+        self,
+        rules: Assembly,
+        table: PositionTable,
+        if_unknown: Literal["refuse", "keep", "drop"],
+        is_view: bool = False,
+    ) -> None:
+        self.if_unknown, self.is_outdated = if_unknown, False
         self.rules, self.table, self.seats = rules, table, len(table.players)
         self.moment = table.moment or _MomentTable(rules.first_step.name)
         self.is_view, self.may_hide = is_view, is_view and rules.hidden_hands
+        self.is_overfull = self.moment.overfull or if_unknown != "refuse"
+        self.is_untidy = rules.bends_placing or if_unknown != "refuse"
         self.markers: Counter[Marker] = Counter()
         self.kept: dict[tuple[str, int | None], Plain] = {}
 
@@ -185,9 +259,17 @@ class _Reader:
                     f"these rules are for {listed(rules.player_counts)} players, not {self.seats}"
                 )
         with at("moment"):
-            step = rules.steps[one_of("step", moment.step, rules.steps)]
-            waiting = each("waiting", moment.waiting, lambda scene: one_of("bonus", scene, rules.bonuses))
-            questions = each("questions", moment.questions, self._question)
+            if self.if_unknown == "keep" and not self._known("step", [moment.step], rules.steps):
+                step = rules.first_step
+            else:
+                step = rules.steps[one_of("step", moment.step, rules.steps)]
+            with at("waiting"):
+                waiting = self._known("bonus", moment.waiting, rules.bonuses, can_stay=True)
+            with at("questions"):
+                decisions = self._known("decision", [q.decision for q in moment.questions], rules.decisions)
+            questions = each(
+                "questions", [q for q in moment.questions if q.decision in decisions], self._question
+            )
             if step.following is None and (waiting or questions):
                 raise FormatError("nothing can wait in a game that is over")
             if any(ask.answers for ask in questions[1:]):
@@ -228,7 +310,7 @@ class _Reader:
         if table.result:
             game = evolve(game, result=table.result.read(game))
         for marker, count in self.markers.items():
-            if count > (most := rules.markers[marker.kind]):
+            if count > (most := rules.markers[marker.kind]) and self.if_unknown == "refuse":
                 raise FormatError(f"{count} tiles carry the marker {marker}, and a seat has only {most}")
         if table.stack_size is not None:
             with at("stack_size"):
@@ -236,6 +318,18 @@ class _Reader:
         if table.upcoming is None:
             return evolve(game, upcoming=usual_upcoming(game))
         return evolve(game, upcoming=each("upcoming", table.upcoming, self._seat))
+
+    def _known(
+        self, what: str, names: Iterable[str], known: Collection[str], can_stay: bool = False
+    ) -> tuple[str, ...]:
+        found = []
+        for name in names:
+            if name in known or self.if_unknown == "refuse" or not is_name(name.partition(":")[0]):
+                found.append(one_of(what, name, known))
+            else:
+                self.is_outdated = True
+                found += [name] * (can_stay and self.if_unknown == "keep")
+        return tuple(found)
 
     def _with_stand_ins(self, game: Game, size: int) -> Game:
         """An unknown stack, and any removed tiles that are not given, from what else the box has."""
@@ -261,7 +355,7 @@ class _Reader:
         return each(key, texts, partial(read_tile, self.rules))
 
     def _open_tiles(self, key: str, texts: list[str], size: int) -> tuple[Tile, ...]:
-        _limit(key, texts, MOST_TILES if self.moment.overfull else min(size, MOST_TILES))
+        _limit(key, texts, MOST_TILES if self.is_overfull else min(size, MOST_TILES))
         tiles = each(key, texts, self._open_tile)
         self.markers.update(tile.marker for tile in tiles if tile.marker)
         return tiles
@@ -273,7 +367,7 @@ class _Reader:
         return read_tile(self.rules, text, self.seats)
 
     def _question(self, asked: _QuestionTable) -> Ask:
-        rules, name = self.rules, one_of("decision", asked.decision, self.rules.decisions)
+        rules, name = self.rules, asked.decision
         if (asked.also or asked.answers) and not rules.decisions[name].together:
             raise FormatError(f'"{name}" is not answered together, so it has one seat and no answers')
         seats = sorted(map(self._seat, [asked.seat, *asked.also]))
@@ -287,23 +381,23 @@ class _Reader:
 
     def _data(self, data: Mapping[str, Plain], seat: int | None) -> None:
         defaults = {n: m.default for n, m in self.rules.memories.items() if m.per_seat == (seat is not None)}
-        for name, value in data.items():
-            with at("data"):
-                default = defaults[one_of("memory", name, defaults)]
-                if not suits(value, default):
+        with at("data"):
+            for name in self._known("memory", data, defaults):
+                value, default = data[name], defaults[name]
+                if suits(value, default):
+                    self.kept |= {(name, seat): value} if value != default else {}
+                elif self.if_unknown == "keep":
+                    self.is_outdated = True
+                else:
                     raise FormatError(f"{name} needs a value of the type of its default, {default!r}")
-            if value != default:
-                self.kept[name, seat] = value
 
     def _player(self, seat: int, table: PlayerTable) -> Player:
         rules = self.rules
         with at("board"):
             board = read_board(rules, table.board)
         with at("counters"):
-            counters = {
-                one_of("counter", name, rules.counters): self._number(name, count, MOST_COUNTED)
-                for name, count in table.counters.items()
-            }
+            names = self._known("counter", table.counters, rules.counters, can_stay=True)
+            counters = {name: self._number(name, table.counters[name], MOST_COUNTED) for name in names}
         self._data(table.data, seat)
         unclaimed, held, used = self._tokens(board, table)
         covered: set[Cell] = set()
@@ -311,15 +405,17 @@ class _Reader:
         _limit("abandoned", table.abandoned, MOST_TILES)
         # Where rules bend placing, a tile may have been placed on an abandoned one.
         abandoned = each(
-            "abandoned", table.abandoned, lambda t: laid(set() if rules.bends_placing else covered, t)
+            "abandoned", table.abandoned, lambda t: laid(set() if self.is_untidy else covered, t)
         )
         tiles = each("tiles", table.tiles, partial(laid, covered))
+        pieces = {}
         for cell, name in table.pieces.items():
             with at(f"pieces, {cell}"):
-                one_of("piece", name, rules.pieces)
+                if self._known("piece", [name], rules.pieces, can_stay=True):
+                    pieces[cell] = name
                 if _terrain(board, cell) in (Terrain.ROCK, Terrain.WATERFALL):
                     raise FormatError(f"a {name} cannot stand on {board[cell].terrain}")
-                if cell in covered and not rules.bends_placing:
+                if cell in covered and not self.is_untidy:
                     raise FormatError(f"a {name} cannot stand on top of a tile")
         return make_player(
             rules.tiles,
@@ -334,7 +430,7 @@ class _Reader:
             held=held,
             used=used,
             counters=counters,
-            pieces=table.pieces,
+            pieces=pieces,
         )
 
     def _tokens(
@@ -365,18 +461,15 @@ class _Reader:
         self, board: Board, tokens: Mapping[Cell, str], covered: set[Cell], text: str
     ) -> Placement:
         """A tile that could lie there. Rules that bend where tiles may go could have put it anywhere."""
-        rules, placed = self.rules, parse_placement(self.rules, split(text))
-        read_tile(rules, str(placed.tile))
+        rules, placed = self.rules, read_placement(self.rules, text)
         if reason := shape_misfit(board.cells, *placed):
             raise FormatError(reason)
-        if not (rules.bends_placing or self.moment.overfull) and (
-            reason := ground_misfit(rules, board, placed)
-        ):
+        if not (self.is_untidy or self.is_overfull) and (reason := ground_misfit(rules, board, placed)):
             raise FormatError(reason)
         for cell in placed.first, placed.second:
             if cell in covered:
                 raise FormatError(f"{placed} lies on top of another tile on {cell}")
-            if cell in tokens and not rules.bends_placing:
+            if cell in tokens and not self.is_untidy:
                 raise FormatError(f"{placed} lies on the unclaimed token on {cell}")
             covered.add(cell)
         return placed

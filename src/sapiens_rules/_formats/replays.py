@@ -74,6 +74,27 @@ def play_at_table(game: Game, action: Action, tiles: Sequence[Tile], own_die: bo
     return Played(with_unknown(before, False), action, after, emitted)
 
 
+def replay_move(
+    game: Game, seat: int | None, action: Action, told: Iterable[events.Event], at_table: bool
+) -> Played:
+    """A stored move. At a real table, its events say what it drew."""
+    return play_at_table(*resolve_for(game, action, seat), drawn(told) if at_table else (), own_die=True)
+
+
+def claim_fault(game: Game, claim: Claim) -> str:
+    player = game.players[claim.seat]
+    truths = {
+        **player.counters,
+        "food": player.food,
+        "shelter": player.shelter,
+        "score": game.scores[claim.seat],
+    }
+    for name, total in claim.totals.items():
+        if total != (truth := truths.get(name, 0)):
+            return f"the record says {Seat(claim.seat)} has {name} {total}, but the moves give {truth}"
+    return ""
+
+
 def drawn(emitted: Iterable[events.Event]) -> tuple[Tile, ...]:
     return tuple(
         event.tile for event in emitted if isinstance(event, events.TileMoved) and event.source == STACK
@@ -98,6 +119,7 @@ class Replay:
         self.start, self.is_shorthand, self.own_die = start, is_shorthand, own_die
         self.last_forfeit = last_forfeit
         self.at_table = bool(unknown_of(start))
+        self.opening: tuple[events.Event, ...] = ()
         self.played: list[Played] = []
         self.comments: dict[int, list[Comment]] = {}  # by the number of moves before them
         self.claims: dict[int, list[Claim]] = {}
@@ -249,29 +271,16 @@ class Replay:
         """With the shorthand, a claim may count a bonus that is still to be taken."""
         waiting, self._unproved = self._unproved, []
         for claim, place in waiting:
-            if self._fault(claim):
+            if claim_fault(self.game, claim):
                 self._unproved.append((claim, place))
             else:
                 self.claims.setdefault(len(self.played), []).append(claim)
         if not (self.is_shorthand and len(self._unproved) < 100):
             self._require_proved()
 
-    def _fault(self, claim: Claim) -> str:
-        game, player = self.game, self.game.players[claim.seat]
-        truths = {
-            **player.counters,
-            "food": player.food,
-            "shelter": player.shelter,
-            "score": game.scores[claim.seat],
-        }
-        for name, total in claim.totals.items():
-            if total != (truth := truths.get(name, 0)):
-                return f"the record says {Seat(claim.seat)} has {name} {total}, but the moves give {truth}"
-        return ""
-
     def _require_proved(self) -> None:
         for claim, place in self._unproved:
-            raise self._wrong(place, self._fault(claim))
+            raise self._wrong(place, claim_fault(self.game, claim))
 
     def _require_settled(self) -> None:
         self._require_proved()

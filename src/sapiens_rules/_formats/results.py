@@ -8,6 +8,7 @@ from attrs import frozen
 
 from .._core.game import Game, evolve
 from .._core.results import FORFEITED, Result, places_of, result_of
+from .._core.turn import listed_as
 from .._model.actions import Forfeit, Reason
 from .._model.codec import within
 from .._model.errors import FormatError, at, each
@@ -42,19 +43,19 @@ class ForfeitTable:
 class ResultTable:
     scores: tuple[int, ...]
     winners: tuple[int, ...]
-    places: tuple[int, ...] | None = None
+    places: tuple[int, ...] = ()
     forfeit: ForfeitTable | None = None
 
     def read(self, game: Game) -> Result:
         seats = len(game.players)
         with at("result"):
-            if not game.is_over:
+            if not game.is_over and (self.winners or self.places):
                 raise FormatError("the game is not over")
             for name, values in ("score", self.scores), ("place", self.places):
-                if values is not None and len(values) != seats:
+                if len(values) != seats and (name == "score" or values):
                     raise FormatError(f"expected a {name} for each of {seats} players, not {len(values)}")
             winners = tuple(sorted({*each("winners", self.winners, lambda seat: within(seat, 0, seats - 1))}))
-            if self.places:
+            if self.places or not game.is_over:
                 return Result(
                     self.scores, winners, each("places", self.places, lambda n: within(n, 1, seats))
                 )
@@ -62,5 +63,5 @@ class ResultTable:
 
 
 def with_result(game: Game, result: Result) -> Game:
-    """A finished game with the result that it was played to, whatever its rules say now."""
-    return game if result == result_of(game) else evolve(game, result=result)
+    """A game with the result that it was played to, whatever its rules say now."""
+    return game if result == result_of(game) else listed_as(evolve(game, result=result), game)

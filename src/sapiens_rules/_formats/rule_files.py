@@ -60,7 +60,7 @@ def read_rules(
         table = evolve(table, plugins=plugins, options={**earlier.options, **table.options})
         rules = named_rules(table, None, loose)
     stated = Stated(tuple(plugins), table.preset, table.options, components)
-    return with_components(rules, stated), stated
+    return with_stated_box(rules, stated), stated
 
 
 def _components(given: object, place: str, path: Any) -> Document | None:
@@ -73,5 +73,5 @@ def _components(given: object, place: str, path: Any) -> Document | None:
     return read_document(box)
 
 
-def with_components(rules: Assembly, stated: Stated) -> Assembly:
+def with_stated_box(rules: Assembly, stated: Stated) -> Assembly:
     return rules.with_box(read_box(rules, stated.components)) if stated.components else rules

@@ -2,14 +2,13 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from typing import Any
 
 from attrs import evolve, frozen
 
 from .._core.game import Game, fixed_result, legal_actions, removed_of, stack_of
 from .._core.seats import to_act
-from .._core.turn import settle
 from .._core.visibility import as_read, view_misfit
 from .._loading.assembly import Assembly, rules_of
 from .._model.codec import within
@@ -17,7 +16,7 @@ from .._model.errors import FormatError, at
 from . import migrations
 from .documents import Document
 from .envelopes import Envelope, RulesTable, envelope, open_envelope, stored_rules
-from .positions import PositionTable, read_position
+from .positions import PositionTable, read_opening, read_view_position
 from .results import ResultTable, ending_forfeit, result_table
 from .snapshots import has_later_keys, snapshot
 
@@ -46,8 +45,11 @@ class _ViewTable(_SaveTable):
 
 
 def save_table(game: Game) -> dict[str, Any]:
-    position = snapshot(game)
-    return {**envelope("save", rules_of(game), 2 if has_later_keys(position) else 1), "position": position}
+    position, rules = snapshot(game), rules_of(game)
+    return {
+        **envelope("save", rules, 2 if has_later_keys(position) or rules.own_box else 1),
+        "position": position,
+    }
 
 
 def read_save(file: Document, rules: Assembly | None, loose: Sequence[object] = ()) -> Game:
@@ -57,11 +59,15 @@ def read_save(file: Document, rules: Assembly | None, loose: Sequence[object] = 
             return read_moment(rules, table.position)
 
 
-def read_moment(rules: Assembly, table: PositionTable, ready: Callable[[Game], Game] = settle) -> Game:
+def read_moment(rules: Assembly, table: PositionTable) -> Game:
     """A position that the library wrote."""
+    return read_opening(rules, _with_its_moment(table))[0]
+
+
+def _with_its_moment(table: PositionTable) -> PositionTable:
     if table.moment is None:
         raise FormatError('the key "moment" is missing')
-    return read_position(rules, migrations.ending_after_what_waits(table), ready)
+    return migrations.ending_after_what_waits(table)
 
 
 def view_table(game: Game, seat: int | None) -> dict[str, Any]:
@@ -102,7 +108,7 @@ def read_view(file: Document, rules: Assembly | None) -> tuple[Game, int | None]
             size = within(table.stack_size, 0, len(table.unseen))
         position = evolve(table.position, stack=table.unseen[:size], removed=table.unseen[size:])
         with stored_rules(table.rules, rules) as rules, at("position"):
-            game = read_moment(rules, position, ready)
+            game = read_view_position(rules, _with_its_moment(position), ready)
         if table.version < 4 and table.result:
             game = migrations.view_with_result(game, table.result, table.seat)
         return game, table.seat

@@ -18,6 +18,7 @@ from .._core.game import (
     unknown_of,
     value_of,
 )
+from .._core.results import Result
 from .._core.turn import usual_upcoming
 from .._loading.assembly import rules_of
 from .._model.codec import encode_plain
@@ -47,8 +48,12 @@ def _outcome(game: Game) -> dict[str, Any]:
     if game.forfeits:
         table["forfeits"] = [forfeit._asdict() for forfeit in game.forfeits]
     if result := fixed_result(game):
-        table["result"] = {key: list(values) for key, values in result._asdict().items()}
+        table |= result_keys(result)
     return table
+
+
+def result_keys(result: Result) -> dict[str, Any]:
+    return {"result": {key: list(values) for key, values in result._asdict().items()}}
 
 
 def _question(game: Game, ask: Ask) -> dict[str, Any]:

@@ -20,16 +20,18 @@ from .._model.errors import (
     WrongResultError,
     add_remark,
     at,
+    each,
     listed,
     printable,
     quote,
 )
+from .._model.events import Event
 from .._model.text import require_size
 from .._model.tiles import Seat
 from . import migrations
 from .documents import Document, dump_toml
 from .envelopes import Envelope, RulesTable, envelope, open_envelope, stored_rules
-from .positions import PositionTable, read_position
+from .positions import PositionTable, read_opening
 from .record_lines import Claim, Comment, read_lines
 from .replays import Played, Replay, drawn
 from .snapshots import has_later_keys, short_snapshot
@@ -53,10 +55,12 @@ class Margins:
     claims: Mapping[int, Sequence[Claim]] = MappingProxyType({})
 
 
-def write_record(first: Game, played: Sequence[Played], margins: Margins) -> str:
+def write_record(
+    first: Game, played: Sequence[Played], margins: Margins, opening: Sequence[Event] = ()
+) -> str:
     last = played[-1].after if played else first
     position = _position_table(first, margins.at_table)
-    table = envelope("record", rules_of(first), _version(first, position, played, margins))
+    table = envelope("record", rules_of(first), _version(first, position, played, margins, opening))
     rules = table.pop("rules")  # it goes after the names and the facts
     if margins.names:
         table["names"] = margins.names
@@ -68,6 +72,8 @@ def write_record(first: Game, played: Sequence[Played], margins: Margins) -> str
         result = {"scores": last.scores, "winners": last.winners}
     if margins.at_table and die_of(first) != die_of(last):  # which only an earlier release allowed
         result["own_die"] = True
+    if opening:
+        result["opening"] = [event.to_json() for event in opening]
     heading = "".join(f"#{_with_tabs(comment)}\n" for comment in margins.heading)
     play = _play_section(result, [*_move_lines(played, margins)])
     return require_size(f"{heading}{dump_toml(table, blocks=True)}\n{play}", "record")
@@ -86,13 +92,19 @@ def _position_table(game: Game, at_table: bool) -> dict[str, Any]:
     return position
 
 
-def _version(first: Game, position: dict[str, Any], played: Sequence[Played], margins: Margins) -> int:
+def _version(
+    first: Game,
+    position: dict[str, Any],
+    played: Sequence[Played],
+    margins: Margins,
+    opening: Sequence[Event],
+) -> int:
     """The first that can hold the record."""
     if played and migrations.is_forfeit_of_0_3_0(played[-1]):
         return 2
-    if has_later_keys(position) or any(
-        isinstance(move.action, Leave) or _is_together(move) for move in played
-    ):
+    if has_later_keys(position) or opening or rules_of(first).own_box:
+        return 3
+    if any(isinstance(move.action, Leave) or _is_together(move) for move in played):
         return 3
     if margins.at_table:
         # Version 3 forbids a roll, which only a house rule makes.
@@ -139,6 +151,7 @@ class _PlayTable:
     winners: tuple[int, ...] | None = None
     shorthand: bool = False
     own_die: bool = False
+    opening: list[str] | None = None
 
 
 @frozen(eq=False, repr=False, slots=False)
@@ -176,11 +189,14 @@ def read_record(
         with stored_rules(table.rules, rules, loose) as rules:
             vet(rules)
             with at("position"):
-                game = read_position(rules, table.position)
+                game, opening = read_opening(rules, table.position)
             require_names(table.names, len(game.players))
             own_die = table.play.own_die or migrations.may_roll(table.version, table.rules)
             last_forfeit = migrations.forfeit_of_0_3_0 if table.version < 3 else None
             replay = Replay(game, table.play.shorthand, own_die, last_forfeit)
+            if table.play.opening is not None:
+                opening = each("play, opening", table.play.opening, Event.from_json)
+            replay.opening = opening
             try:
                 if replay.run(read_lines(rules, file, text, table.names, len(game.players)), stop):
                     _check_result(replay, table.play)

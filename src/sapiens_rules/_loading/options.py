@@ -57,7 +57,7 @@ def resolve_options(entries: Mapping[str, Entry[Option]], preset: object, given:
             if not isinstance(bound, int | float | None):
                 entry.author.fail(f"its minimum and maximum must be numbers, not {quote(bound)}")
         for value in (option.default, *(option.presets or {}).values()):
-            if problem := _fault(option, value):
+            if problem := fault_of(option, value):
                 entry.author.fail(problem)
     preset = preset_named(entries, preset)
     if not isinstance(given, Mapping):
@@ -69,7 +69,7 @@ def resolve_options(entries: Mapping[str, Entry[Option]], preset: object, given:
         choices = entries[name].definition.choices
         if isinstance(value, str) and value not in choices:  # a choice may be in any letter case or width
             value = given[name] = next((c for c in choices if fold(str(c)) == fold(value)), value)
-        if problem := _fault(entries[name].definition, value):
+        if problem := fault_of(entries[name].definition, value):
             raise SetupError(f"option {name}: {problem}")
     return {
         name: given.get(name, (entry.definition.presets or {}).get(preset, entry.definition.default))
@@ -77,7 +77,7 @@ def resolve_options(entries: Mapping[str, Entry[Option]], preset: object, given:
     }
 
 
-def _fault(option: Option, value: object) -> str | None:
+def fault_of(option: Option, value: object) -> str | None:
     if option.choices and value not in option.choices:
         return f"expected one of {listed(map(quote, option.choices))}, not {quote(value)}"
     if type(value) is not type(option.default):

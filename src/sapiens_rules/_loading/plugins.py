@@ -60,6 +60,14 @@ class Plugin(NamedTuple):
     spec: object = None  # that module's, which a reload replaces
 
     @property
+    def stamp(self) -> str:
+        """A short hash of the files that it was run from. An object and the library's own have none."""
+        digest = self.digest
+        if digest is None and self.module is not None and self.module in _first_read:
+            digest = _first_read[self.module][1]
+        return digest.hex()[:16] if digest else ""
+
+    @property
     def was_reloaded(self) -> bool:
         return self.module is not None and self.module.__spec__ is not self.spec
 
@@ -158,7 +166,7 @@ def _digest(given: object, module: ModuleType | None) -> bytes | None:
     texts = [given.text] if isinstance(given, SourceFile) else source_texts(module) if module else []
     if not texts and not isinstance(given, str):  # an installed plugin still has its version
         return None
-    digest = sha256(repr(texts).encode()).digest()
+    digest = sha256(repr([text.splitlines() for text in texts]).encode()).digest()
     if module is None:
         return digest
     # Files that were edited, and have not been imported again, do not say what the module does.

@@ -22,7 +22,7 @@ D = TypeVar("D", bound=d.Definition)
 # The kinds that an event or a refusal can cite, so each needs a clause.
 CITED = (
     *(d.Bonus, d.Token, d.Half, d.Restriction, d.Earning, d.Reaction),
-    *(d.Decision, d.ExtraAction, d.Veto, d.Score, d.TieBreak, d.Ending),
+    *(d.Decision, d.ExtraAction, d.Veto, d.Score, d.TieBreak, d.Ending, d.SetupStep),
     *(d.TurnStep, d.UsualAction, d.TurnOrder, d.Way, d.Requirement, d.Reward, d.Winners, d.Touching),
 )
 NAMED_TO_PLAYERS = (

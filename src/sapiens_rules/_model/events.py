@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterable
+from typing import TypeAlias
 
 from attrs import frozen
 
@@ -514,9 +515,29 @@ def sentence(event: Event) -> Phrase:
     return phrased(_SENTENCES[type(event)], "", **values)
 
 
-def points_by_clause(events: Iterable[Event], seat: int) -> dict[str, tuple[int, int]]:
+def memory_phrase(name: str, value: object) -> Phrase:
+    """A plugin's data. A flag that is set is said by its memory's title alone."""
+    label = Phrase(name, "{name}", name=name)
+    if value is True:
+        return label
+    if value is False or value is None:
+        return Phrase("fact-unset", "no longer: {name}", name=label)
+    if isinstance(value, str) and "\n" in value:  # such as the text of a board, which no line can show
+        value = "..."
+    return Phrase("fact", "{name} {value}", name=label, value=value)
+
+
+def kept_phrase(owner: int | None, name: str, value: object) -> Phrase:
+    fact = memory_phrase(name, value)
+    return fact if owner is None else Phrase("kept", "{seat}: {fact}", seat=Seat(owner), fact=fact)
+
+
+Points: TypeAlias = dict[str, tuple[int, int]]
+
+
+def points_by_clause(events: Iterable[Event], seat: int) -> Points:
     """The food and the shelter that a seat gains in some events."""
-    totals: dict[str, tuple[int, int]] = {}
+    totals: Points = {}
     for event in events:
         if isinstance(event, Gained) and event.seat == seat:
             food, shelter = totals.get(event.cause, (0, 0))

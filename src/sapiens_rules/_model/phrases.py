@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import re
 from collections.abc import Callable, Mapping
+from functools import lru_cache
 from types import MappingProxyType
 from typing import Any, NamedTuple
 
@@ -11,7 +12,7 @@ from .errors import listed
 from .plain import as_plain, is_tuple
 from .values import from_pickle
 
-_PLACEHOLDER = re.compile(r"\{(\w+)(?::(or|and))?\}")
+_PLACEHOLDER = re.compile(r"(\{(\w+)(?::(or|and))?\})")
 _UNCOUNTED = frozenset(
     [
         "clay",
@@ -43,15 +44,21 @@ _UNCOUNTED = frozenset(
 
 def filled(template: str, values: Mapping[str, object], say: Callable[[Any, str | None], str]) -> str:
     """The template with each `{name}` that has a value replaced. Unlike `str.format`, it runs no code."""
+    text, fields = _parsed(template)
+    for written, name, joiner, rest in fields:
+        text += (say(values[name], joiner) if name in values else written) + rest
+    return text
 
-    def value(found: re.Match[str]) -> str:
-        return say(values[found[1]], found[2]) if found[1] in values else found[0]
 
-    return _PLACEHOLDER.sub(value, template)
+@lru_cache(maxsize=2048)
+def _parsed(template: str) -> tuple[str, tuple[tuple[str, str, str | None, str], ...]]:
+    """Its start, and then each placeholder as it is written, its name, its joiner and the text after it."""
+    start, *rest = _PLACEHOLDER.split(template)
+    return start, tuple(zip(rest[::4], rest[1::4], rest[2::4], rest[3::4], strict=True))
 
 
 def placeholders(template: str) -> set[str]:
-    return {name for name, _ in _PLACEHOLDER.findall(template)}
+    return {name for _, name, _, _ in _parsed(template)[1]}
 
 
 class Noun(NamedTuple):

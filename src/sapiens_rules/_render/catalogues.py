@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import os
 import re
-from collections.abc import Callable, Iterable, Iterator, Mapping
+from collections.abc import Callable, Iterable, Iterator
 from contextlib import suppress
 from functools import lru_cache
 from importlib.resources import files
@@ -39,7 +39,6 @@ class Translation(NamedTuple):
         return self.forms[form]
 
 
-@lru_cache(maxsize=64)
 def read_po(data: bytes, place: str) -> tuple[dict[tuple[str | None, str], Translation], list[str]]:
     """The translations by context and English, and a message for each bad entry.
 
@@ -160,8 +159,11 @@ def _check_placeholders(english: str, texts: tuple[str, ...], is_plural: bool) -
 # The catalogues of a ruleset.
 
 
-Catalogue: TypeAlias = Mapping[tuple[str | None, str], Translation]
-"""Translations by their context, if they have one, and their English."""
+class Catalogue:
+    """Translations by their context, if they have one, and their English. Equal files give one object."""
+
+    def __init__(self) -> None:
+        self.translations: dict[tuple[str | None, str], Translation] = {}
 
 
 _NAMED_FOR_A_LANGUAGE = re.compile(r"[^.]+(?i:\.utf-?8)?\.po")  # and not a copy, such as de.old.po
@@ -173,32 +175,46 @@ def catalogue_for(rules: Assembly, language: str) -> Catalogue:
     """Another plugin's files are read each time, so that its translator sees each edit."""
     plugins = [plugin for plugin in rules.plugins if plugin.about.catalogues]
     folders = tuple(cast(_Folder, plugin.about.catalogues) for plugin in plugins)
-    read = _read_once if all(plugin.is_shipped for plugin in plugins) else _read
-    catalogue, problems = read((_OWN, *folders), language)  # type: ignore[arg-type]
+    find = _find_once if all(plugin.is_shipped for plugin in plugins) else _find
+    files, known = find((_OWN, *folders), language)  # type: ignore[arg-type]
+    catalogue, problems = _merged(files)
+    if known:
+        # It does not name the language, since Python keeps each warning's text, and a client may send any.
+        problems += (
+            f"there is no catalogue for that language, so all is in English; known: {listed(known)}",
+        )
     for problem in problems:
         warn(problem, stacklevel=4)
     return catalogue
 
 
-def _read(folders: tuple[_Folder, ...], language: str) -> tuple[Catalogue, list[str]]:
-    """English, and over it each tag that leads to a language, as `zh` and `zh-hant` do to `zh-hant-tw`."""
+_Files: TypeAlias = tuple[tuple[str, bytes], ...]
+
+
+def _find(folders: tuple[_Folder, ...], language: str) -> tuple[_Files, tuple[str, ...]]:
+    """English, and over it each tag that leads to a language, as `zh` and `zh-hant` do to `zh-hant-tw`.
+
+    If there is no such tag, with the files come the tags that there are.
+    """
     found, tags = list(_catalogue_files(folders)), _lookup_tags(language_tag(language))
-    catalogue, problems = dict[tuple[str | None, str], Translation](), list[str]()
-    for wanted in dict.fromkeys(["en", *tags]):
-        for file in (file for tag, file in found if tag == wanted):
-            translations, own_problems = read_po(file.read_bytes(), printable(str(file)))
-            catalogue |= translations
-            problems += own_problems
+    files = [file for wanted in dict.fromkeys(["en", *tags]) for tag, file in found if tag == wanted]
     known = dict.fromkeys(["en", *(tag for tag, _ in found)])
-    if not known.keys() & tags:
-        # It does not name the language, since Python keeps each warning's text, and a client may send any.
-        problems.append(
-            f"there is no catalogue for that language, so all is in English; known: {listed(known)}"
-        )
-    return catalogue, problems
+    return tuple((str(file), file.read_bytes()) for file in files), () if known.keys() & tags else tuple(
+        known
+    )
 
 
-_read_once = lru_cache(maxsize=32)(_read)
+_find_once = lru_cache(maxsize=32)(_find)
+
+
+@lru_cache(maxsize=32)
+def _merged(files: _Files) -> tuple[Catalogue, tuple[str, ...]]:
+    catalogue, problems = Catalogue(), list[str]()
+    for name, data in files:
+        translations, own_problems = read_po(data, printable(name))
+        catalogue.translations |= translations
+        problems += own_problems
+    return catalogue, tuple(problems)
 
 
 def _catalogue_files(folders: tuple[_Folder, ...]) -> Iterator[tuple[str, Traversable]]:

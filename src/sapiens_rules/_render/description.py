@@ -12,7 +12,7 @@ from .._core.visibility import preview
 from .._formats.results import result_table
 from .._loading.assembly import rules_of
 from .._model.cells import Cell
-from .._model.events import ROUTINE, Event, points_by_clause
+from .._model.events import ROUTINE, Event, Points
 from .._model.phrases import Phrase
 from .._model.tiles import POOL, Holder, Seat, Tile
 from .._model.words import Word
@@ -29,11 +29,12 @@ from .looks import (
     token_phrase,
 )
 from .rule_text import Topic, help_topics
-from .sentences import event_phrase, prompt_phrase
+from .sentences import prompt_phrase
 from .svg import ink_on
-from .voice import Voice
+from .voice import Voice, event_text
 
 Table = dict[str, Any]
+AT_THE_START = ""  # in place of a clause, for the points that a record began with
 _PROMPTS = {
     "tile": Phrase("pick-tile", "Pick a tile"),
     "cell": Phrase("pick-cell", "Pick a cell"),
@@ -49,11 +50,13 @@ class Describer:
 
     def __init__(self, game: Game, voice: Voice) -> None:
         self.game, self.rules = game, rules_of(game)
-        self.voice = voice.naming(_distinct_names(voice, len(game.players)))
-        self.voice.rules = self.rules  # the narrator may have been made for another ruleset
-        self.say = self.voice.say
+        # The narrator may have been made for another ruleset.
+        self.voice = voice.naming(_distinct_names(voice, len(game.players)), self.rules)
+        self.say, self.said = self.voice.say, self.voice.said
 
-    def description(self, seat: int | None, choices: Sequence[Choice], events: Sequence[Event]) -> Table:
+    def description(
+        self, seat: int | None, choices: Sequence[Choice], events: Sequence[Event], points: Sequence[Points]
+    ) -> Table:
         """`events` are those that the seat has seen."""
         game, topics = self.game, help_topics(self.voice)
         return {
@@ -66,14 +69,14 @@ class Describer:
             "result": result_table(game),
             "prompt": self.say(prompt_phrase(self.rules, game)),
             "pool": self._pool(),
-            "players": [self._player(other, score, events) for other, score in enumerate(game.scores)],
+            "players": [self._player(other, score, points[other]) for other, score in enumerate(game.scores)],
             "choices": [self._choice(choice, topics) for choice in choices],
             "help": [{"section": t.section, "title": t.title, "text": t.text} for t in topics],
             "log": self._lines(events),
         }
 
     def _lines(self, events: Iterable[Event]) -> list[str]:
-        return [self.say(event_phrase(self.rules, e)) for e in events if not isinstance(e, ROUTINE)]
+        return [event_text(self.voice, e) for e in events if not isinstance(e, ROUTINE)]
 
     # The table.
 
@@ -87,11 +90,17 @@ class Describer:
             "tiles": self._tiles(POOL),
         }
 
-    def _player(self, seat: int, score: int, events: Sequence[Event]) -> Table:
+    def _player(self, seat: int, score: int, points: Points) -> Table:
         player, parts = self.game.players[seat], self.game.score_parts(seat)
         if sum(parts.values()) != score:  # the result is as it was played, and the rules have changed since
             parts = {}
-        cells = [self._cell(seat, cell) for cell in player.board.cells]
+        if (sum(f for f, _ in points.values()), sum(s for _, s in points.values())) != (
+            player.food,
+            player.shelter,
+        ):
+            points = {}
+        halves = self._halves(seat)
+        cells = [self._cell(seat, cell, halves.get(cell)) for cell in player.board.cells]
         return {
             "element": f"p{seat}",
             "name": self.say(Seat(seat)),
@@ -103,7 +112,7 @@ class Describer:
             "score_parts": [{"label": self.say(name), "value": value} for name, value in parts.items()],
             "points": [
                 {"label": self._title(clause), "food": food, "shelter": shelter}
-                for clause, (food, shelter) in points_by_clause(events, seat).items()
+                for clause, (food, shelter) in points.items()
             ],
             "board": {"width": player.board.width, "height": player.board.height, "cells": cells},
             "hand": self._tiles(seat),
@@ -112,20 +121,22 @@ class Describer:
         }
 
     def _title(self, clause: str) -> str:
+        if clause == AT_THE_START:
+            return self.say(Phrase("at-the-start", "At the start"))
         if title := self.rules.registry.titles.get(clause):
             return self.say(Phrase(clause, title))
         return self.say(Phrase("earlier-rule", "An earlier rule"))  # one that an upgrade has removed
 
-    def _cell(self, seat: int, cell: Cell) -> Table:
+    def _cell(self, seat: int, cell: Cell, half: Table | None) -> Table:
         player, square = self.game.players[seat], self.game.players[seat].board[cell]
-        half, scene, piece = self._half(seat, cell), player.unclaimed.get(cell), player.pieces.get(cell)
+        scene, piece = player.unclaimed.get(cell), player.pieces.get(cell)
         contents: list[object] = []
         if half:
             contents.append(abandoned_phrase(half["name"]) if half["is_abandoned"] else half["name"])
         contents += filter(None, [scene and token_phrase(scene), piece])
         return {
             "element": f"p{seat}-{cell}",
-            "label": self.say(cell_with_contents(seat, cell, square, *contents)),
+            "label": self.said(cell_with_contents, seat, cell, square, *contents),
             "cell": str(cell),
             "column": cell.column,
             "row": cell.row,
@@ -136,18 +147,13 @@ class Describer:
             "piece": self._face(piece, look(self.rules, piece, piece=True)) if piece else None,
         }
 
-    def _half(self, seat: int, cell: Cell) -> Table | None:
-        player = self.game.players[seat]
-        for placed in *player.tiles, *player.abandoned:
-            if cell in (placed.first, placed.second):
-                name = placed.tile.first if cell == placed.first else placed.tile.second
-                partner = placed.second if cell == placed.first else placed.first
-                return {
-                    **self._face(name),
-                    "partner": str(partner),
-                    "is_abandoned": placed not in player.tiles,
-                }
-        return None
+    def _halves(self, seat: int) -> dict[Cell, Table]:
+        player, halves = self.game.players[seat], {}
+        for is_abandoned, tiles in (True, player.abandoned), (False, player.tiles):
+            for placed in tiles:
+                for (name, cell), partner in zip(placed.halves, (placed.second, placed.first), strict=True):
+                    halves[cell] = {**self._face(name), "partner": str(partner), "is_abandoned": is_abandoned}
+        return halves
 
     def _tiles(self, holder: Holder) -> list[Table]:
         return [self._tile(holder, tile) for tile in self.game.tiles(holder)]
@@ -156,13 +162,13 @@ class Describer:
         marker = tile.marker and {"seat": int(tile.marker.owner), "label": self.say(tile.marker)}
         return {
             "element": tile_element(self.game, holder, tile),
-            "label": self.say(tile_phrase(tile, holder)),
+            "label": self.said(tile_phrase, tile, holder),
             "halves": [self._face(half) for half in tile.halves],
             "marker": marker,
         }
 
     def _token(self, seat: int, scene: str, is_used: bool = False) -> Table:
-        label = self.say(token_phrase(scene, is_used))
+        label = self.said(token_phrase, scene, is_used)
         return {"element": f"p{seat}-token-{scene}", "label": label, "face": self._face(scene)}
 
     def _face(self, name: str, style: Look | None = None) -> Table:

@@ -16,7 +16,7 @@ from .._loading.options import STANDARD
 from .._loading.plugins import Plugin, installed, load_plugins
 from .._model.errors import FormatError, describe
 from .rule_text import for_players
-from .voice import Voice
+from .voice import Voice, shared_voice
 
 
 @frozen
@@ -82,7 +82,7 @@ def plugin_info(name: str, rules: Assembly | Exception, language: str = "en") ->
     if isinstance(rules, Exception):
         return PluginInfo(name, error=describe(rules))
     try:
-        voice, plugin = Voice(rules, language), rules.plugins[rules.names.index(name)]
+        voice, plugin = shared_voice(rules, language), rules.plugins[rules.names.index(name)]
     except FormatError as error:  # in one of its catalogues
         return PluginInfo(name, error=describe(error))
     own = [entry.definition for entry in rules.registry[Option].values() if entry.plugin == name]

@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+from collections.abc import Sequence
+from functools import lru_cache
 from textwrap import wrap
 from typing import NamedTuple
 from unicodedata import combining, east_asian_width
@@ -13,10 +15,9 @@ from .._loading.assembly import Assembly, rules_of
 from .._model.board import Square, Terrain
 from .._model.cells import Cell
 from .._model.errors import printable
-from .._model.events import pile_phrase
+from .._model.events import memory_phrase, pile_phrase
 from .._model.phrases import Phrase
 from .._model.tiles import HIDDEN, Holder, Placement, Seat, Tile
-from .sentences import memory_phrase
 from .voice import Voice
 
 _SPARE_COLOURS = ("#8e5bb5", "#d36ba6", "#2a9d8f", "#3d5a9e", "#9aa62b", "#5c4b51")
@@ -49,6 +50,7 @@ class Look(NamedTuple):
         return 0.299 * red + 0.587 * green + 0.114 * blue < 140
 
 
+@lru_cache(maxsize=512)
 def look(rules: Assembly, name: str, piece: bool = False) -> Look:
     """What the plugin gave, or else a colour that depends on the name alone, and no symbol."""
     if name == HIDDEN and rules.hidden_hands:
@@ -69,10 +71,8 @@ def terrain_colour(rules: Assembly, terrain: str) -> str:
 
 def facts_of(game: Game, voice: Voice, seat: int | None) -> list[str]:
     """What is listed beside a seat's board, or beside the pool."""
-    rules, values = voice.rules, kept_by(game, seat).items()
-    kept = [
-        memory_phrase(rules, name, value) for name, value in values if rules_of(game).memories[name].shown
-    ]
+    values = kept_by(game, seat).items()
+    kept = [memory_phrase(name, value) for name, value in values if rules_of(game).memories[name].shown]
     if seat is None:
         return [printable(voice.say(fact)) for fact in kept]
     player = game.players[seat]
@@ -86,7 +86,8 @@ def width_of(text: str) -> int:
     return sum(2 if east_asian_width(c) in "WF" else not combining(c) for c in text)
 
 
-def wrapped(text: str, width: int) -> list[str]:
+@lru_cache(maxsize=256)
+def wrapped(text: str, width: int) -> Sequence[str]:
     """As `textwrap.wrap`, for text of any width."""
     columns = width_of(text)
     return wrap(text, max(1, width if columns <= len(text) else width // 2), break_on_hyphens=False)

@@ -3,9 +3,9 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
+from functools import lru_cache
 from typing import NamedTuple
-from weakref import WeakKeyDictionary
 
 from attrs import frozen
 
@@ -13,7 +13,7 @@ from .._core import definitions as d
 from .._core.definitions import Ending, Option, Score, Setting, Touching, UsualAction, Winners
 from .._core.tables import BASE, Entry
 from .._loading.assembly import Assembly
-from .._loading.registry import Change, Registry
+from .._loading.registry import Change
 from .._model.phrases import Phrase, phrased
 from .voice import Voice
 
@@ -195,15 +195,14 @@ class Topic(NamedTuple):
     clauses: tuple[str, ...] = ()  # those that it explains
 
 
-_outlines: WeakKeyDictionary[Registry, list[Topic]] = WeakKeyDictionary()
+def help_topics(voice: Voice) -> Sequence[Topic]:
+    return _help_topics(voice.naming(()))
 
 
-def help_topics(voice: Voice) -> list[Topic]:
-    registry = voice.rules.registry
-    if registry not in _outlines:
-        _outlines[registry] = _outline(voice.rules)
+@lru_cache(maxsize=32)
+def _help_topics(voice: Voice) -> Sequence[Topic]:
     topics: list[Topic] = []
-    for section, title, text, clauses in _outlines[registry]:
+    for section, title, text, clauses in _outline(voice.rules):
         _add(topics, Topic(voice.say(section), voice.say(title), for_players(voice, text), clauses))
     return topics
 

@@ -11,7 +11,7 @@ from .._formats.results import ending_forfeit
 from .._loading.assembly import Assembly
 from .._model import actions, events
 from .._model.actions import Action, Forfeit
-from .._model.events import sentence
+from .._model.events import kept_phrase, sentence
 from .._model.phrases import Phrase, phrased
 from .._model.tiles import Seat
 
@@ -24,24 +24,12 @@ def event_phrase(rules: Assembly, event: events.Event) -> Phrase:
         case events.TileMoved(source="stack"):
             return Phrase("dealt", "{tile} is dealt to {target}", **sentence(event).values)
         case events.Kept(seat, name, value):
-            fact = memory_phrase(rules, name, value)
-            is_own = name in rules.memories and rules.memories[name].per_seat
-            return Phrase("kept", "{seat}: {fact}", seat=Seat(seat), fact=fact) if is_own else fact
+            return kept_phrase(
+                seat if name in rules.memories and rules.memories[name].per_seat else None, name, value
+            )
         case events.GameEnded(winners=winners):
             return result_phrase(winners)
     return sentence(event)
-
-
-def memory_phrase(rules: Assembly, name: str, value: object) -> Phrase:
-    """A plugin's data. A flag that is set is said by its memory's title alone."""
-    label = Phrase(name, "{name}", name=name)
-    if value is True:
-        return label
-    if value is False or value is None:
-        return Phrase("fact-unset", "no longer: {name}", name=label)
-    if isinstance(value, str) and "\n" in value:  # such as the text of a board, which no line can show
-        value = "..."
-    return Phrase("fact", "{name} {value}", name=label, value=value)
 
 
 def result_phrase(winners: tuple[int, ...]) -> Phrase:

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterable, Sequence
-from functools import cache, partial
+from functools import cache, lru_cache, partial
 from html import escape
 
 from .._core.game import Game
@@ -12,7 +12,7 @@ from .._model.board import Board, Square, Terrain
 from .._model.cells import Cell
 from .._model.errors import SetupError, printable, quote
 from .._model.phrases import Phrase
-from .._model.tiles import PLAIN, POOL, Holder, Seat, Tile
+from .._model.tiles import PLAIN, POOL, Holder, Placement, Seat, Tile
 from .choices import Pick, tile_element
 from .looks import (
     Look,
@@ -34,6 +34,7 @@ CELL = 44
 INK, PAPER = "#26221e", "#faf6ee"
 
 
+@lru_cache(maxsize=256)
 def ink_on(colour: str) -> str:
     """The colour of text that can be read on a background."""
     return "#ffffff" if Look(colour, "").is_dark else INK
@@ -181,6 +182,8 @@ class Painter:
         self.voice, self.prefix, self.columns = voice, escape(prefix), columns
         self._domino, self._disc = cache(partial(domino, voice)), cache(partial(disc, voice))
         self._ground, self._cells = cache(self._printed), cache(self._clear_cells)
+        self._placed, self._open = cache(self._placed_tile), cache(self._open_tile)
+        self._token = cache(self._token_at)
 
     def svg(
         self, game: Game, seat: int | None = None, lit: set[Spot] | None = None, buttons: Sequence[Pick] = ()
@@ -254,16 +257,32 @@ class Painter:
     ) -> float:
         """The tiles of a hand or the pool, and the height that they take."""
         across, tiles = max(1, int(width // _SLOT)), game.tiles(holder)
-        name = holder if holder == POOL else f"p{holder}-hand"
-        picks = {tile: tile_element(game, holder, tile) for tile in set(tiles)}
         for index, tile in enumerate(tiles):
             left, top = x + index % across * _SLOT, y + index // across * (CELL + 8)
-            corners = (left, top), (left + CELL, top)
-            glow = outline(*corners, 0, _GLOW, 3) if (holder, tile) in lit else ""
-            names = self._named(f"{name}-{index}", tile_phrase(tile, holder), picks[tile])
-            names += f' class="tile" data-tile="{escape(str(tile))}"'
-            parts.append(f"<g{names}>{self._domino(tile, *corners)}{glow}</g>")
+            pick = tile_element(game, holder, tile)
+            parts.append(self._open(tile, holder, index, pick, left, top, (holder, tile) in lit))
         return max(1, -(-len(tiles) // across)) * (CELL + 8)
+
+    def _open_tile(
+        self, tile: Tile, holder: Holder, index: int, pick: str, x: float, y: float, is_lit: bool
+    ) -> str:
+        corners = (x, y), (x + CELL, y)
+        element = f"{POOL}-{index}" if holder == POOL else f"p{holder}-hand-{index}"
+        names = self._named(element, tile_phrase(tile, holder), pick)
+        names += f' class="tile" data-tile="{escape(str(tile))}"'
+        glow = outline(*corners, 0, _GLOW, 3) if is_lit else ""
+        return f"<g{names}>{self._domino(tile, *corners)}{glow}</g>"
+
+    def _placed_tile(self, placed: Placement, is_abandoned: bool, x: float, y: float) -> str:
+        corners = [(x + cell.column * CELL, y + cell.row * CELL) for cell in (placed.first, placed.second)]
+        shape = self._domino(placed.tile, *corners) + (_veil(*sorted(corners)) if is_abandoned else "")
+        name = self._accessible(placed_phrase(placed, is_abandoned))
+        return f'<g class="{"abandoned" if is_abandoned else "living"}"{name}>{shape}</g>'
+
+    def _token_at(self, seat: int, scene: str, kind: str, x: float, y: float) -> str:
+        names = self._named(f"p{seat}-token-{scene}", token_phrase(scene, kind == _USED.code))
+        faded = {"held": ' opacity="1"', "used": ' opacity="0.45"'}.get(kind, "")
+        return f'<g{names} class="{kind}"{faded}>{self._disc(scene, x, y)}</g>'
 
     def _printed(self, board: Board, x: float, y: float) -> str:
         parts = [label(x + (c + 0.5) * CELL, y - 4, str(Cell.at(c, 0))[0], 11) for c in range(board.width)]
@@ -296,23 +315,17 @@ class Painter:
             return x + cell.column * CELL, y + cell.row * CELL
 
         parts.append(self._ground(player.board, x, y))
-        for kind, tiles in ("abandoned", player.abandoned), ("living", player.tiles):
-            for placed in tiles:
-                corners, is_abandoned = (corner(placed.first), corner(placed.second)), kind == "abandoned"
-                shape = self._domino(placed.tile, *corners) + (
-                    _veil(*sorted(corners)) if is_abandoned else ""
-                )
-                name = self._accessible(placed_phrase(placed, is_abandoned))
-                parts.append(f'<g class="{kind}"{name}>{shape}</g>')
+        for is_abandoned, tiles in (True, player.abandoned), (False, player.tiles):
+            parts += [self._placed(placed, is_abandoned, x, y) for placed in tiles]
         for cell, piece in player.pieces.items():
             parts.append(self._disc(piece, corner(cell)[0] + CELL / 2, corner(cell)[1] + CELL / 2, True))
         for cell in sorted(spot for owner, spot in lit if owner == seat and isinstance(spot, Cell)):
             if cell in player.board.cells:
                 parts.append(f'<g class="highlight">{outline(corner(cell), corner(cell), 1.5, _GLOW, 3)}</g>')
         for cell, scene in player.unclaimed.items():
-            token = self._disc(scene, corner(cell)[0] + CELL / 2, corner(cell)[1] + 29)
-            names = self._named(f"p{seat}-token-{scene}", token_phrase(scene))
-            parts.append(f'<g{names} class="unclaimed">{token}</g>')
+            parts.append(
+                self._token(seat, scene, "unclaimed", corner(cell)[0] + CELL / 2, corner(cell)[1] + 29)
+            )
         # The cells come last and are clear, so that a click reaches one whatever lies on it.
         parts.append(self._cells(player.board, seat, x, y))
 
@@ -329,15 +342,13 @@ class Painter:
         y += player.board.height * CELL + 10
         y += self._tile_row(parts, game, seat, x + _EDGE, y, width - _EDGE, lit)
         left = x + _EDGE
-        for kind, tokens, opacity in (_HELD, player.held, 1), (_USED, player.used, 0.45):
+        for kind, tokens in (_HELD, player.held), (_USED, player.used):
             parts.append(label(left + 3, y + 17, word := self.voice.say(kind), 12, centred=False))
             left += 8 + 7 * width_of(word)
             for scene in tokens:
                 if left + 26 > x + width:
                     left, y = x + _EDGE, y + 28
-                names = self._named(f"p{seat}-token-{scene}", token_phrase(scene, kind is _USED))
-                names += f' class="{kind.code}" opacity="{opacity}"'
-                parts.append(f"<g{names}>{self._disc(scene, left + 13, y + 13)}</g>")
+                parts.append(self._token(seat, scene, kind.code, left + 13, y + 13))
                 left += 28
             left += 16
         return y + 28 - top

@@ -2,16 +2,17 @@
 
 from __future__ import annotations
 
-import copy
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
+from functools import lru_cache
 
 from .._loading.assembly import Assembly
 from .._model.actions import Action
 from .._model.errors import printable
+from .._model.events import Announced, Answered, Event, Kept
 from .._model.phrases import Noun, Phrase, english_plural, filled, placeholders
 from .._model.tiles import PLAIN, Marker, Placement, Seat, Tile
-from .catalogues import catalogue_for, language_tag
-from .sentences import action_phrase
+from .catalogues import Catalogue, catalogue_for, language_tag
+from .sentences import action_phrase, event_phrase
 
 _JOINERS = {
     None: Phrase("list", "{these}, {that}"),
@@ -23,19 +24,29 @@ _SEAT_COLOURS = ("#b3261e", "#1f5fbf", "#1b7f4b", "#7b3fb0", "#b85c00", "#007a87
 
 
 class Voice:
+    """It remembers what it has said. Get one by `shared_voice`, so that the requests of a game share it."""
+
     def __init__(
-        self, rules: Assembly, language: str = "en", names: Sequence[str] = (), colours: Sequence[str] = ()
+        self,
+        rules: Assembly,
+        language: str,
+        catalogue: Catalogue,
+        names: tuple[str, ...],
+        colours: tuple[str, ...],
     ) -> None:
-        self.rules, self.language, self.names = rules, language_tag(language), tuple(names)
-        self.colours, self.catalogue = tuple(colours), catalogue_for(rules, language)
+        self.rules, self.language, self.catalogue = rules, language, catalogue
+        self.names, self.colours = names, colours
+        self.word = lru_cache(maxsize=256, typed=True)(self._word)
+        self.said = lru_cache(maxsize=2048, typed=True)(self._said)
 
     def colour(self, seat: int) -> str:
         return self.colours[seat] if seat < len(self.colours) else _SEAT_COLOURS[seat % len(_SEAT_COLOURS)]
 
-    def naming(self, names: Sequence[str]) -> Voice:
-        other = copy.copy(self)
-        other.names = tuple(names)
-        return other
+    def naming(self, names: Sequence[str], rules: Assembly | None = None) -> Voice:
+        return _voice(rules or self.rules, self.language, self.catalogue, tuple(names), self.colours)
+
+    def _said(self, phrase_for: Callable[..., object], *arguments: object) -> str:
+        return self.say(phrase_for(*arguments))
 
     def say(self, value: object, joiner: str | None = None) -> str:
         match value:
@@ -74,17 +85,19 @@ class Voice:
                 return self.word(value)
         return str(value)
 
-    def word(self, name: str, number: int | None = None) -> str:
+    def _word(self, name: str, number: int | None = None) -> str:
         """The name of a scene, a counter or the like, or a whole sentence that a plugin wrote plainly."""
         label = self.rules.registry.labels.get(name, name)
-        if found := self.catalogue.get((None, label)):
+        if found := self.catalogue.translations.get((None, label)):
             return _shown(found.text(number), name)
         return _shown(str(label) if number is None else english_plural(label, number), name)
 
     def _template(self, phrase: Phrase) -> str:
         """Its translation, in the form for its `count`, or else for its first number."""
         english, values = phrase.template, phrase.values
-        found = self.catalogue.get((phrase.code, english)) or self.catalogue.get((None, english))
+        found = self.catalogue.translations.get((phrase.code, english)) or self.catalogue.translations.get(
+            (None, english)
+        )
         if found is None:
             return _shown(english, english)
         numbers = (value for value in (values.get("count"), *values.values()) if type(value) is int)
@@ -109,6 +122,22 @@ class Voice:
         return f"p{seat} {printable(self.names[seat])}" if seat < len(self.names) else f"p{seat}"
 
 
+_voice = lru_cache(maxsize=128)(Voice)
+
+
+def shared_voice(
+    rules: Assembly, language: str = "en", names: Sequence[str] = (), colours: Sequence[str] = ()
+) -> Voice:
+    return _voice(rules, language_tag(language), catalogue_for(rules, language), tuple(names), tuple(colours))
+
+
+@lru_cache(maxsize=2048)
 def _shown(text: str, english: str) -> str:
     """Text with its control characters spelt out. It may have several lines only if its English does."""
     return "\n".join(map(printable, text.split("\n"))) if "\n" in english else printable(text)
+
+
+def event_text(voice: Voice, event: Event) -> str:
+    if isinstance(event, Kept | Answered | Announced):  # equal ones may read differently, as 1 and True do
+        return voice.say(event_phrase(voice.rules, event))
+    return voice.said(event_phrase, voice.rules, event)

@@ -206,11 +206,8 @@ class _Check:
             self.reached.update(situations(visit.move))
         self._with_a_leaver(visits)
         if isinstance(origin, Deal):
-            self.reached.update(
-                event_names(
-                    dealer_for(self.checklist.assembly).opening_events(self.checklist.assembly, *origin)
-                )
-            )
+            rules = self.checklist.assembly
+            self.reached.update(event_names(dealer_for(rules).new_game(rules, *origin)[1]))
 
     def _with_a_leaver(self, visits: list[Visit]) -> None:
         """Go back to a moment of a game, at which a question waits if one ever did, and have a seat leave.

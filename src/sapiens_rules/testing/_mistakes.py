@@ -112,7 +112,7 @@ class _Calls:
             return
         with suppress(Exception):  # the referee judges the game itself
             if isinstance(origin, Deal):
-                state = State(dealer_for(self.rules).new_game(self.rules, *origin))
+                state = State(dealer_for(self.rules).new_game(self.rules, *origin)[0])
             else:
                 state = moved(visits[0].state, self.rules)
             for _, action in visits[-1].moves():

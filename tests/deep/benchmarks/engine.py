@@ -1,4 +1,4 @@
-"""The engine's speed and memory: against chess, against 0.2.0, and under house rules."""
+"""The engine's speed and memory: against chess, against 0.3.0, and under house rules."""
 
 import gc
 import sys
@@ -9,7 +9,7 @@ from statistics import median
 import chess
 import pyspiel
 
-from sapiens_rules import Record, Ruleset, State
+from sapiens_rules import Ruleset, State
 from timing import LAST_RELEASE, ROOT, report, report_ratio, slices, worker
 from workloads import base_game, each, playing, promos, sliced
 
@@ -62,7 +62,7 @@ def peers():
 def last_release():
     with worker(LAST_RELEASE) as old, worker() as new:
         for name in "base_game", "promos", "pettingzoo":
-            report_ratio(f"{name}, speed against 0.2.0", *slices(old(name), new(name)), least=1)
+            report_ratio(f"{name}, speed against 0.3.0", *slices(old(name), new(name)), least=1)
 
 
 def waits():
@@ -71,7 +71,7 @@ def waits():
     with worker(LAST_RELEASE) as old, worker() as new:
         for name, least in goals.items():
             sides = slices(old(name), new(name), rounds={"diff": 11, "check": 5}.get(name, 21))
-            report_ratio(f"{name}, speed against 0.2.0", *sides, least=least)
+            report_ratio(f"{name}, speed against 0.3.0", *sides, least=least)
 
 
 def operations():
@@ -88,17 +88,11 @@ def operations():
 
 
 def stored_records():
-    """Every tenth moment of five games, and their ends, where the most moves can be undone."""
-    rules, records, ends = Ruleset.load("double-tiles", "mountain-tiles"), [], []
-    for seed in range(5):
-        record, choose = Record.start(rules.new_game(2 + seed % 3, seed)), Random(seed).choice
-        while not record.is_over:
-            records.append(record := record.then(choose(record.state.legal_actions())))
-        ends.append(record)
-    for name, some in ("during play", records[::10]), ("when it is over", ends):
-        loads = each(lambda text: Record.from_json(text, rules).state, [r.to_json() for r in some])
-        saves = each(lambda text: State.from_json(text, rules), [r.state.to_json() for r in some])
-        report_ratio(f"a stored record {name}, time to load against a save", *slices(loads, saves), most=5)
+    with worker(LAST_RELEASE) as old, worker() as new:
+        for name, least in ("requests", 2), ("replay_page", 1.5):
+            before, now = slices(old(name), new(name), rounds=11)
+            report_ratio(f"{name}, speed against 0.3.0", before, now, least=least)
+            report("  milliseconds", median(now) * 1000)
 
 
 def memory():
@@ -149,14 +143,6 @@ def large_boards():
     report_ratio("676 cells against 70, time for each decision", *slices(from_each(large), from_each(small)))
 
 
-def replay_page():
-    record = Record.start(Ruleset.load().new_game(2, 0))
-    for _, action in decisions(Ruleset.load(), 1):
-        record = record.then(action)
-    (seconds,) = slices(each(Record.to_html, [record]), rounds=5)
-    report(f"to_html for a game of {len(record.actions)} moves, seconds", median(seconds))
-
-
 def long_run():
     run, blocks = playing(Ruleset.load(), games=5000), []
     for _ in range(10):
@@ -177,6 +163,5 @@ MEASURES = [
     stored_records,
     house_rules,
     large_boards,
-    replay_page,
     long_run,
 ]

@@ -15,7 +15,7 @@ from pathlib import Path
 from statistics import median, quantiles
 
 ROOT = Path(__file__).parents[3]
-LAST_RELEASE = "6c68c9e"  # 0.2.0
+LAST_RELEASE = "4601201"  # 0.3.0
 
 
 def slices(*sides, rounds=41):

@@ -1,16 +1,16 @@
 """What the benchmark times. Each function gives one that runs a new slice, and returns seconds for each unit.
 
-It uses only what 0.2.0 had. As a script, it runs a slice for each line of its input that names a function.
+It uses only what 0.3.0 had. As a script, it runs a slice for each line of its input that names a function.
 """
 
 import sys
-from functools import cache
+from functools import cache, reduce
 from itertools import count
 from pathlib import Path
 from random import Random
 from time import process_time
 
-from sapiens_rules import Narrator, Ruleset
+from sapiens_rules import Narrator, Record, Ruleset
 from sapiens_rules.bots import greedy_bot
 
 PROMOS = ("double-tiles", "mountain-tiles")
@@ -82,6 +82,41 @@ def loading_a_house_rule():
 def narrator():
     rules = Ruleset.load(*PROMOS)
     return each(lambda language: Narrator(rules, language), ["en", "ja"] * 20)
+
+
+def _random_game(seed):
+    """Its start, with names of its own, and its moves."""
+    start = Record.start(Ruleset.load().new_game(2, seed), [f"Red {seed}", "Blue"])
+    state, choose, moves = start.state, Random(seed).choice, []
+    while not state.is_over:
+        moves.append(choose(state.legal_actions()))
+        state = state.apply(moves[-1])
+    return start, moves
+
+
+def requests():
+    """A server's `from_json`, `then`, `describe` and `to_json` for each move of a game."""
+
+    def play(number):
+        record, moves = _random_game(number)
+        text = record.to_json()
+        for move in moves:
+            record = Record.from_json(text).then(move)
+            seat, narrator = record.state.current_player, Narrator(record.state.rules, names=record.names)
+            if hasattr(record, "describe"):
+                record.describe(seat, narrator)
+            else:
+                record.view(seat).describe(narrator, events=record.events)
+            text = record.to_json()
+        return len(moves)
+
+    return sliced(play)
+
+
+def replay_page():
+    """`from_json` and `to_html` of a finished game."""
+    texts = [reduce(Record.then, moves, start).to_json() for start, moves in map(_random_game, range(22))]
+    return sliced(lambda number: bool(Record.from_json(texts[number]).to_html()))
 
 
 def diff():

@@ -16,7 +16,7 @@ import trade_scene
 from sapiens_rules import IllegalActionError, Record, SetupError, events
 from sapiens_rules.bots import greedy_bot
 from sapiens_rules.testing import play, position
-from support import PROMOS, earning, failure, load, random_record, texts
+from support import PROMOS, back, earning, failure, load, random_record, texts
 
 READY = {"tiles": ["camp/hunt b2 c2"], "hand": ["hunt/fire"]}
 RULESETS = {
@@ -86,10 +86,10 @@ def test_a_preview_stops_before_anything_hidden():
 
 def test_a_move_can_be_taken_back_unless_it_drew_a_tile():
     record = random_record(load(), moves=40)
-    for back in range(40):
-        shorter = record.undo(back)
-        assert shorter.can_undo == (shorter.state.stack_size == shorter.undo().state.stack_size)
-    assert not record.undo(40).can_undo
+    for count in range(40):
+        shorter = back(record, count)
+        assert shorter.can_undo == (shorter.state.stack_size == back(shorter).state.stack_size)
+    assert not back(record, 40).can_undo
 
 
 def test_a_records_events_and_points():

@@ -15,7 +15,7 @@ import secret_goals
 from sapiens_rules import Action, Narrator, Record, Ruleset, SetupError, WrongTypeError
 from sapiens_rules.plugin import Bonus, Memory, Remove, Replace, Scene, Score, Token
 from sapiens_rules.testing import position
-from support import EXAMPLES, HOUSE_RULES, PROMOS, earning, failure, load, plugin, random_record, schema
+from support import EXAMPLES, HOUSE_RULES, PROMOS, back, earning, failure, load, plugin, random_record, schema
 
 PROSE = {"label", "prompt", "preview", "facts", "log", "section", "title", "text"}
 VALIDATOR = jsonschema.Draft202012Validator(schema("description"))
@@ -32,7 +32,7 @@ def values(document, keys, key=None):
 
 def moments(rules, every):
     record = random_record(rules, min(rules.player_counts), seed=4)
-    return [record.undo(back) for back in range(0, len(record.actions), every)]
+    return [back(record, count) for count in range(0, len(record.actions), every)]
 
 
 def described(record, narrator=None):

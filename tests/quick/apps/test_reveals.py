@@ -23,7 +23,7 @@ from sapiens_rules.plugin import (
     Word,
 )
 from sapiens_rules.testing import position
-from support import examples, load, plugin, random_record, texts
+from support import back, examples, load, plugin, random_record, texts
 
 GOAL = Memory("goal", "", per_seat=True, secret=True)
 OMEN = Memory("omen", False, secret=True)
@@ -220,15 +220,15 @@ def test_a_preview_stops_at_another_seats_waiting_question():
 @pytest.mark.parametrize("plugins", [(), (hidden_hands,)], ids=["open hands", "hidden hands"])
 def test_in_a_whole_game_only_moves_that_draw_or_look_at_a_hand_lose_their_undo(plugins):
     record = random_record(load(*plugins), 3)
-    for back, emitted in enumerate(reversed(record.events)):
-        game = record.undo(back)
+    for count, emitted in enumerate(reversed(record.events)):
+        game = back(record, count)
         draws = any(getattr(event, "source", None) == STACK for event in emitted)
         before, action = game.states[-2], game.actions[-1]
         assert before.view(before.current_player).preview(action).reveals == (
             draws or bool(plugins and game.is_over)
         )
         if not plugins or str(action).split()[0] in ("take", "discard", "skip", "pass", "abandon"):
-            assert game.can_undo == (not draws and not (plugins and game.is_over))
+            assert game.can_undo == (not draws and not game.is_over)
 
 
 def test_a_game_that_a_plugin_keeps_from_a_preview_can_be_read_later():

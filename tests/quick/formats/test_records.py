@@ -7,7 +7,7 @@ from pathlib import Path
 import pytest
 
 from sapiens_rules import FormatError, IllegalActionError, Record, SetupError
-from support import PROMOS, SAVED_AS, failure, load, random_record, texts
+from support import PROMOS, SAVED_AS, back, failure, load, random_record, texts
 
 GAME = random_record(load(*PROMOS), seed=2)
 TEXT = GAME.to_text()
@@ -27,14 +27,13 @@ def test_a_record_is_toml_with_one_action_a_line():
 
 
 def test_then_and_undo_leave_the_old_record_alone():
-    short = GAME.undo(3)
-    assert (short.states, short.undo(0), short.then(str(GAME.actions[-3])).state) == (
+    short = back(GAME, 3)
+    assert (short.states, back(short, 0), short.then(str(GAME.actions[-3])).state) == (
         GAME.states[:-3],
         short,
         GAME.states[-3],
     )
-    assert len({short, GAME.undo().undo(2), GAME}) == 2
-    assert "cannot undo" in failure(SetupError, Record.start(GAME.state).undo)
+    assert len({short, back(back(GAME), 2), GAME}) == 2
     assert "starts from a State" in failure(SetupError, Record.start, None)
 
 
@@ -96,7 +95,7 @@ def test_a_failed_write_leaves_the_old_file_whole(tmp_path, monkeypatch):
     GAME.write(file := tmp_path / "game.toml")
     monkeypatch.setattr(os, "fsync", full_disk)
     with pytest.raises(OSError, match=r"game\.toml"):
-        GAME.undo().write(file)
+        back(GAME).write(file)
     assert (Record.read(file), os.listdir(tmp_path)) == (GAME, ["game.toml"])
 
 

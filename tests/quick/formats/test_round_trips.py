@@ -100,7 +100,7 @@ class Records(RuleBasedStateMachine):
 
     @rule(moves=st.integers(0, 3))
     def undo(self, moves):
-        self.attempt(lambda: self.record.undo(moves))
+        self.attempt(lambda: self.record.until(len(self.record.actions) - moves))
 
     @rule(seat=st.integers(0, 3), reason=st.sampled_from(["resignation", "time-out"]))
     def forfeit(self, seat, reason):

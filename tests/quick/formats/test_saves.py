@@ -17,7 +17,7 @@ import redraw
 from generate_schemas import NAMES, schema
 from sapiens_rules import FormatError, PluginError, Ruleset, SetupError, State, View
 from sapiens_rules.testing import position, strategies
-from support import PROMOS, ROOT, SAMPLES, failure, load, random_record, texts
+from support import PROMOS, ROOT, SAMPLES, back, failure, load, random_record, texts
 
 RULES = load(*PROMOS, dice_hunt, redraw, preset="tabletop")
 GAME = random_record(RULES, 3, seed=987654321)
@@ -207,7 +207,7 @@ def test_real_output_fits_the_published_schema(name):
         "description": (
             json.dumps(state.view(0).describe(events=GAME.events)) for state in GAME.states[::-40]
         ),
-        "record": (GAME.undo(moves).to_json() for moves in (0, 50)),
+        "record": (back(GAME, moves).to_json() for moves in (0, 50)),
         "save": (state.to_json() for state in GAME.states[::9]),
         "view": (state.view(state.current_player).to_json() for state in GAME.states[::-13]),
     }

@@ -3,6 +3,7 @@
 import json
 import pickle
 from datetime import UTC, date, datetime, time
+from random import Random
 
 import jsonschema
 import pytest
@@ -11,12 +12,24 @@ from hypothesis import strategies as st
 
 import dice_hunt
 import hidden_hands
-from sapiens_rules import FormatError, Record, Ruleset, WrongResultError
-from sapiens_rules.actions import UseBonus
+from sapiens_rules import FormatError, Record, Ruleset
+from sapiens_rules.bots import greedy_bot
 from sapiens_rules.events import Placed
-from sapiens_rules.plugin import About, Bonus, ExtraAction, Memory, Option, Reaction, Replace, Score, Veto
+from sapiens_rules.plugin import About, Bonus, ExtraAction, Memory, Reaction, Replace, Score
 from sapiens_rules.testing import position
-from support import PROMOS, SAMPLES, SAVED_AS, earning, examples, failure, load, plugin, random_record, schema
+from support import (
+    PROMOS,
+    ROOT,
+    SAMPLES,
+    SAVED_AS,
+    earning,
+    examples,
+    failure,
+    load,
+    plugin,
+    random_record,
+    schema,
+)
 
 GAME = random_record(load(*PROMOS), seed=2)
 PART = random_record(load(*PROMOS), seed=2, moves=14)
@@ -43,7 +56,7 @@ def camping(rules):
 )
 def test_a_record_reads_back_whole(plugins, players, seed, data):
     game = random_record(load(*plugins), players, seed)
-    record = game.undo(data.draw(st.integers(0, len(game.actions))))
+    record = game.until(data.draw(st.integers(0, len(game.actions))))
     again = stored(record)
     assert again.to_json() == record.to_json()
     assert again.undoable == record.undoable
@@ -59,76 +72,44 @@ def test_a_game_that_is_stored_after_every_move_is_the_same_game():
     assert text == GAME.to_json()
 
 
-def test_loading_reading_and_undoing_replay_nothing():
+def test_only_a_text_record_replays():
     placed = []
     rules = Ruleset.load(
         plugin(reactions=[Reaction("count", Placed, lambda game, _: placed.append(1) or game)])
     )
-    record = random_record(rules, seed=1)
+    record = random_record(rules, seed=1, moves=41)
     text, placed[:] = record.to_json(), []
     again = Record.from_json(text, rules)
     assert again.events == record.events
     assert again.points == record.points
-    assert again.undoable > 3
+    assert again.undoable > 1
     assert again.undo(again.undoable).state == record.undo(record.undoable).state
     assert again.to_json() == text
-    assert placed == []
     assert again.states == record.states
+    assert again.to_html() == record.to_html()
+    assert placed == []
+    assert again.to_text() == record.to_text()
     assert placed != []
 
 
-def test_undoable_counts_the_moves_that_can_undo_allows():
-    for back in range(len(GAME.actions)):
-        record = GAME.undo(back)
-        assert all(record.undo(moves).can_undo for moves in range(record.undoable))
-        assert not record.undo(record.undoable).can_undo
+def test_any_part_of_a_stored_record_is_stored_as_it_would_have_been():
+    for moves in range(len(PART.actions) + 1):
+        assert stored(PART).until(moves).to_json() == PART.until(moves).to_json()
 
 
-def test_undo_past_the_stored_positions_rebuilds_them():
-    for back in range(len(PART.actions) + 1):
-        assert stored(PART).undo(back).to_json() == PART.undo(back).to_json()
+@pytest.mark.parametrize("players", [2, 3, 4])
+def test_a_game_of_the_base_rules_takes_less_than_120_kb(players):
+    record, rng = Record.start(load().new_game(players, 5)), Random(5)
+    while not record.is_over:
+        record = record.then(greedy_bot(record.view(record.to_act[0]), rng))
+    assert len(record.to_json()) < 120_000
 
 
-def test_at_most_100_moves_are_kept_for_undo_and_a_long_record_does_not_recurse():
+def test_a_long_record_does_not_recurse():
     record = Record.start(position(load(plugin(actions=[ExtraAction("wait", lambda game: game)]))))
     for _ in range(1200):
         record = record.then("wait")
-    assert record.undoable == 100
-    assert len(record.to_dict()["undo"]) == 100
-    assert stored(record).undo(101).state == record.undo(101).state
-
-
-def test_after_an_upgrade_the_past_stays_and_play_goes_on():
-    record = camping(house("1"))
-    with pytest.warns(UserWarning, match='stored under version "1" of house'):
-        later = stored(record, house("2", shelter=1))
-    assert later.events == record.events
-    assert later.points[0] == {"house.camp": (0, 5)}
-    assert later.state.players[0].shelter == 5
-    assert later.undo().state.players[0].shelter == 5
-    assert stored(later.then(later.state.legal_actions()[0])).events[:3] == record.events
-
-
-@pytest.mark.parametrize("use", [lambda r: r.states, lambda r: r.undo(2), Record.to_text, Record.to_html])
-def test_a_rebuilt_state_that_disagrees_with_the_stored_events_is_an_error(use):
-    later = stored(camping(house("1")), house("2", shelter=1))
-    assert failure(WrongResultError, use, later) == (
-        'record, move 1, "bonus camp": it has the event "p0 gains 5 shelter (house.camp)", '
-        'and these rules give the event "p0 gains 1 shelter (house.camp)"; '
-        'it was stored under version "1" of house, and this is "2"'
-    )
-
-
-def test_a_move_that_an_upgrade_forbids_is_an_error_only_when_it_is_rebuilt():
-    later = stored(camping(house("1")), house("2", actions=[Veto("no", UseBonus, lambda *_: "no camps")]))
-    assert str(later.actions[0]) == "bonus camp"
-    assert "these rules refuse it: " in failure(WrongResultError, lambda: later.states)
-
-
-def test_an_upgrade_may_take_an_option_away():
-    record = camping(house("1", options=[Option("cold", 1)]))
-    assert stored(record, house("2")).states[-1].players == record.state.players
-    assert 'no option named "cold"' in failure(FormatError, stored, record, house("1"))
+    assert stored(record).undo(1200).state == record.states[0]
 
 
 @pytest.mark.parametrize("resigns", [False, True])
@@ -182,6 +163,10 @@ def test_as_an_editor_saves_it(way):
     assert Record.from_json(SAVED_AS[way](text)) == PART
 
 
+def first_move(**keys):
+    return changed(moves=[PART.to_dict()["moves"][0] | keys])
+
+
 def changed(**keys):
     return PART.to_dict() | keys
 
@@ -192,9 +177,16 @@ def changed(**keys):
         (PART.state.to_dict(), 'its format is "sapiens-save"'),
         (changed(version=9), "format version 9 is newer"),
         (changed(names=["Red"]), "record: expected a name for each of 2 players"),
-        (changed(moves=[]), "undo has 4 positions"),
+        (changed(moves=[]), "the stored position is not the one"),
         (changed(moves=[{}] * 100_001), "100001 items are too many"),
-        (changed(result={"scores": [0, 0], "winners": [], "forfeit": None}), "the game is not over"),
+        (changed(result={"scores": [0, 0], "winners": [], "forfeit": None}), "the stored result is not"),
+        (changed(moves=[{"seat": 0}]), "record, move 1: expected a table with a seat"),
+        (
+            first_move(events=[{"type": "passed", "seat": 7, "cause": ""}]),
+            "move 1, events, item 1: there is no seat 7",
+        ),
+        (first_move(events=[{"type": "passed", "seat": False, "cause": ""}]), "expected a whole number"),
+        (first_move(change={"players": {"7": {}}}), 'move 1, change: there is no seat "7"'),
         (changed(start={1, 2}), "JSON cannot hold it"),
     ],
     ids=lambda value: value if isinstance(value, str) else "",
@@ -203,25 +195,53 @@ def test_bad_input_names_the_cause(data, problem):
     assert problem in failure(FormatError, Record.from_dict, data)
 
 
-def test_a_fault_in_the_history_is_named_when_it_is_read():
-    data = PART.to_dict()
-    data["moves"][2]["events"][0]["seat"] = 7
-    data["position"]["players"][0]["food"] += 1
-    record = Record.from_dict(data)
-    assert "record, move 3, events, item 1: there is no seat 7" in failure(FormatError, lambda: record.events)
-    record = Record.from_dict(data | {"moves": PART.to_dict()["moves"]})
-    assert "the stored position is not the one" in failure(WrongResultError, lambda: record.states)
-
-
 def test_a_comment_cannot_smuggle_a_move_into_the_text():
     data = PART.noting("fine").to_dict()
     data["notes"]["comments"][0]["text"] = "fine\npass"
     assert "expected one line of text" in failure(FormatError, Record.from_dict, data)
 
 
-def test_the_command_line_opens_and_checks_it(cli, tmp_path):
+def test_the_command_line_shows_any_move_and_verifies_the_record(cli, tmp_path):
     (tmp_path / "good.json").write_text(PART.to_json())
-    (tmp_path / "bad.json").write_text(PART.to_json().replace('"shelter":', '"shelter":1', 3))
     assert "14 moves" in cli("verify", "good.json").out
     assert str(PART.states[3]) in cli("show", "good.json", "--move=3").out
-    assert json.loads(cli("verify", "bad.json", "--json").out)[0]["status"] == "wrong-result"
+
+
+def with_result(data, **result):
+    """In each of the places where a record has it."""
+    for table in data, data["position"], data["moves"][-1].get("change", {}):
+        if "result" in table:
+            table["result"] |= result
+
+
+FORGERIES = {
+    "the winner": lambda data: with_result(data, winners=[1 - data["result"]["winners"][0]]),
+    "only the summary": lambda data: data["result"].update(scores=[99] * len(data["result"]["scores"])),
+    "a claim": lambda data: data["notes"]["claims"].append({"move": 3, "seat": 0, "totals": {"food": 99}}),
+    "no moves": lambda data: data.update(moves=[], **({"undo": []} if "undo" in data else {})),
+    "an event": lambda data: data["moves"][0]["events"].pop(),
+    "a seat": lambda data: data["moves"][0].update(seat=1),
+    "the start": lambda data: data["start"]["players"][1].update(food=9),
+}
+LATER_FORGERIES = {
+    "the places": lambda data: [
+        t["result"].update(places=[2, 2]) for t in (data["position"], data["moves"][-1]["change"])
+    ],
+    "a position": lambda data: data["moves"][0]["change"]["players"]["0"].update(hand=[]),
+    "earlier scores": lambda data: data["start"]["result"].update(scores=[5, 0]),
+    "what can be undone": lambda data: [move.pop("reveals", None) for move in data["moves"]],
+}
+
+
+@pytest.mark.parametrize(
+    ("version", "forgery"),
+    [*((1, name) for name in FORGERIES), *((2, name) for name in FORGERIES | LATER_FORGERIES)],
+)
+def test_verify_finds_any_forgery(version, forgery, cli, tmp_path):
+    old = ROOT / "tests" / "stored" / "0.3.0" / "record-finished.json"
+    data = json.loads(old.read_text("utf-8")) if version == 1 else GAME.to_dict()
+    (tmp_path / "true.json").write_text(json.dumps(data))
+    (FORGERIES | LATER_FORGERIES)[forgery](data)
+    (tmp_path / "false.json").write_text(json.dumps(data))
+    verdicts = json.loads(cli("verify", "true.json", "false.json", "--json").out)
+    assert [verdict["status"] for verdict in verdicts] == ["sound", "wrong-result"]

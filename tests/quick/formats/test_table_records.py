@@ -14,7 +14,7 @@ from sapiens_rules.actions import Skip
 from sapiens_rules.events import TileMoved
 from sapiens_rules.plugin import POOL, STACK, ExtraAction
 from sapiens_rules.testing import position
-from support import PROMOS, SAMPLES, failure, load, plugin, random_record, texts
+from support import PROMOS, SAMPLES, back, failure, load, plugin, random_record, texts
 
 TEXT = (SAMPLES / "record-2.toml").read_text("utf-8")
 
@@ -137,7 +137,7 @@ def test_a_stack_and_its_size_cannot_both_be_given():
 
 
 def test_a_record_at_a_table_invents_no_draw():
-    record = Record.from_text(TEXT).undo(6)
+    record = back(Record.from_text(TEXT), 6)
     for drawn in [], ["hunt/water"], ["hunt/water"] * 3:
         assert "draws 2 from the stack" in failure(SetupError, record.then, "discard fire/water", drawn)
     assert "a list of tiles" in failure(SetupError, record.then, "discard fire/water", "hunt/water")
@@ -156,7 +156,7 @@ def test_a_claim_and_a_forfeit_may_give_a_name():
 
 
 def test_a_forfeit_can_be_withdrawn_and_a_facts_name_is_kept():
-    record = Record.from_text(TEXT).undo().noting(Round="final")
+    record = back(Record.from_text(TEXT)).noting(Round="final")
     assert (record.forfeit, len(record.actions)) == (None, 8)
     assert Record.from_text(record.to_text()).facts["Round"] == "final"
 

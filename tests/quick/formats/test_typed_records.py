@@ -12,7 +12,7 @@ from hypothesis import strategies as st
 from sapiens_rules import FormatError, IllegalActionError, Record, Ruleset
 from sapiens_rules.actions import Skip, UseBonus
 from sapiens_rules.plugin import Bonus, Memory, Replace
-from support import PROMOS, SAMPLES, examples, failure, load, plugin, random_record, texts
+from support import PROMOS, SAMPLES, back, examples, failure, load, plugin, random_record, texts
 
 TABLE = (SAMPLES / "record-2.toml").read_text("utf-8")
 SHORT = '''format = "sapiens-record"
@@ -76,7 +76,7 @@ def line_of(text, words):
 def test_any_shorthand_of_a_game_gives_that_game_or_an_error_whose_cure_works(seed, players, rng):
     game = random_record(load(*PROMOS), players, seed, moves=45)
     while game.state.phase != "place" or game.state.turn == game.states[-2].turn:
-        game = game.undo()
+        game = back(game)
 
     def is_optional(state, action):
         if action == Skip():

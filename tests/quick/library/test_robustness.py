@@ -10,7 +10,7 @@ import attrs
 import pytest
 
 from sapiens_rules import Event, NotationError, Record, Ruleset, SetupError, Tile, events
-from support import failure, load, random_record
+from support import back, failure, load, random_record
 
 
 def test_an_event_still_goes_to_json_once_its_types_are_resolved():
@@ -46,8 +46,8 @@ def test_threads_may_pickle_many_rulesets():
 
 def test_records_that_share_their_moves_stay_apart():
     record = random_record(load(), moves=4)
-    first, second = record.undo().state.legal_actions()[0], record.undo().state.legal_actions()[-1]
-    branches = [record.undo().then(action) for action in (first, second)]
+    first, second = back(record).state.legal_actions()[0], back(record).state.legal_actions()[-1]
+    branches = [back(record).then(action) for action in (first, second)]
     assert [branch.actions[-1] for branch in branches] == [first, second]
     assert record == random_record(load(), moves=4)
 

@@ -8,7 +8,7 @@ import hidden_hands
 from sapiens_rules import Narrator, PluginError, Record, Ruleset
 from sapiens_rules.plugin import Cell, Decision, ExtraAction, Memory, Phrase, Tile, UsualAction, Wrap
 from sapiens_rules.testing import position
-from support import failure, plugin
+from support import back, failure, plugin
 
 
 def offering(prompt, *others):
@@ -61,7 +61,7 @@ def test_a_memory_that_is_not_shown_is_in_nothing_that_players_read(shown, per_s
     Path("tally.py").write_text(TALLY.format(shown=shown, per_seat=per_seat))
     start = Ruleset.load(Path("tally.py")).new_game(2, 1)
     record = Record.start(start).then(action := start.legal_actions()[0])
-    record.undo().write("start.toml")
+    back(record).write("start.toml")
     view = record.state.view(0)
     outputs = {
         "text": str(view),

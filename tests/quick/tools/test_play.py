@@ -201,16 +201,16 @@ def test_seats_may_be_typed_on_a_japanese_keyboard(cli):
     assert ran.out.count("is a bot") == 1
 
 
-@pytest.mark.parametrize(("answer", "moves"), [("no", 1), ("undo", 0)])
+@pytest.mark.parametrize(("answer", "moves"), [("no", 3), ("undo", 0)])
 def test_on_a_terminal_undo_asks_before_it_takes_back_a_draw(cli, monkeypatch, answer, moves):
     class Keyboard(io.StringIO):
         def isatty(self):
             return True
 
-    start = position(pool=["camp/hunt"], stack=["fire/water"], moment={"step": "discard"})
+    start = position(pool=["camp/hunt"], stack=["fire/water"] * 9, moment={"step": "discard"})
     Path("save.json").write_text(start.to_json())
     monkeypatch.setattr(io, "StringIO", Keyboard)
-    ran = cli("play", "--resume=save.json", "--seats=Red,Blue", typed=["1", "undo", answer, "quit"])
+    ran = cli("play", "--resume=save.json", "--seats=Red,random", typed=["1", "undo", answer, "quit"])
     assert 'type "undo" again' in ran.out
     assert len(saved().actions) == moves
 
@@ -248,3 +248,16 @@ def test_the_others_play_on_when_a_person_resigns(cli):
 def test_a_resignation_shows_no_hidden_hand(cli):
     ran = cli(*SEEDED, "--plugin", str(EXAMPLES / "hidden_hands.py"), typed=["resign"])
     assert "hidden/hidden" in ran.out.rpartition("p1 greedy: food")[2]
+
+
+def test_between_people_undo_takes_back_only_ones_own_safe_move(cli):
+    Path("save.json").write_text(position(pool=["camp/hunt"], stack=["fire/water"]).to_json())
+    ran = cli("play", "--resume=save.json", "--seats=Ann,Bob", typed=["pass", "undo", "pass", "1", "undo"])
+    assert "Took back: pass" in ran.out
+    assert "Not taken back: that move has revealed something" in ran.out
+    assert len(saved().actions) == 2
+
+
+def test_undo_never_shows_or_takes_back_anothers_sealed_answer(cli):
+    ran = cli(*SEEDED, "--seats", "Ann,Bob,Cy", "--plugin", str(EXAMPLES / "draft.py"), typed=["1", "undo"])
+    assert ("only Ann can take that move back" in ran.out, "Took back" in ran.out) == (True, False)
