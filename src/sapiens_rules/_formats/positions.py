@@ -37,7 +37,7 @@ from .._loading.assembly import Assembly
 from .._model.board import Board, NewTerrain, Terrain, parse_board
 from .._model.cells import Cell
 from .._model.codec import Folded, structure, within
-from .._model.errors import FormatError, at, each, listed, one_of, warn_here
+from .._model.errors import FormatError, NotationError, at, each, listed, one_of, warn_here
 from .._model.events import Event
 from .._model.phrases import Phrase
 from .._model.plain import HUGE, LARGEST, MOST_ITEMS, Plain, suits
@@ -174,12 +174,11 @@ def read_to_go_on(rules: Assembly, table: PositionTable) -> tuple[Game, tuple[Ev
 def _as_played(reader: _Reader) -> Game:
     """The game at the very same moment. It has legal actions only if these rules would wait there too."""
     game = reader.game()
-    if not reader.is_outdated:
-        with suppress(Exception):  # an upgraded rule may raise anything at an earlier one's data
-            if value_of(listed := settle(game)) == value_of(game):
-                return listed
-    result = fixed_result(game) or result_of(game)
-    return evolve(game, result=result, seat=next(iter(to_act(game)), game.turn))
+    result = result_of(game) if reader.is_outdated else fixed_result(game)
+    with suppress(Exception):  # an upgraded rule may raise anything at an earlier one's data
+        if value_of(listed := settle(game)) == value_of(game):
+            return listed_as(evolve(listed, result=result), listed)
+    return evolve(game, result=result or result_of(game), seat=next(iter(to_act(game)), game.turn))
 
 
 def _started(reader: _Reader, ready: Callable[[Game], Game]) -> tuple[Game, tuple[Event, ...]]:
@@ -265,11 +264,7 @@ class _Reader:
                 step = rules.steps[one_of("step", moment.step, rules.steps)]
             with at("waiting"):
                 waiting = self._known("bonus", moment.waiting, rules.bonuses, can_stay=True)
-            with at("questions"):
-                decisions = self._known("decision", [q.decision for q in moment.questions], rules.decisions)
-            questions = each(
-                "questions", [q for q in moment.questions if q.decision in decisions], self._question
-            )
+            questions = tuple(filter(None, each("questions", moment.questions, self._question)))
             if step.following is None and (waiting or questions):
                 raise FormatError("nothing can wait in a game that is over")
             if any(ask.answers for ask in questions[1:]):
@@ -366,8 +361,17 @@ class _Reader:
             return face_down(read_tile(self.rules, any_tile, self.seats))
         return read_tile(self.rules, text, self.seats)
 
-    def _question(self, asked: _QuestionTable) -> Ask:
-        rules, name = self.rules, asked.decision
+    def _question(self, asked: _QuestionTable) -> Ask | None:
+        try:
+            return self._ask(asked)
+        except (FormatError, NotationError):  # its decision may be gone, or be answered in another way
+            if self.if_unknown == "refuse":
+                raise
+            self.is_outdated = True
+            return None
+
+    def _ask(self, asked: _QuestionTable) -> Ask:
+        rules, name = self.rules, one_of("decision", asked.decision, self.rules.decisions)
         if (asked.also or asked.answers) and not rules.decisions[name].together:
             raise FormatError(f'"{name}" is not answered together, so it has one seat and no answers')
         seats = sorted(map(self._seat, [asked.seat, *asked.also]))

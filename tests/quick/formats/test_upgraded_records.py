@@ -10,7 +10,7 @@ import jsonschema
 import pytest
 
 from sapiens_rules import FormatError, Record, Ruleset, SetupError, State, View, WrongResultError
-from support import failure, load, random_record, schema
+from support import EXAMPLES, failure, load, random_record, schema
 
 pytestmark = pytest.mark.filterwarnings("ignore:.*it may play or score differently")
 
@@ -132,7 +132,7 @@ def test_a_finished_game_is_as_it_was_played(change, rules, finished):
     assert opened.to_html().count("Move ") == finished.to_html().count("Move ")
 
 
-@pytest.mark.parametrize("change", ["a value", "a default", "no option"])
+@pytest.mark.parametrize("change", ["a value", "a default", "no option", "no counter"])
 def test_its_replay_page_is_the_same(change, rules, finished):
     assert Record.from_json(finished.to_json(), rules(UPGRADES[change])).to_html() == finished.to_html()
 
@@ -178,6 +178,14 @@ def test_a_secret_memory_that_is_gone_is_still_in_its_owners_log_alone(rules):
     assert "Player 1: seen 1" in record.describe(0)["log"]
     for seat in 0, 1, None:
         assert later.describe(seat)["log"] == [*record.describe(seat)["log"], NOTICE]
+
+
+def test_a_decision_may_stop_being_answered_together(rules):
+    text = (EXAMPLES / "sealed_auction.py").read_text("utf-8")
+    half = Record.start(rules(text).new_game(2, 1)).then("wager 0")
+    new = rules(text.replace("together=True", "together=False"))
+    assert len(Record.from_json(half.then("wager 0").forfeited(0).to_json(), new).states) == 4
+    assert Record.from_json(half.to_json(), new).state.phase == "place"
 
 
 def test_analysis_of_an_upgraded_game_goes_on_under_the_new_rules(rules, finished):
