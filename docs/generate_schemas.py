@@ -217,7 +217,7 @@ def _description() -> dict[str, Schema]:
     }
     whole = {
         "format": {"const": "sapiens-description"},
-        "version": {"enum": [1]},
+        "version": {"enum": [1, 2]},
         "language": _TEXT,
         "seat": _SEAT_OR_NULL,
         "current_player": _SEAT_OR_NULL,
@@ -230,19 +230,34 @@ def _description() -> dict[str, Schema]:
         "help": _list(_ref("Topic")),
         "log": texts,
     }
-    marker = _or_null(_table({"seat": _COUNT, "label": _TEXT}))
     kinds = ["tile", "cell", "token", "seat", "pool", "word", "number", "action"]
+    pick = {**named, "kind": {"enum": kinds}, "prompt": _TEXT}
+    turn = {"seat": _SEAT_OR_NULL, "heading": _TEXT, "lines": texts}
+    # Version 1 lacks these, so they are not required.
+    new_in_player = {
+        "place": {"type": ["integer", "null"], "minimum": 1},
+        "left": {"enum": [*FORFEITS, None]},
+    }
+    new_in_whole = {
+        "to_act": _list(_COUNT),
+        "next": _list(_COUNT),
+        "teams": _list(_list(_COUNT)),
+        "notices": texts,
+        "turns": _list(_table(turn)),
+        "latest": _list(_table({**turn, "changed": texts})),
+    }
+    marker = _or_null(_table({"seat": _COUNT, "label": _TEXT}))
     return {
         "Face": _table(face),
         "PlacedHalf": _table({**face, "partner": _ref("Cell"), "is_abandoned": _FLAG}),
         "Token": _table({**named, "face": _ref("Face")}),
         "OpenTile": _table({**named, "halves": _list(_ref("Face")), "marker": marker}),
         "BoardCell": _table(cell),
-        "DescribedPlayer": _table(player),
-        "Pick": _table({**named, "kind": {"enum": kinds}, "prompt": _TEXT}),
-        "Choice": _table(choice),
+        "DescribedPlayer": _table(player | new_in_player, list(player)),
+        "Pick": _table(pick | {"half": _or_null(_ref("Face"))}, list(pick)),
+        "Choice": _table(choice | {"can_undo": _FLAG}, list(choice)),
         "Topic": _table({"section": _TEXT, "title": _TEXT, "text": _TEXT}),
-        "Description": _table(whole),
+        "Description": _table(whole | new_in_whole, list(whole)),
     }
 
 

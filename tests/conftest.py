@@ -75,23 +75,31 @@ def cli(tmp_path, monkeypatch, capsys):
 
 
 @pytest.fixture
-def page():
-    """A page in Chromium: the system's if there is one, or else Playwright's."""
+def browser():
+    """Chromium: the system's if there is one, or else Playwright's."""
     from playwright.sync_api import sync_playwright
 
     with sync_playwright() as playwright:
         browser = playwright.chromium.launch(executable_path=shutil.which("chromium"))
-        yield browser.new_page()
+        yield browser
         browser.close()
 
 
 @pytest.fixture
-def server(tmp_path):
-    """The example app. Its imports are slow, so they wait until a test needs it."""
-    from browsing import Server
+def page(browser):
+    return browser.new_page()
 
-    yield (server := Server(tmp_path / "games.db"))
-    server.stop()
+
+@pytest.fixture
+def site(tmp_path, browser):
+    """The example site, whose scripts must raise no error. Its imports are slow, so they wait until now."""
+    from browsing import Site
+
+    site = Site(tmp_path / "games.db", browser)
+    site.start("sealed_auction", "hidden_hands", "trade_scene", "redraw", "teams")
+    yield site
+    site.stop()
+    assert site.errors == []
 
 
 @pytest.fixture(scope="session")

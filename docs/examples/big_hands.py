@@ -13,4 +13,6 @@ def head_start(draft: Draft) -> None:
 def sapiens_setup() -> Definitions:
     yield Replace(Setting("hand_size", 5, text="A hand has 5 tiles."))
     yield Replace(Setting("pool_size", 6, text="The pool has 6 tiles."))
-    yield SetupStep("head-start", head_start)
+    yield SetupStep(
+        "head-start", head_start, text="Each earlier seat gives a head start of 1 food and 1 shelter."
+    )

@@ -14,7 +14,7 @@ def after_the_discard(refill: TurnStep) -> TurnStep:
 
 @hookimpl
 def sapiens_turn() -> Definitions:
-    yield Wrap(TurnStep, "refill", after_the_discard)
+    yield Wrap(TurnStep, "refill", after_the_discard, restates=True)
 
 
 @hookimpl

@@ -29,6 +29,7 @@ def sapiens_setup() -> Definitions:
 
 @hookimpl
 def sapiens_scene_bonuses() -> Definitions:
-    water, fight = "Water swaps a tile of the hand with one in the pool.", "Fight marks a tile in the pool."
-    yield Wrap(Bonus, "water", lambda old: old.but(choices=swaps, explain=None, text=water))
-    yield Wrap(Bonus, "fight", lambda old: old.but(choices=marks, explain=None, text=fight))
+    water = "Water swaps a tile of the hand with a different one in the pool."
+    fight = "Fight puts one of the player's three markers on an unmarked tile in the pool."
+    yield Wrap(Bonus, "water", lambda old: old.but(choices=swaps, explain=None, text=water), restates=True)
+    yield Wrap(Bonus, "fight", lambda old: old.but(choices=marks, explain=None, text=fight), restates=True)

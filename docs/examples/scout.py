@@ -12,7 +12,7 @@ def is_out(game: Game) -> bool:
 def lifted(usual: Requirement) -> Requirement:
     return usual.but(
         cells=lambda game: game.me.empty if is_out(game) else usual.cells(game),
-        text="A tile must be connected, unless its player has just sent the scout.",
+        text="A tile must connect to a living half of its scene, unless its player has just sent the scout.",
     )
 
 
@@ -31,7 +31,7 @@ def sapiens_actions() -> Definitions:
 
 @hookimpl
 def sapiens_placement() -> Definitions:
-    yield Wrap(Requirement, "connected", lifted)
+    yield Wrap(Requirement, "connected", lifted, restates=True)
     yield Reward(
         "scout", lambda game, _: game.keep(SCOUT, "gone") if is_out(game) else game, ways=("extend",)
     )

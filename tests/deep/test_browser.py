@@ -1,5 +1,7 @@
 """The page and the picture in Chromium."""
 
+import pytest
+
 from sapiens_rules import Record
 from support import PROMOS, load, random_record
 
@@ -64,3 +66,17 @@ def test_on_a_phone_no_event_line_is_cut_off(page):
         return aside.scrollHeight > aside.clientHeight || aside.scrollWidth > aside.clientWidth;
     })"""
     assert set(page.evaluate(cut_off)) == {False}
+
+
+@pytest.mark.parametrize("size", [(360, 640), (900, 700), (1280, 800)], ids=str)
+def test_the_board_stays_still_and_the_caption_in_view(page, size):
+    page.set_viewport_size({"width": size[0], "height": size[1]})
+    page.set_content(random_record(load(*PROMOS), players=3).to_html())
+    page.evaluate("scrollTo(0, 250)")
+    places = """() => frames.map((_, number) => {
+        show(number);
+        const [cell, caption] = ["p1-a1", "caption"].map((id) => part(id).getBoundingClientRect());
+        return [cell.x, cell.y, caption.top >= 0 && caption.bottom <= innerHeight];
+    })"""
+    ((_, _, is_in_view),) = set(map(tuple, page.evaluate(places)))
+    assert is_in_view

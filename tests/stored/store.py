@@ -138,6 +138,7 @@ def files_of_0_4_0():
     record = record.then("wager 0", seat=3).then("wager 2", seat=0).forfeited(3).forfeited(0)
     yield "record-leavers-spring.toml", record.to_text()
     yield "record-leavers-spring.json", record.to_json()
+    yield "description.json", json.dumps(record.until(3).describe(0))
     yield "view-leavers-spring.json", record.view(None).to_json()
     yield (
         "messages.pickle",

@@ -22,7 +22,7 @@ from sapiens_rules.plugin import (
 )
 
 from . import _bonuses, _earnings, _ending, _invariants, _placing, _setup, _turn
-from ._rewrites import REWRITES
+from ._rewrites import REWRITES, WITHOUT_HAND_SIZE, WITHOUT_OPEN_HANDS, WITHOUT_POOL_SIZE
 from ._things import BEAR, FIGHT_MARKER, PLAINS_OPEN, STEAK, steak_food
 
 __all__ = ["BEAR", "STEAK", "steak_food"]
@@ -86,14 +86,14 @@ def sapiens_state() -> Definitions:
 def sapiens_setup(options: Options) -> Definitions:
     return [
         Setting("players", (2, 3, 4)),
-        Setting("hand_size", 4, clause="T3", stated_in=("S3",)),
-        Setting("pool_size", 5, clause="T1", stated_in=("S3",)),
+        Setting("hand_size", 4, clause="T3", stated_in=("S3",), remainder=WITHOUT_HAND_SIZE),
+        Setting("pool_size", 5, clause="T1", stated_in=("S3",), remainder=WITHOUT_POOL_SIZE),
         Setting(
             "discard_with", (2,) if options["pool_discard"] == "two-players" else None, stated_in=("T4",)
         ),
         Setting("components", files(__name__) / "stock.toml", stated_in=("C2", "C3")),
         Setting("teams", ()),
-        Setting("hidden_hands", False, stated_in=("S4",)),
+        Setting("hidden_hands", False, stated_in=("S4",), remainder=WITHOUT_OPEN_HANDS),
         Setting("plays_on", True, clause="L1", stated_in=("L2", "L3")),
         *_setup.steps(options),
     ]

@@ -23,6 +23,7 @@ from sapiens_rules.plugin import (
     Word,
 )
 
+from ._rewrites import WITHOUT_CAMP, WITHOUT_PICKING
 from ._things import BEAR, FIGHT_MARKER, STEAK, steak_food
 
 
@@ -222,10 +223,10 @@ ACTIONS = (
     UsualAction("bonus", choices=lambda game: game.waiting, clause="B0"),
     UsualAction("skip", clause="B0"),
 )
-FIGHT_MARKER_RULE = Reaction("fight-marker", Placed, settle_marker, clause="B9")
+FIGHT_MARKER_RULE = Reaction("fight-marker", Placed, settle_marker, clause="B9", explained_with="B8")
 BONUSES = (
-    Bonus("picking", picking, clause="B1", stated_in=("K4",)),
-    Bonus("camp", camp, clause="B2", stated_in=("K2",)),
+    Bonus("picking", picking, clause="B1", stated_in=("K4",), remainder=WITHOUT_PICKING),
+    Bonus("camp", camp, clause="B2", stated_in=("K2",), remainder=WITHOUT_CAMP),
     Bonus("feast", feast, lambda game: game.placements(), (Word.PLACEMENT,), why_not_feast, clause="B3"),
     Bonus("hunt", hunt, steaks_to_cash, (range(64),), why_not_hunt, clause="B4"),
     Bonus("ritual", ritual, tokens_to_take, (Word.SCENE,), why_not_ritual, clause="B5"),

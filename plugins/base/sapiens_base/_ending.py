@@ -4,6 +4,8 @@ from __future__ import annotations
 
 from sapiens_rules.plugin import Ending, Game, Score, Winners
 
+from ._rewrites import WITHOUT_LOWER_TOTAL, WITHOUT_TOP_SCORE
+
 
 def out_of_tiles(game: Game) -> bool:
     """E1: the pool and the stack are both empty when a round ends."""
@@ -25,6 +27,6 @@ def top_score(game: Game) -> list[int]:
 
 ENDING = (
     Ending("out-of-tiles", out_of_tiles, clause="E1"),
-    Score("lower-total", lower_total, title="lower total", clause="E2"),
-    Winners("top-score", top_score, clause="E2"),
+    Score("lower-total", lower_total, title="lower total", clause="E2", remainder=WITHOUT_LOWER_TOTAL),
+    Winners("top-score", top_score, clause="E2", remainder=WITHOUT_TOP_SCORE),
 )

@@ -101,7 +101,7 @@ CLAUSES = (
     Restriction(
         "tokens-match", lambda game: game.other_tokens, why_wrong_token, ways=("extend", "open"), clause="P5"
     ),
-    Restriction("halves-match", lambda game: game.clashing, why_clashing, clause="P6"),
+    Restriction("halves-match", lambda game: game.clashing, why_clashing, clause="P6", explained_with="P7"),
     Requirement("connected", lambda game: game.connecting, UNCONNECTED, ("extend",), clause="P7"),
     Requirement("cave-with-token", caves_with_tokens, NO_TOKEN, ("open",), clause="V1"),
     Requirement("cave", lambda game: game.me.board.caves, NO_CAVE, ("restart",), clause="A3"),

@@ -1,4 +1,4 @@
-"""How each option, when it is not at its default, changes the text of a clause."""
+"""How the text of a clause changes with an option, or when a house rule replaces a part of it."""
 
 from sapiens_rules.plugin import Phrase
 
@@ -35,4 +35,30 @@ REWRITES = {
     "cash_from": {"B4": _B4},
     "bear_must_touch": {"B6": _B6},
     "fight_targets": {"B8": _B8},
+}
+
+# What is left of each clause without some definition, where {news} is the house rule's own text.
+WITHOUT_HAND_SIZE = {
+    "S3": "From the shuffled tiles, each player is dealt a hand and the pool is dealt 5. "
+    "The others are the stack. {news}",
+    "T3": "To refill, the player takes tiles from the pool one by one, until the hand is full or the pool is "
+    "empty. {news}",
+}
+WITHOUT_POOL_SIZE = {
+    "S3": "From the shuffled tiles, each player is dealt a hand of 4 and the pool is filled. "
+    "The others are the stack. {news}",
+    "T1": "In a turn the player places a tile, resolves its bonuses, refills the hand, and discards from the "
+    "pool. The top of the stack then fills the pool. A token may come before or after placing. {news}",
+}
+WITHOUT_OPEN_HANDS = {"S4": "The order of the stack, and any tiles removed at setup, are hidden. {news}"}
+WITHOUT_SEAT_ORDER = {"E1": "The game is over when a round ends with the stack and the pool both empty."}
+WITHOUT_LOWER_TOTAL = {"E2": "{news} The highest score wins, and tied players win together."}
+WITHOUT_TOP_SCORE = {"E2": "Each player scores their food or their shelter, whichever is lower. {news}"}
+WITHOUT_CAMP = {
+    "K2": "A token gives the bonus of its scene. The token counts as used before its bonus is resolved, and "
+    "stays spent if that bonus is lost."
+}
+WITHOUT_PICKING = {
+    "K4": "Before placing, the picking token allows picking halves on plains until the turn ends, instead of "
+    "its bonus. After placing, it gives the picking bonus."
 }

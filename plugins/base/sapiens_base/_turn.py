@@ -5,6 +5,7 @@ from __future__ import annotations
 from sapiens_rules.events import TurnEnded, TurnStarted
 from sapiens_rules.plugin import Game, Phrase, Seat, Tile, Token, TurnOrder, TurnStep, UsualAction
 
+from ._rewrites import WITHOUT_SEAT_ORDER
 from ._things import PLAINS_OPEN, STEAK
 
 
@@ -113,7 +114,7 @@ def abandon(game: Game) -> Game:
     return game.abandon()
 
 
-ORDER = TurnOrder("seat-order", rising_seats, clause="S5", stated_in=("E1",))
+ORDER = TurnOrder("seat-order", rising_seats, clause="S5", stated_in=("E1",), remainder=WITHOUT_SEAT_ORDER)
 STEPS = (
     TurnStep("start", announces=TurnStarted, clause="T1"),
     TurnStep("place", ("place", "abandon", "pass", "token"), clause="T1"),

@@ -38,7 +38,8 @@ from .._model.plain import MOST_ITEMS
 from .._model.text import MOST_LARGE_BYTES, require_size
 from .._model.tiles import Seat, Tile
 from .._model.values import Immutable, from_pickle
-from .._render.description import AT_THE_START
+from .._render.description import AT_THE_START, Describer
+from .._render.log import Told
 from .._render.page import game_page
 from .._render.svg import Painter, spots
 from .arguments import checked_names, optional_assembly
@@ -225,7 +226,10 @@ class Record(Immutable, Sendable):
             raise SetupError(f"since is a number of moves, not {quote(since)}")
         view, points = self.view(seat), self.points
         # The start and a change of the rules are no moves, and each comes with the move that follows it.
-        new = [e for e in history.entries_until(self._last) if e.number + (e.action is None) > since]
+        told = [
+            Told(view.seen(entry.told), entry.number + (entry.action is None), entry.action is None)
+            for entry in history.entries_until(self._last)
+        ]
         for player, own in zip(view.players, points, strict=True):
             rest = (
                 player.food - sum(f for f, _ in own.values()),
@@ -233,8 +237,8 @@ class Record(Immutable, Sendable):
             )
             if any(rest):
                 own[AT_THE_START] = rest
-        seen = view.seen(event for entry in new for event in entry.told)
-        return view._described(voice_for(game_of(view), narrator, self.names), seen, points)
+        describer = Describer(game_of(view), voice_for(game_of(view), narrator, self.names))
+        return describer.description(view.seat, view.choices(), told, since, points)
 
     def then(self, action: Action | str, drawn: Sequence[Tile | str] = (), *, seat: Mover = ...) -> Record:
         """The record with one more move.
@@ -463,6 +467,10 @@ def _opened(file: Document, rules: Assembly | None) -> Record:
 def moves_of(record: Record) -> list[Played]:
     """Those of a stored record are played again, which checks all of it."""
     return verified_moves(record._last, record._margins)
+
+
+def opening_of(record: Record) -> tuple[Event, ...]:
+    return history.entries_until(record._last)[0].events
 
 
 def renamed(record: Record, names: Sequence[str]) -> Record:

@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 from collections.abc import Iterable, Mapping, Sequence
-from itertools import chain
 from os import PathLike
 from types import EllipsisType, MappingProxyType
 from typing import Any, ClassVar, TypeAlias, final
@@ -33,7 +32,7 @@ from .._model.actions import Action
 from .._model.board import Terrain
 from .._model.codec import structure
 from .._model.errors import IllegalActionError, NotationError, SetupError, WrongTypeError, quote, unknown
-from .._model.events import Event, Points, points_by_clause
+from .._model.events import Event, points_by_clause
 from .._model.phrases import Phrase
 from .._model.text import MOST_LARGE_BYTES
 from .._model.tiles import Seat, Tile
@@ -41,9 +40,9 @@ from .._model.values import from_pickle
 from .._render.choices import Choice, Pick, buttons_of, choices_in
 from .._render.description import Describer
 from .._render.installed import PluginInfo, each_installed, plugin_info
+from .._render.log import Told
 from .._render.looks import Look, look, terrain_colour
 from .._render.rule_text import Rule, rule_in_force
-from .._render.voice import Voice
 from .arguments import RulesetBase, optional_assembly
 from .common import StateOrView, voice_for
 from .narrator import Narrator
@@ -102,14 +101,16 @@ class Ruleset(RulesetBase):
         return cls(read_rules(Document(data, "rules"), None, Stated())[0])
 
     @staticmethod
-    def available(language: str = "en") -> tuple[PluginInfo, ...]:
+    def available(language: str = "en", *, also: Iterable[object] = ()) -> tuple[PluginInfo, ...]:
         """The installed plugins with their options, described in a `language`. It imports each of them.
+
+        They are followed by those in `also`, each as `load` takes it.
 
         Examples:
             >>> [option.name for plugin in Ruleset.available() for option in plugin.options][:2]
             ['remove_tiles', 'pool_discard']
         """
-        return tuple(plugin_info(name, rules, language) for name, rules in each_installed())
+        return tuple(plugin_info(name, rules, language) for name, rules in each_installed(also))
 
     @property
     def plugins(self) -> Mapping[str, str]:
@@ -452,12 +453,11 @@ class View(StateOrView):
         moves = list(events) if isinstance(events, Iterable) else [events]
         if not all(isinstance(move, Iterable) for move in moves):
             raise WrongTypeError(f"expected a list of events for each move, not {quote(events)}")
-        seen = self.seen(chain.from_iterable(moves))
+        history = [Told(self.seen(move), number) for number, move in enumerate(moves, 1)]
+        seen = [event for told in history for event in told.events]
         points = [points_by_clause(seen, seat) for seat in range(len(self.players))]
-        return self._described(voice_for(self._game, narrator, ()), seen, points)
-
-    def _described(self, voice: Voice, seen: Sequence[Event], points: Sequence[Points]) -> dict[str, Any]:
-        return Describer(self._game, voice).description(self.seat, self.choices(), seen, points)
+        describer = Describer(self._game, voice_for(self._game, narrator, ()))
+        return describer.description(self.seat, self.choices(), history, 0, points)
 
     def _buttons(self) -> Sequence[Pick]:
         return buttons_of(self.choices())

@@ -42,6 +42,7 @@ from .._model.events import TileMoved
 from .._model.phrases import Phrase
 from .._model.progress import with_progress
 from .._model.tiles import STACK, Seat, face_down
+from .._render.log import lines_of
 from .._render.sentences import status_phrase
 from .._render.text import LEGEND
 from .._render.voice import Voice
@@ -52,9 +53,9 @@ from .terminal import (
     FAULT,
     add_language_flag,
     as_notation,
+    cited,
     clause_text,
     complain,
-    event_text,
     squeezed,
     table_text,
     voice_in,
@@ -175,7 +176,7 @@ def _earnings(record: Record, action: str, voice: Voice) -> Iterator[str]:
     state, (after, emitted) = record.state, _step(record, action)
     emitted = tuple(event for event in emitted if is_shown(voice.rules, event) and not _is_routine(event))
     yield voice.say(Phrase("is-legal", '"{action}" is legal:', action=str(state.resolve(action))))
-    yield from (f"  {event_text(event, voice)}" for event in emitted)
+    yield from (cited(line) for line in lines_of(voice, emitted, looks_ahead=True) if line.text)
     for seat, (old, new) in enumerate(zip(state.players, after.players, strict=True)):
         if seat == state.current_player or (old.food, old.shelter) != (new.food, new.shelter):
             text = "{seat}: food {food} to {new_food}, shelter {shelter} to {new_shelter}"

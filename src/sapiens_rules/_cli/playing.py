@@ -20,12 +20,13 @@ from ..bots import BOTS, greedy_bot
 from .flags import add_rule_flags, load_rules
 from .game_files import STEM, SaveFile, free_name, open_game
 from .session import Session
-from .terminal import INTERRUPTED, add_language_flag, comma_list, narrate, table_text, turn_heading, voice_in
+from .terminal import INTERRUPTED, add_language_flag, comma_list, narrate, opening_lines, table_text, voice_in
 
 
 def add_demo_arguments(parser: ArgumentParser) -> None:
     parser.add_argument("--players", type=int, metavar="N", help="by default the fewest that the rules allow")
     parser.add_argument("--seed", type=int, metavar="N", help="the same seed gives the same game")
+    parser.add_argument("--save", metavar="FILE", help="a new file for the record")
     add_language_flag(parser)
     add_rule_flags(parser)
 
@@ -34,16 +35,20 @@ def demo(given: Namespace) -> int:
     """Watch greedy bots play a game."""
     rules = load_rules(given)
     seed = SystemRandom().randrange(10**6) if given.seed is None else given.seed
-    state, rng = rules.new_game(given.players, seed), Random(f"bots {seed}")
-    print(f"Sapiens for {len(state.players)}: {assembly_of(rules).describe()}, seed {seed}\n")
+    record, rng = Record.start(rules.new_game(given.players, seed)), Random(f"bots {seed}")
+    if given.save is not None and os.path.lexists(given.save):
+        raise SetupError(f"{given.save} exists; save to another file")
+    print(f"Sapiens for {len(record.state.players)}: {assembly_of(rules).describe()}, seed {seed}\n")
     voice = voice_in(rules, given.language)
-    print(turn_heading(state, voice))
+    print(*opening_lines(record, None, voice), sep="\n")
     for _ in range(MOST_DECISIONS):
-        state, told = state.step(greedy_bot(state.view(state.current_player), rng))
-        for line in narrate(state.view(None).seen(told), state, voice):
+        record = record.then(greedy_bot(record.view(record.state.current_player), rng))
+        for line in narrate(record.view(None).seen(record.events[-1]), record.state, voice):
             print(line)
-        if state.is_over:
-            print(f"\n{voice.say(LEGEND)}\n\n{table_text(state, voice)}")
+        if record.is_over:
+            print(f"\n{voice.say(LEGEND)}\n\n{table_text(record.state, voice)}")
+            if given.save is not None:
+                record.write(given.save)
             return 0
     raise PluginError(f"the game has not ended after {MOST_DECISIONS} decisions; `check` may show why")
 

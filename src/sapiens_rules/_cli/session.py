@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import sys
 from collections.abc import Iterator, Sequence
+from itertools import chain
 from random import Random
 
 from .._api.common import game_of
@@ -11,20 +12,19 @@ from .._api.record import Record
 from .._api.state import State, View
 from .._core.visibility import has_secrets
 from .._formats.replays import drawn, play_at_table
-from .._model import events
 from .._model.actions import Action, Leave
 from .._model.errors import SetupError, printable
 from .._model.events import Event
 from .._model.phrases import Phrase, phrased
 from .._model.text import fold
 from .._model.tiles import Tile
-from .._render.sentences import event_phrase
-from .._render.text import board_lines, heading_line, holdings_lines, pool_lines
+from .._render.log import Line, Told, lines_of, turns_of
+from .._render.text import board_lines, heading_line, holdings_lines, notice_lines, pool_lines
 from .._render.voice import Voice
 from ..bots import BOTS
 from .game_files import SaveFile
 from .prompt import Command, Prompt, ask_for_tiles, read_words
-from .terminal import clear_screen, narrate, paragraph, table_text, turn_heading, wants_colour
+from .terminal import cited, clear_screen, narrate, opening_lines, paragraph, table_text, wants_colour
 
 
 class Session:
@@ -33,7 +33,7 @@ class Session:
         self.bots = [BOTS.get(fold(name)) for name in record.names]
         people = [seat for seat, bot in enumerate(self.bots) if bot is None]
         self.reader = people[0] if len(people) == 1 else None  # whose secrets the log may show
-        self.unread: list[list[Event]] = [[] for _ in self.bots]
+        self.unread: list[list[tuple[Event, ...]]] = [[] for _ in self.bots]
         self.shares_a_terminal = len(people) > 1 and _is_typed()
 
     def play(self) -> None:
@@ -46,7 +46,7 @@ class Session:
         said = (
             voice.say(phrased(role, "", player=voice.seat_heading(seat))) for seat, role in enumerate(roles)
         )
-        print(f"{', '.join(said)}.\n\n{turn_heading(self.record.state, voice)}")
+        print(f"{', '.join(said)}.\n", *opening_lines(self.record, self.reader, voice), sep="\n")
         while not self.record.is_over:
             state, seat = self.record.state, self.record.state.current_player or 0
             if bot := self.bots[seat]:
@@ -74,7 +74,7 @@ class Session:
         if not self.shares_a_terminal or seat == self.reader:
             return True
         is_sealed = state.question is not None and voice.rules.decisions[state.question.decision].together
-        is_told_more = state.view(seat).seen(news) != state.view(None).seen(news)
+        is_told_more = state.view(seat).seen(chain(*news)) != state.view(None).seen(chain(*news))
         if has_secrets(game_of(state)) or is_sealed or is_told_more or self.reader is not None:
             clear_screen()
             waiting = Phrase(
@@ -83,7 +83,7 @@ class Session:
             if read_words(voice.say(waiting)) == ("quit",):
                 return False
             self.reader = seat
-            print(*narrate(state.view(seat).seen(news), state, voice, with_headings=False), sep="\n")
+            print(*map(cited, _lines(state.view(seat), voice, news)), sep="\n")
             self.unread[seat] = []
         return True
 
@@ -111,7 +111,7 @@ class Session:
         told = after.events[-1]
         self.unread[seat] = []
         for news in self.unread:
-            news += told
+            news.append(told)
         for line in narrate(after.state.view(self.reader).seen(told), after.state, self.voice):
             print(line, flush=True)
         return None
@@ -155,16 +155,12 @@ def _is_typed() -> bool:
 # What a person sees before each decision. What matters most comes last, so that a small terminal keeps it.
 
 
-# What a player cannot read off their own board, the pool and the totals.
-_NEWS = (
-    *(events.Placed, events.Abandoned, events.Passed, events.TokenUsed),
-    *(events.PiecePut, events.PieceRemoved, events.Marked, events.TileMoved, events.Rolled),
-    *(events.Left, events.Announced),
-)
+def _lines(view: View, voice: Voice, moves: Sequence[Sequence[Event]]) -> list[Line]:
+    return [line for move in moves for line in lines_of(voice, view.seen(move)) if line.text]
 
 
-def screen(view: View, voice: Voice, since: Sequence[events.Event]) -> Iterator[str]:
-    """`since` has the events of this seat's last move and of all later ones."""
+def screen(view: View, voice: Voice, since: Sequence[Sequence[Event]]) -> Iterator[str]:
+    """`since` has the events of this seat's last move and of each later one."""
     game, colour, me = game_of(view), wants_colour(), view.seat or 0
     for seat in (seat for seat in range(len(view.players)) if seat != me):
         yield from (heading_line(game, voice, seat, colour), *holdings_lines(game, voice, seat, colour))
@@ -173,13 +169,11 @@ def screen(view: View, voice: Voice, since: Sequence[events.Event]) -> Iterator[
     yield from holdings_lines(game, voice, me, colour)
     pool, stack = pool_lines(game, voice, colour)
     yield pool
-    news = [
-        e
-        for e in view.seen(since)
-        if isinstance(e, _NEWS)
-        and (e.seat != me or isinstance(e, events.Announced))
-        and getattr(e, "source", "") != "stack"
-    ]
-    for seat in dict.fromkeys(event.seat for event in news):
-        yield paragraph("; ".join(voice.say(event_phrase(voice.rules, e)) for e in news if e.seat == seat))
+    history = [Told(view.seen(move), number) for number, move in enumerate(since, 1)]
+    for turn in turns_of(voice, history, game):
+        news = [line for line in turn.lines if line.is_news and not (turn.seat == me and line.move == 1)]
+        if news:
+            yield paragraph("; ".join(line.text for line in news))
+    if said := notice_lines(game, voice):
+        yield paragraph("; ".join(said))
     yield printable(f"{voice.say(view.prompt)} ({stack})")

@@ -13,17 +13,16 @@ from shutil import get_terminal_size
 
 from .._api.arguments import assembly_of
 from .._api.common import StateOrView, game_of
+from .._api.record import Record, opening_of
 from .._api.state import Ruleset
-from .._core.audiences import is_shown
 from .._formats.notation import split
 from .._model import events
 from .._model.errors import printable
-from .._model.phrases import Phrase
 from .._model.text import fold
 from .._model.tiles import POOL, Seat
 from .._model.words import VERBS
+from .._render.log import Line, heading_of, lines_of
 from .._render.looks import wrapped
-from .._render.sentences import event_phrase
 from .._render.text import game_text
 from .._render.voice import Voice, shared_voice
 
@@ -93,29 +92,27 @@ def clause_text(rules: Ruleset, voice: Voice, clause: str) -> str:
 
 
 def turn_heading(shown: StateOrView, voice: Voice) -> str:
-    return voice.say(
-        Phrase(
-            "turn-heading",
-            "Round {round}, {player}",
-            round=shown.round,
-            player=voice.seat_heading(shown.turn),
-        )
-    )
+    return voice.say(heading_of(shown.round, voice.seat_heading(shown.turn)))
 
 
-def event_text(event: events.Event, voice: Voice) -> str:
-    return printable(f"{voice.say(event_phrase(voice.rules, event))} ({event.cause})")
+def cited(line: Line) -> str:
+    return printable(f"  {line.text} ({line.events[0].cause})")
 
 
-def narrate(
-    told: Iterable[events.Event], after: StateOrView, voice: Voice, with_headings: bool = True
-) -> Iterator[str]:
-    """A line for each event of one action, and a heading for a new turn."""
-    for event in told:
-        if isinstance(event, events.TurnStarted) and with_headings:
+def opening_lines(record: Record, seat: int | None, voice: Voice) -> Iterator[str]:
+    """What rules have done before the first move, if none has been made, and whose turn it is."""
+    opening = () if record.actions else record.view(seat).seen(opening_of(record))
+    yield from (cited(line) for line in lines_of(voice, opening, by_rule=True) if line.text)
+    yield turn_heading(record.state, voice)
+
+
+def narrate(told: Iterable[events.Event], after: StateOrView, voice: Voice) -> Iterator[str]:
+    """The lines of one move, and a heading for a new turn."""
+    for line in lines_of(voice, told):
+        if line.text:
+            yield cited(line)
+        elif isinstance(line.events[0], events.TurnStarted):
             yield turn_heading(after, voice)
-        elif is_shown(voice.rules, event) and not isinstance(event, events.ROUTINE):
-            yield f"  {event_text(event, voice)}"
 
 
 # Turning the words that are shown back into notation.

@@ -125,7 +125,7 @@ class Peeked(BaseException):
 class Watch:
     """One move, as it is previewed for one seat."""
 
-    viewer: int
+    viewer: int | None
     has_peeked: bool = False
     log: tuple[Event, ...] | None = None  # the events of the game that was read
 

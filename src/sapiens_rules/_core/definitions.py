@@ -40,6 +40,11 @@ class Declared:
     def __hash__(self) -> int:
         return hash((type(self), getattr(self, "name", None)))  # a field may hold a dict
 
+    def __setstate__(self, state: dict[str, Any]) -> None:
+        """A pickled plugin object may hold a definition from before some field was added."""
+        fields = attrs.fields(type(self))  # type: ignore[arg-type]
+        vars(self).update({field.name: field.default for field in fields} | state)
+
 
 def _is_tuple(definition: object, field: attrs.Attribute[Any], value: object) -> None:
     if not isinstance(value, tuple):
@@ -52,9 +57,13 @@ def _is_symbol(definition: object, field: attrs.Attribute[Any], value: str) -> N
 
 
 COLOUR = "#[0-9a-fA-F]{6}"
+_is_text = validators.instance_of(str)
 _VALIDATORS: dict[str, Any] = {
     "colour": validators.matches_re(f"({COLOUR})?"),
     "symbol": _is_symbol,
+    "remainder": validators.optional(
+        validators.deep_mapping(_is_text, _is_text, validators.instance_of(dict))
+    ),
     **dict.fromkeys(("takes", "halves", "matches", "phases", "lies_on", "partner_lies_on"), _is_tuple),
     **dict.fromkeys(("ways", "offers", "ends_with", "players", "covers", "stated_in"), _is_tuple),
 }
@@ -101,6 +110,9 @@ class Definition(Declared):
         title: A few words for players, in place of its name and as the title of its new clause.
         stated_in: Other clauses whose text depends on it. If a later plugin changes it, their text in force
             says so.
+        remainder: By clause, the text in force once a later plugin has replaced this definition. It may use
+            `{news}` for that plugin's text.
+        explained_with: A clause under whose title the players' help gives this rule too.
     """
 
     name: str
@@ -108,6 +120,8 @@ class Definition(Declared):
     clause: str = attrs.field(default="", kw_only=True)
     title: str = attrs.field(default="", kw_only=True)
     stated_in: tuple[str, ...] = attrs.field(default=(), kw_only=True)
+    remainder: dict[str, str] | None = attrs.field(default=None, kw_only=True)
+    explained_with: str = attrs.field(default="", kw_only=True)
 
 
 # The plugin itself, and its changes to earlier definitions.
@@ -155,6 +169,8 @@ class Wrap(Declared, Generic[D]):
         kind: Its class.
         name: Its name, or `plugin.name` where several plugins use that.
         change: `change(old)` gives the new one, usually by `old.but(...)`.
+        restates: Whether the new `text` is the whole rule, and takes the old one's place for players.
+            Otherwise it follows that, after "However:".
 
     Examples:
         >>> wrap = Wrap(Bonus, "camp", lambda old: old.but(effect=lambda game: old.effect(game).gain(food=1)))
@@ -165,6 +181,7 @@ class Wrap(Declared, Generic[D]):
     kind: type[D]
     name: str
     change: Callable[[D], D]
+    restates: bool = False
 
 
 @declared

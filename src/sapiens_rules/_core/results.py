@@ -2,12 +2,14 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from copy import copy
 from typing import TYPE_CHECKING, NamedTuple
 
 from attrs import evolve
 
 if TYPE_CHECKING:
+    from .definitions import TieBreak
     from .game import Game
 
 FORFEITED = "over:forfeit"  # the step of a game that has ended because a seat left
@@ -77,3 +79,21 @@ def best_standing(game: Game, seats: Sequence[int]) -> tuple[int, ...]:
     top = [seat for seat in seats if standings[seat] == max(standings[other] for other in seats)]
     partners = {seat for team in game.teams if {*team} & {*top} for seat in team}
     return tuple(seat for seat in seats if seat in partners)
+
+
+def deciding_tie_breaks(game: Game) -> Iterator[tuple[TieBreak, tuple[int, ...]]]:
+    """Each that has changed the places, with the seats that it has told apart.
+
+    A `Winners` rule is free to ignore them, so the places are worked out again with only the first few.
+    """
+    if game._result or not game._rules.tie_breaks:
+        return
+    places = []
+    for count in range(len(game._rules.tie_breaks) + 1):
+        rules = copy(game._rules)
+        rules.tie_breaks = rules.tie_breaks[:count]
+        places.append(evolve(game, rules=rules).places)
+    for tie_break, before, after in zip(game._rules.tie_breaks, places, places[1:], strict=False):
+        split = {was for was, now in zip(before, after, strict=True) if was != now}
+        if seats := tuple(seat for seat in game.active if before[seat] in split):
+            yield tie_break, seats

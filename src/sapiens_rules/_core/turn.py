@@ -204,6 +204,10 @@ def closing_steps(last_phase: Phase) -> list[Step]:
     ]
 
 
+def is_between_rounds(game: Game) -> bool:
+    return game.step in (GAME_STARTED, ROUND_STARTED, ROUND_ORDERED, ROUND_ENDED, ROUND_MISSED)
+
+
 def start_game(game: Game) -> Game:
     return settle(_emit_and_go_on(game, GAME_STARTED, events.GameStarted, game.turn))
 

@@ -264,7 +264,7 @@ class Preview(NamedTuple):
     """Whether the move would go on to read something hidden, such as a tile of the stack or a roll."""
 
 
-def preview(game: Game, action: Action, viewer: int) -> Preview:
+def preview(game: Game, action: Action, viewer: Viewer) -> Preview:
     """A legal action as a seat would see it. It stops at the first read of what is hidden from that seat."""
     rules, watch, after = game._rules, Watch(viewer), None
     start = evolve(game, removed=game._removed[face_down_count(game) :], logs="yes")
@@ -287,8 +287,12 @@ def preview(game: Game, action: Action, viewer: int) -> Preview:
 
 
 def reveals_to_anyone(game: Game, action: Action) -> bool:
-    viewers = range(len(game.players)) if has_secrets(game) else [game.seat]
-    return any(preview(game, action, viewer).reveals for viewer in viewers)
+    return preview(game, action, game.seat).reveals or reveals_to_others(game, action)
+
+
+def reveals_to_others(game: Game, action: Action) -> bool:
+    """Nobody knows less than a spectator, whose preview reads no secret and so works on any view."""
+    return has_secrets(game) and preview(game, action, None).reveals
 
 
 def _check_again(game: Game, action: Action) -> None:

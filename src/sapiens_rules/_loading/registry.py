@@ -34,7 +34,7 @@ ADDING_UP = (
     *(d.Reaction, d.Veto, d.Restriction, d.Requirement, d.Reward, d.Earning, d.Touching, d.Tiles),
     *(d.Score, d.TieBreak, d.Ending, d.Invariant, d.SetupInvariant, d.SetAside),
 )
-_CITATION = ("name", "text", "clause", "title", "stated_in")
+_CITATION = ("name", "text", "clause", "title", "stated_in", "remainder", "explained_with")
 
 
 class Change(NamedTuple):
@@ -47,6 +47,7 @@ class Change(NamedTuple):
     clause: str  # of the definition that it leaves, if any
     old: Entry[d.Definition] | None = None
     new: Entry[d.Definition] | None = None
+    restates: bool = True  # whether the old definition's text no longer holds
 
     def does(self, verb: str, kind: type, name: str) -> bool:
         return (self.verb, self.kind, self.name) == (verb, kind.__name__, name)
@@ -158,7 +159,9 @@ class Registry:
             entries[key] = new
             if kind in NAMED_TO_PLAYERS and (new.definition.title or "." in key):
                 self.labels[key] = new.definition.title or new.definition.name
-        self.changes.append(Change(plugin, verb, kind.__name__, key, new.clause if new else "", old, new))
+        restates = not isinstance(item, d.Wrap) or item.restates or kind is d.Setting
+        clause = new.clause if new else ""
+        self.changes.append(Change(plugin, verb, kind.__name__, key, clause, old, new, restates))
 
     def _full_names(self, kind: type) -> dict[str, str]:
         """The key of each definition of a kind, by `plugin.name`."""

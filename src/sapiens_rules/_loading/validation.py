@@ -102,7 +102,8 @@ def _check_choices(author: Author, choices: object, takes: tuple[object, ...]) -
 
 def _check_kind(definition: d.Definition, author: Author, registry: Registry) -> None:
     halves = [*registry[d.Scene], *registry[d.Half]]
-    _check_names(author, "clause", definition.stated_in, registry.clauses)
+    related = *definition.stated_in, *(definition.remainder or ()), *filter(None, [definition.explained_with])
+    _check_names(author, "clause", related, registry.clauses)
     if callable(getattr(definition, "prompt", "")) and not isinstance(definition, d.Decision):
         author.fail("prompt must be a sentence; only a Decision's may be a function")
     if isinstance(definition, d.Bonus | d.Decision | d.ExtraAction):

@@ -3,7 +3,8 @@
 from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
-from typing import Literal, cast
+from itertools import islice
+from typing import Any, Literal, cast
 
 from attrs import evolve, frozen
 
@@ -84,8 +85,30 @@ def choices_in(game: Game) -> tuple[Choice, ...]:
             case _:
                 picks = [_button("action", verb, action_phrase(action))]
         clause = way.clause if way and verb == "place" else move.clause
-        found.append(Choice(action, tuple(picks), clause, action_phrase(action)))
+        found.append(Choice(action, tuple(picks), clause, _label(action, move.takes)))
     return _with_numbers_explained(game, found)
+
+
+def _label(action: Action, takes: Sequence[Slot]) -> Phrase:
+    """As the action is said, but a placement says which half goes where."""
+    label, values = action_phrase(action), actions.parts(action)[1]
+    if isinstance(action, actions.Place):
+        return Phrase("place-halves", "place {placement}", placement=_halves_phrase(*values))
+    if isinstance(action, actions.UseBonus | actions.PluginAction) and Word.PLACEMENT in takes:
+        words = iter(action.choice)
+        choice = [_halves_phrase(*islice(words, 3)) if s is Word.PLACEMENT else next(words) for s in takes]
+        return _with_choice(label, tuple(choice))
+    return label
+
+
+def _halves_phrase(*placement: Any) -> Phrase:
+    tile, first, second = placement
+    text = "{tile} with {one} on {first} and {other} on {second}"
+    return Phrase("halves-on", text, tile=tile, one=tile.first, first=first, other=tile.second, second=second)
+
+
+def _with_choice(label: Phrase, choice: tuple[object, ...]) -> Phrase:
+    return Phrase(label.code, label.template, **{**label.values, "choice": choice})
 
 
 def _with_numbers_explained(game: Game, choices: list[Choice]) -> tuple[Choice, ...]:
@@ -111,8 +134,9 @@ def _relabelled(choice: Choice, text: Phrase, effects: tuple[Phrase, ...]) -> Ch
     *earlier, last = choice.picks
     label = phrased(text, "", number=last.value, effects=effects)
     words = *cast(tuple[object, ...], choice.label.values["choice"])[:-1], label
-    whole = Phrase(choice.label.code, choice.label.template, **{**choice.label.values, "choice": words})
-    return evolve(choice, picks=(*earlier, evolve(last, label=label)), label=whole)
+    return evolve(
+        choice, picks=(*earlier, evolve(last, label=label)), label=_with_choice(choice.label, words)
+    )
 
 
 def _effects(game: Game, action: Action) -> tuple[Phrase, ...]:

@@ -7,16 +7,20 @@ from typing import Any
 
 from .._core.game import Game
 from .._core.moves import move_of
+from .._core.placement import first_way
 from .._core.seats import to_act
-from .._core.visibility import preview
+from .._core.visibility import preview, reveals_to_others
 from .._formats.results import result_table
 from .._loading.assembly import rules_of
+from .._model import events as e
+from .._model.actions import Place
 from .._model.cells import Cell
-from .._model.events import ROUTINE, Event, Points
+from .._model.events import Event, Points
 from .._model.phrases import Phrase
-from .._model.tiles import POOL, Holder, Seat, Tile
+from .._model.tiles import POOL, Holder, Pile, Seat, Tile
 from .._model.words import Word
-from .choices import Choice, Pick, tile_element
+from .choices import Choice, tile_element
+from .log import Line, Told, Turn, heading_of, last_turns, lines_of, turns_of
 from .looks import (
     Look,
     abandoned_phrase,
@@ -29,9 +33,9 @@ from .looks import (
     token_phrase,
 )
 from .rule_text import Topic, help_topics
-from .sentences import prompt_phrase
+from .sentences import next_seats, notices, prompt_phrase
 from .svg import ink_on
-from .voice import Voice, event_text
+from .voice import Voice
 
 Table = dict[str, Any]
 AT_THE_START = ""  # in place of a clause, for the points that a record began with
@@ -42,6 +46,7 @@ _PROMPTS = {
     "seat": Phrase("pick-seat", "Pick a player"),
     "pool": Phrase("pick-pool", "Pick the pool"),
 }
+_PICK_OWN_TILE = Phrase("pick-own-tile", "Pick a tile in your hand")
 _PICK_BUTTON = Phrase("pick-button", "Pick a button")
 
 
@@ -55,28 +60,77 @@ class Describer:
         self.say, self.said = self.voice.say, self.voice.said
 
     def description(
-        self, seat: int | None, choices: Sequence[Choice], events: Sequence[Event], points: Sequence[Points]
+        self,
+        seat: int | None,
+        choices: Sequence[Choice],
+        history: Iterable[Told],
+        since: int,
+        points: Sequence[Points],
     ) -> Table:
-        """`events` are those that the seat has seen."""
+        """The log has the moves of the `history` after the first `since`."""
         game, topics = self.game, help_topics(self.voice)
+        turns, places = turns_of(self.voice, history, game), game.places
+        told = [self._turn(turn, [line for line in turn.lines if line.move > since]) for turn in turns]
+        players = [self._player(other, score, points[other]) for other, score in enumerate(game.scores)]
+        for other, player in enumerate(players):
+            player["place"], player["left"] = (
+                places[other] if places else None,
+                dict(game.forfeits).get(other),
+            )
         return {
             "format": "sapiens-description",
-            "version": 1,
+            "version": 2,
             "language": self.voice.language,
             "seat": seat,
             "current_player": None if game.is_over else to_act(game)[0],
+            "to_act": list(to_act(game)),
+            "next": list(next_seats(game)),
+            "teams": [list(team) for team in game.teams],
             "round": game.round,
             "result": result_table(game),
             "prompt": self.say(prompt_phrase(self.rules, game)),
+            "notices": [self.say(notice) for notice in notices(game)],
             "pool": self._pool(),
-            "players": [self._player(other, score, points[other]) for other, score in enumerate(game.scores)],
+            "players": players,
             "choices": [self._choice(choice, topics) for choice in choices],
             "help": [{"section": t.section, "title": t.title, "text": t.text} for t in topics],
-            "log": self._lines(events),
+            "log": [text for turn in told for text in turn["lines"]],
+            "turns": [turn for turn in told if turn["lines"]],
+            "latest": [self._latest(turn) for turn in last_turns(turns, len(game.active))],
         }
 
-    def _lines(self, events: Iterable[Event]) -> list[str]:
-        return [event_text(self.voice, e) for e in events if not isinstance(e, ROUTINE)]
+    # What has happened.
+
+    def _turn(self, turn: Turn, lines: Iterable[Line]) -> Table:
+        heading = self.said(heading_of, turn.round, None if turn.seat is None else Seat(turn.seat))
+        return {"seat": turn.seat, "heading": heading, "lines": [line.text for line in lines]}
+
+    def _latest(self, turn: Turn) -> Table:
+        changed = (name for line in turn.lines for event in line.events for name in self._changed_by(event))
+        news = (line for line in turn.lines if line.is_news)
+        return {**self._turn(turn, news), "changed": list(dict.fromkeys(changed))}
+
+    def _changed_by(self, event: Event) -> list[str]:
+        """The elements that an event has put where they are now."""
+        match event:
+            case e.Placed(seat, _, first, second):
+                return [f"p{seat}-{first}", f"p{seat}-{second}"]
+            case e.PiecePut(board=seat, cell=cell) | e.PieceRemoved(board=seat, cell=cell):
+                return [f"p{seat}-{cell}"]
+            case e.TokenWon(seat, scene) | e.TokenUsed(seat, scene) | e.TokenLost(seat, scene):
+                return [f"p{seat}-token-{scene}"]
+            case e.Taken(holder, tile):
+                return self._if_there(holder, tile)
+            case e.TileMoved(tile=tile, target=pile) | e.Marked(tile=tile, holder=pile):
+                return self._if_there(pile, tile)
+        return []
+
+    def _if_there(self, pile: Pile, tile: Tile) -> list[str]:
+        """Hidden tiles are all alike, so none is marked."""
+        holder: Holder | None = POOL if pile == POOL else pile if isinstance(pile, int) else None
+        if holder is None or self.voice.is_hidden(tile) or tile not in self.game.tiles(holder):
+            return []
+        return [tile_element(self.game, holder, tile)]
 
     # The table.
 
@@ -180,29 +234,45 @@ class Describer:
 
     def _choice(self, choice: Choice, topics: Sequence[Topic]) -> Table:
         events, reveals = preview(self.game, choice.action, self.game.seat)
+        is_last = any(isinstance(event, e.GameEnded) for event in events)
+        clause = self._rule_to_know(choice)
         return {
             "action": choice.action.to_dict(),
             "label": self.say(choice.label),
             "picks": [self._pick(choice, at) for at in range(len(choice.picks))],
-            "preview": self._lines(events),
+            "preview": [line.text for line in lines_of(self.voice, events, looks_ahead=True) if line.text],
             "reveals": reveals,
-            "topic": next((at for at, topic in enumerate(topics) if choice.clause in topic.clauses), None),
+            "can_undo": not (reveals or is_last or reveals_to_others(self.game, choice.action)),
+            "topic": next((at for at, topic in enumerate(topics) if clause in topic.clauses), None),
         }
 
-    def _pick(self, choice: Choice, at: int) -> Table:
-        pick = choice.picks[at]
-        label, prompt = self.say(pick.label), self.say(self._prompt(choice, pick, choice.picks[:at]))
-        return {"element": pick.element, "kind": pick.kind, "label": label, "prompt": prompt}
+    def _rule_to_know(self, choice: Choice) -> str:
+        """To add a tile to a tribe, a player needs to know what it must touch, more than why to place it."""
+        way = first_way(self.game)[0] if isinstance(choice.action, Place) else None
+        return way.requirements[0].clause if way and way.requirements and not way.starts else choice.clause
 
-    def _prompt(self, choice: Choice, pick: Pick, earlier: Sequence[Pick]) -> Phrase:
-        """What to say while this pick is the next. A placement is a tile, and then a cell for each half."""
-        if pick.kind == "tile" and pick.holder == self.game.seat:
-            return Phrase("pick-own-tile", "Pick a tile in your hand")
-        if pick.kind == "cell" and Word.PLACEMENT in move_of(self.rules, choice.action).takes:
-            for number, other in enumerate(reversed(earlier[-2:])):
+    def _pick(self, choice: Choice, at: int) -> Table:
+        pick, half = choice.picks[at], self._half_for(choice, at)
+        if half:
+            prompt = self.said(_half_prompt, half)
+        elif pick.kind == "tile" and pick.holder == self.game.seat:
+            prompt = self.say(_PICK_OWN_TILE)
+        else:
+            prompt = self.say(_PROMPTS.get(pick.kind, _PICK_BUTTON))
+        names = {"element": pick.element, "kind": pick.kind, "label": self.say(pick.label)}
+        return {**names, "prompt": prompt, "half": half and self._face(half)}
+
+    def _half_for(self, choice: Choice, at: int) -> str | None:
+        """A placement is a tile, and then a cell for each half."""
+        if choice.picks[at].kind == "cell" and Word.PLACEMENT in move_of(self.rules, choice.action).takes:
+            for number, other in enumerate(reversed(choice.picks[:at][-2:])):
                 if isinstance(other.value, Tile):
-                    return Phrase("pick-half", "Pick a cell for {half}", half=other.value.halves[number])
-        return _PROMPTS.get(pick.kind, _PICK_BUTTON)
+                    return other.value.halves[number]
+        return None
+
+
+def _half_prompt(half: str) -> Phrase:
+    return Phrase("pick-half", "Pick a cell for {half}", half=half)
 
 
 def _distinct_names(voice: Voice, players: int) -> list[str]:

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import inspect
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from typing import Any, Literal
 
 import attrs
@@ -63,19 +63,21 @@ class PluginInfo:
         return attrs.asdict(self, value_serializer=lambda _, __, v: list(v) if isinstance(v, tuple) else v)
 
 
-def each_installed() -> Iterator[tuple[str, Assembly | Exception]]:
+def each_installed(also: Iterable[object] = ()) -> Iterator[tuple[str, Assembly | Exception]]:
     """Each plugin's name, with the smallest ruleset that has it or the error in loading that."""
-    for name in dict.fromkeys(point.name for point in installed()):
+    for source in *dict.fromkeys(point.name for point in installed()), *also:
         try:
-            yield name, assemble(_with_requirements(name), STANDARD, {})
+            rules = assemble(_with_requirements(source), STANDARD, {})
         except Exception as error:  # one broken plugin must not hide the others
-            yield name, error
+            yield str(source), error
+        else:
+            yield rules.names[-1], rules
 
 
-def _with_requirements(name: str, asking: tuple[str, ...] = ()) -> list[str]:
-    needed = [other for other in load_plugins([name])[-1].about.requires if other not in asking]
-    earlier = (found for other in needed for found in _with_requirements(other, (*asking, name)))
-    return list(dict.fromkeys([*earlier, name]))
+def _with_requirements(source: object, asking: tuple[object, ...] = ()) -> list[object]:
+    needed = [other for other in load_plugins([source])[-1].about.requires if other not in asking]
+    earlier = (found for other in needed for found in _with_requirements(other, (*asking, source)))
+    return [*dict.fromkeys(earlier), source]
 
 
 def plugin_info(name: str, rules: Assembly | Exception, language: str = "en") -> PluginInfo:

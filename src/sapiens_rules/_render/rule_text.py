@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Collection, Iterator, Mapping, Sequence
 from functools import lru_cache
 from typing import NamedTuple
 
@@ -49,24 +49,51 @@ def rule_in_force(rules: Assembly, clause: str) -> Rule:
             clause, title, rule_in_force(rules, first.old.clause).text, ()
         )  # it has no text of its own
 
+    changes = _changes_in_force(rules, clause)
+    # A rule that one definition carries goes with it, unless a `Wrap` builds on that.
+    is_alone = bool(changes) and [*carriers] == [(changes[0].kind, changes[0].name)]
+    remainders = {
+        at: rest for at, change in enumerate(changes) if (rest := _remainder(rules, change, clause))
+    }
     text, changers = _written(rules, clause), []
+    if remainders:
+        text = _without_the_replaced(clause, remainders, [_news(rules, c, clause)[0] for c in changes])
     for name, entry in registry[Option].items():
         option, value = entry.definition, rules.options[name]
         if value != option.default and (rewrite := (option.rewrites or {}).get(clause)):
             named = (other for other in re.findall(r"\{(\w+)\}", rewrite) if other in registry.clauses)
             text = phrased(rewrite, name, usual=text, value=value, **{c: _written(rules, c) for c in named})
             changers.append(f"option {name}")
-    for number, change in enumerate(_changes_in_force(rules, clause)):
+    for at, change in enumerate(changes):
         changers.append(f"plugin {change.plugin}")
+        if at in remainders:
+            continue
         news, is_stated = _news(rules, change, clause)
-        # A rule that one definition carries goes with it, unless a `Wrap` builds on that.
-        is_alone = number == 0 and change.kind != "Setting" and [*carriers] == [(change.kind, change.name)]
-        if is_alone and change.verb != "wraps":
+        if at == 0 and is_alone and change.restates and change.kind != "Setting":
             void = Phrase("rule-void", "This rule does not hold as written. {news}", news=news)
             text = news if is_stated else void
         else:
             text = Phrase("rule-amended", "{usual} However: {news}", usual=text, news=news)
     return Rule(clause, title, text, tuple(dict.fromkeys(changers)))
+
+
+def _remainder(rules: Assembly, change: Change, clause: str) -> str | None:
+    """What the first author of a definition has left of a clause for the case that it is replaced."""
+    first = next(c for c in rules.registry.changes if (c.kind, c.name) == (change.kind, change.name))
+    if first is change or not change.restates or first.new is None:
+        return None
+    return (first.new.definition.remainder or {}).get(clause)
+
+
+def _without_the_replaced(clause: str, remainders: Mapping[int, str], news: Sequence[Phrase]) -> Phrase:
+    """Each remainder still states the other parts of its clause, so with several only the news is left."""
+    first, *others = remainders
+    if not others:
+        return phrased(remainders[first], clause, news=news[first])
+    text = news[first]
+    for at in others:
+        text = Phrase("rule-joined", "{usual} {news}", usual=text, news=news[at])
+    return text
 
 
 def _written(rules: Assembly, clause: str) -> Phrase:
@@ -156,6 +183,7 @@ def for_players(voice: Voice, text: object) -> str:
 # Help for players.
 
 
+_BASICS = Phrase("help-basics", "The basics")
 GOAL = Phrase("help-goal", "The goal")
 _TABLE = Phrase("help-table", "Reading the table")
 _TURN = Phrase("help-turn", "The turn")
@@ -174,6 +202,26 @@ _SECTION_OF_KIND: dict[type, Phrase] = {
     d.Token: _TOKENS,
 }
 _SECTION_OF_ACTION = {"place": _PLACING, "bonus": _BONUSES, "skip": _BONUSES, "token": _TOKENS}
+_TERMS = {
+    Phrase("help-tile", "Tile"): Phrase(
+        "help-tile-text",
+        "A tile has two halves. Players hold tiles in their hands, and place them on their own boards.",
+    ),
+    Phrase("help-scene", "Scene"): Phrase(
+        "help-scene-text", "A scene is the picture on a half. Each scene has its own name and colour."
+    ),
+    Phrase("help-tribe", "Tribe"): Phrase(
+        "help-tribe-text",
+        "A tribe is the tiles on a player's board that are living, which means not abandoned. "
+        "It grows tile by tile, and so earns food and shelter.",
+    ),
+    Phrase("help-pool", "Pool"): Phrase(
+        "help-pool-text", "The pool is the face-up tiles that all players share."
+    ),
+    Phrase("help-stack", "Stack"): Phrase(
+        "help-stack-text", "The stack is the face-down tiles that are still to be dealt."
+    ),
+}
 _LEGEND = {
     Phrase("help-cells", "The number on a cell"): Phrase(
         "help-cells-text", "A single number is the food that is printed on the cell."
@@ -210,13 +258,33 @@ def _help_topics(voice: Voice) -> Sequence[Topic]:
 def _outline(rules: Assembly) -> list[Topic]:
     """The topics as phrases, which are the same in every language."""
     sections = _clauses_by_section(rules)
-    topics = [Topic(_TABLE, title, text) for title, text in _LEGEND.items()]
-    for clause, title in rules.registry.titles.items():
-        if clause in sections and (text := _text(rules, clause, sections[clause])):
-            topics.append(Topic(sections[clause], Phrase(clause, title), text, (clause,)))
+    topics = [Topic(_BASICS, title, text) for title, text in _TERMS.items()]
+    topics += (Topic(_TABLE, title, text) for title, text in _LEGEND.items())
+    texts = {
+        c: text for c in rules.registry.titles if c in sections and (text := _text(rules, c, sections[c]))
+    }
+    hosts = _hosts(rules, texts)
+    for clause, text in texts.items():
+        if clause not in hosts:
+            guests = [guest for guest, host in hosts.items() if host == clause]
+            for guest in guests:
+                text = Phrase("rule-joined", "{usual} {news}", usual=text, news=texts[guest])
+            title = Phrase(clause, rules.registry.titles[clause])
+            topics.append(Topic(sections[clause], title, text, (clause, *guests)))
     topics += (Topic(_TOKENS, title, text) for title, text in _usual_tokens(rules))
-    order: list[str] = [GOAL, _TABLE, _TURN, _PLACING, _EARNINGS, _BONUSES, _TOKENS, _OTHER]
+    order: list[str] = [_BASICS, GOAL, _TABLE, _TURN, _PLACING, _EARNINGS, _BONUSES, _TOKENS, _OTHER]
     return sorted(topics, key=lambda topic: order.index(topic.section))
+
+
+def _hosts(rules: Assembly, shown: Collection[str]) -> dict[str, str]:
+    """For each clause that is explained with another, that one. It must have a topic of its own."""
+    added = (change.new for change in rules.registry.changes if change.verb == "adds" and change.new)
+    hosts = {
+        entry.clause: entry.definition.explained_with for entry in added if entry.definition.explained_with
+    }
+    return {
+        guest: host for guest, host in hosts.items() if guest in shown and host in shown and host not in hosts
+    }
 
 
 def _add(topics: list[Topic], new: Topic) -> None:

@@ -27,7 +27,7 @@ from .looks import (
     width_of,
     wrapped,
 )
-from .sentences import status_phrase
+from .sentences import notices, status_phrase
 from .voice import Voice
 
 CELL = 44
@@ -184,6 +184,12 @@ class Painter:
         self._ground, self._cells = cache(self._printed), cache(self._clear_cells)
         self._placed, self._open = cache(self._placed_tile), cache(self._open_tile)
         self._token = cache(self._token_at)
+        self.heights: dict[object, float] = {}
+
+    def _room(self, part: object, height: float) -> float:
+        """A part keeps the most room that it has needed, so that nothing moves between a replay's frames."""
+        self.heights[part] = max(height, self.heights.get(part, 0))
+        return self.heights[part]
 
     def svg(
         self, game: Game, seat: int | None = None, lit: set[Spot] | None = None, buttons: Sequence[Pick] = ()
@@ -201,11 +207,14 @@ class Painter:
         width, status = columns * (panel + _GAP) + _GAP, say(status_phrase(game))
         parts, y = list[str](), float(_GAP)
         if seat is None:
-            y += _lines(parts, status, _GAP, y, width - 2 * _GAP, 15, INK, _BOLD) + 4
+            height = _lines(parts, status, _GAP, y, width - 2 * _GAP, 15, INK, _BOLD)
+            for notice in notices(game):
+                height += _lines(parts, say(notice), _GAP, y + height, width - 2 * _GAP, 13, INK)
+            y += self._room("status", height) + 4
             pool = say(Phrase("pool-line", "pool, with {size} in the stack", size=len(game.stack)))
             facts = ", ".join([pool, *facts_of(game, self.voice, None)])
             parts.append(f"<g{self._named(POOL, facts)}>")
-            y += _lines(parts, facts, _GAP, y, width - 2 * _GAP, 13, INK) + 10
+            y += self._room("facts", _lines(parts, facts, _GAP, y, width - 2 * _GAP, 13, INK)) + 10
             parts.append("</g>")
             y += self._tile_row(parts, game, POOL, _GAP + _EDGE, y, width - 2 * _GAP - _EDGE, lit) + 6
         y += self._buttons(parts, buttons, _GAP + _EDGE, y, width - _GAP)
@@ -261,7 +270,7 @@ class Painter:
             left, top = x + index % across * _SLOT, y + index // across * (CELL + 8)
             pick = tile_element(game, holder, tile)
             parts.append(self._open(tile, holder, index, pick, left, top, (holder, tile) in lit))
-        return max(1, -(-len(tiles) // across)) * (CELL + 8)
+        return self._room(("tiles", holder), max(1, -(-len(tiles) // across)) * (CELL + 8))
 
     def _open_tile(
         self, tile: Tile, holder: Holder, index: int, pick: str, x: float, y: float, is_lit: bool
@@ -269,7 +278,7 @@ class Painter:
         corners = (x, y), (x + CELL, y)
         element = f"{POOL}-{index}" if holder == POOL else f"p{holder}-hand-{index}"
         names = self._named(element, tile_phrase(tile, holder), pick)
-        names += f' class="tile" data-tile="{escape(str(tile))}"'
+        names += ' class="tile"' + ("" if self.voice.is_hidden(tile) else f' data-tile="{escape(str(tile))}"')
         glow = outline(*corners, 0, _GLOW, 3) if is_lit else ""
         return f"<g{names}>{self._domino(tile, *corners)}{glow}</g>"
 
@@ -337,7 +346,8 @@ class Painter:
         parts.append(f'<g{self._named(f"p{seat}", Seat(seat))} class="seat">')
         y += _lines(parts, self.voice.say(Seat(seat))[:80], x, y, width, 15, self.voice.colour(seat), _BOLD)
         parts.append("</g>")
-        y += _lines(parts, ", ".join(facts_of(game, self.voice, seat)), x, y, width, 13, INK) + _EDGE
+        facts = ", ".join(facts_of(game, self.voice, seat))
+        y += self._room(("facts", seat), _lines(parts, facts, x, y, width, 13, INK)) + _EDGE
         self._board(parts, game, seat, x + _EDGE, y, lit)
         y += player.board.height * CELL + 10
         y += self._tile_row(parts, game, seat, x + _EDGE, y, width - _EDGE, lit)
@@ -351,17 +361,18 @@ class Painter:
                 parts.append(self._token(seat, scene, kind.code, left + 13, y + 13))
                 left += 28
             left += 16
-        return y + 28 - top
+        return self._room(("panel", seat), y + 28 - top)
 
 
 def _veil(first: tuple[float, float], second: tuple[float, float]) -> str:
-    """What marks the tile on these two corners as abandoned."""
-    (left, top), (right, bottom) = first, second
-    shade = rect(
-        left + 1, top + 1, right - left + CELL - 2, bottom - top + CELL - 2, "#bdb7ad", ' rx="7" opacity=".7"'
+    """An abandoned tile is faded, dashed and crossed out. Grey alone would make it look like ritual."""
+    left, top, right, bottom = first[0] + 3, first[1] + 3, second[0] + CELL - 3, second[1] + CELL - 3
+    fade = rect(left - 1, top - 1, right - left + 2, bottom - top + 2, PAPER, ' rx="7" opacity=".8"')
+    dashes = rect(
+        left, top, right - left, bottom - top, "none", f' rx="6" stroke="{INK}" stroke-dasharray="4 3"'
     )
-    line = f"M{left + 6:g} {bottom + CELL - 6:g}L{right + CELL - 6:g} {top + 6:g}"
-    return f'{shade}<path d="{line}" stroke="{INK}"/>'
+    cross = f"M{left:g} {top:g}L{right:g} {bottom:g}M{left:g} {bottom:g}L{right:g} {top:g}"
+    return f'{fade}{dashes}<path d="{cross}" stroke="{INK}" stroke-opacity=".6"/>'
 
 
 def _lines(

@@ -82,6 +82,7 @@ def _texts(change: Change) -> Iterator[str]:
         yield fields.get("title") or fields.get("name", "")
     yield from (text for text in (fields.get("prompt"), fields.get("reason")) if isinstance(text, str))
     yield from (word for slot in fields.get("takes", ()) if type(slot) is tuple for word in slot)
+    yield from (fields.get("remainder") or {}).values()
     if isinstance(definition, d.Setting):
         yield definition.text
     if isinstance(definition, d.Option):

@@ -11,7 +11,7 @@ from .._model.errors import printable
 from .._model.phrases import Phrase
 from .._model.tiles import Tile
 from .looks import Look, facts_of, look, width_of
-from .sentences import status_phrase
+from .sentences import notices, status_phrase
 from .voice import Voice
 
 LEGEND = Phrase(
@@ -53,7 +53,9 @@ def _centred(text: str) -> str:
 
 def tiles_text(voice: Voice, tiles: Iterable[Tile], colour: bool) -> str:
     def one(tile: Tile) -> str:
-        halves = (_paint(voice.word(half), _code(look(voice.rules, half)), colour) for half in tile.halves)
+        words = "??" if voice.is_hidden(tile) else map(voice.word, tile.halves)
+        pairs = zip(words, tile.halves, strict=True)
+        halves = (_paint(word, _code(look(voice.rules, half)), colour) for word, half in pairs)
         return "/".join(halves) + str(tile.marker or "")
 
     return "  ".join(map(one, tiles)) or "-"
@@ -125,10 +127,14 @@ def pool_lines(game: Game, voice: Voice, colour: bool) -> list[str]:
     ]
 
 
+def notice_lines(game: Game, voice: Voice) -> list[str]:
+    return [printable(voice.say(notice)) for notice in notices(game)]
+
+
 def game_text(game: Game, voice: Voice, colour: bool = False) -> str:
     lines = []
     for seat in range(len(game.players)):
         lines += [heading_line(game, voice, seat, colour), *board_lines(game, voice, seat, colour)]
         lines += [*holdings_lines(game, voice, seat, colour), ""]
     last = _paint(printable(voice.say(status_phrase(game))), "1", colour)
-    return "\n".join([*lines, *pool_lines(game, voice, colour), last])
+    return "\n".join([*lines, *pool_lines(game, voice, colour), *notice_lines(game, voice), last])

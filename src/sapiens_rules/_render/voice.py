@@ -8,17 +8,17 @@ from functools import lru_cache
 from .._loading.assembly import Assembly
 from .._model.actions import Action
 from .._model.errors import printable
-from .._model.events import Announced, Answered, Event, Kept
 from .._model.phrases import Noun, Phrase, english_plural, filled, placeholders
-from .._model.tiles import PLAIN, Marker, Placement, Seat, Tile
+from .._model.tiles import HIDDEN, PLAIN, Marker, Placement, Seat, Tile
 from .catalogues import Catalogue, catalogue_for, language_tag
-from .sentences import action_phrase, event_phrase
+from .sentences import action_phrase
 
 _JOINERS = {
     None: Phrase("list", "{these}, {that}"),
     "and": Phrase("list-and", "{these} and {that}"),
     "or": Phrase("list-or", "{these} or {that}"),
 }
+_HIDDEN_TILE = Phrase("hidden-tile", "a hidden tile")
 _LONGEST_LIST = 14
 _SEAT_COLOURS = ("#b3261e", "#1f5fbf", "#1b7f4b", "#7b3fb0", "#b85c00", "#007a87", "#b0307a", "#5d5d1a")
 
@@ -45,6 +45,9 @@ class Voice:
     def naming(self, names: Sequence[str], rules: Assembly | None = None) -> Voice:
         return _voice(rules or self.rules, self.language, self.catalogue, tuple(names), self.colours)
 
+    def is_hidden(self, tile: Tile) -> bool:
+        return tile.first == HIDDEN and self.rules.hidden_hands  # otherwise a scene may have that name
+
     def _said(self, phrase_for: Callable[..., object], *arguments: object) -> str:
         return self.say(phrase_for(*arguments))
 
@@ -62,10 +65,11 @@ class Voice:
             case Action():
                 return self.say(action_phrase(value))
             case Tile(first, second, marker):
-                face = f"{self.word(first)}/{self.word(second)}"
+                is_hidden = self.is_hidden(value)
+                face = self.say(_HIDDEN_TILE) if is_hidden else f"{self.word(first)}/{self.word(second)}"
                 if marker is None:
                     return face
-                if self.names:
+                if self.names or is_hidden:
                     return self.say(
                         Phrase("marked-tile", "{tile} ({marker})", tile=value.unmarked, marker=marker)
                     )
@@ -135,9 +139,3 @@ def shared_voice(
 def _shown(text: str, english: str) -> str:
     """Text with its control characters spelt out. It may have several lines only if its English does."""
     return "\n".join(map(printable, text.split("\n"))) if "\n" in english else printable(text)
-
-
-def event_text(voice: Voice, event: Event) -> str:
-    if isinstance(event, Kept | Answered | Announced):  # equal ones may read differently, as 1 and True do
-        return voice.say(event_phrase(voice.rules, event))
-    return voice.said(event_phrase, voice.rules, event)

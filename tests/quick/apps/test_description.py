@@ -7,17 +7,32 @@ from xml.etree import ElementTree
 import jsonschema
 import pytest
 
+import big_hands
 import blind_refill
 import camp_two
 import dice_hunt
 import hidden_hands
+import sealed_auction
 import secret_goals
+import trading
 from sapiens_rules import Action, Narrator, Record, Ruleset, SetupError, WrongTypeError
 from sapiens_rules.plugin import Bonus, Memory, Remove, Replace, Scene, Score, Token
 from sapiens_rules.testing import position
 from support import EXAMPLES, HOUSE_RULES, PROMOS, back, earning, failure, load, plugin, random_record, schema
 
-PROSE = {"label", "prompt", "preview", "facts", "log", "section", "title", "text"}
+PROSE = {
+    "label",
+    "prompt",
+    "preview",
+    "facts",
+    "log",
+    "lines",
+    "heading",
+    "notices",
+    "section",
+    "title",
+    "text",
+}
 VALIDATOR = jsonschema.Draft202012Validator(schema("description"))
 
 
@@ -73,8 +88,8 @@ def test_it_is_the_same_whatever_the_secrets_are(plugins):
 def test_the_log_does_not_name_a_tile_that_went_to_a_hidden_hand():
     record = random_record(load(blind_refill, hidden_hands), moves=12)
     draws = {line for line in record.view(0).describe(events=record.events)["log"] if " draws " in line}
-    assert "Player 2 draws hidden/hidden" in draws
-    assert {line[:8] for line in draws - {"Player 2 draws hidden/hidden"}} == {"Player 1"}
+    assert "Player 2 draws a hidden tile" in draws
+    assert {line[:8] for line in draws - {"Player 2 draws a hidden tile"}} == {"Player 1"}
 
 
 def test_the_table():
@@ -106,7 +121,46 @@ def test_a_choice_says_what_to_pick_what_follows_and_which_rule_allows_it():
     prompts = ["Pick a tile in your hand", "Pick a cell for hunt", "Pick a cell for fire"]
     assert [pick["prompt"] for pick in choice["picks"]] == prompts
     assert choice["preview"][-1] == "Player 1 earns the hunt bonus"
-    assert document["help"][choice["topic"]]["title"] == "Placing is compulsory"
+    assert [pick["half"] and pick["half"]["name"] for pick in choice["picks"]] == [None, "hunt", "fire"]
+    assert "the same scene as every living half" in document["help"][choice["topic"]]["text"]
+
+
+def test_a_placement_says_which_half_goes_where():
+    placing = position(tiles=["camp/hunt b2 c2"], hand=["hunt/fire"]).view(0).choices()
+    assert "place hunt/fire with hunt on d2 and fire on d3" in [choice.label for choice in placing]
+    feast = earning("feast", hand=["camp/fire"]).view(0).choices()
+    assert "use the feast bonus: camp/fire with camp on c4 and fire on c5" in [
+        choice.label for choice in feast
+    ]
+
+
+@pytest.mark.parametrize(
+    "plugins", [PROMOS, (hidden_hands, dice_hunt, trading), (secret_goals, sealed_auction)], ids=str
+)
+def test_a_choice_says_whether_it_could_be_undone(plugins):
+    record, said = random_record(load(*plugins), 3, seed=2), set()
+    for moves in (*range(0, len(record.actions), 9), len(record.actions) - 1):
+        earlier = record.until(moves)
+        for choice in earlier.describe(earlier.to_act[0])["choices"][:12]:
+            assert choice["can_undo"] == earlier.then(Action.from_dict(choice["action"])).can_undo
+            said.add(choice["can_undo"])
+    assert said == {True, False}
+
+
+def test_the_help_starts_with_the_things_of_the_game():
+    topics = load().new_game().view(0).describe()["help"]
+    assert [topic["title"] for topic in topics[:5]] == ["Tile", "Scene", "Tribe", "Pool", "Stack"]
+
+
+@pytest.mark.parametrize("plugins", [(), (hidden_hands,)])
+def test_the_help_for_fight_says_what_its_marker_does(plugins):
+    topics = load(*plugins).new_game().view(0).describe()["help"]
+    assert [topic["title"] for topic in topics if "costs the placer 1 food" in topic["text"]] == ["Fight"]
+
+
+def test_the_help_has_the_text_of_a_setup_step():
+    topics = load(big_hands).new_game().view(0).describe()["help"]
+    assert "Head start" in [topic["title"] for topic in topics]
 
 
 def test_a_number_is_labelled_with_what_it_does():

@@ -6,7 +6,7 @@ import pytest
 
 from sapiens_rules import FormatError, MissingPluginError, OptionInfo, PluginError, Ruleset, SetupError
 from sapiens_rules.plugin import Option
-from support import failure, load, plugin
+from support import EXAMPLES, failure, load, plugin
 
 WINTER = '''"""Winter is `cold`
 (B2).
@@ -82,3 +82,10 @@ def test_a_mapping_gives_what_a_rules_file_gives(tmp_path):
 )
 def test_a_bad_mapping_names_the_cause(chosen, kind, problem):
     assert problem in failure(kind, Ruleset.from_dict, chosen)
+
+
+def test_a_plugin_that_is_not_installed_can_be_offered_too():
+    *installed, dice, missing = Ruleset.available(also=[EXAMPLES / "dice_hunt.py", EXAMPLES / "none.py"])
+    assert tuple(installed) == Ruleset.available()
+    assert (dice.name, [option.name for option in dice.options]) == ("dice-hunt", ["hunt_die"])
+    assert "cannot read the plugin file" in missing.error

@@ -8,6 +8,7 @@ import corners
 import hidden_hands
 import leftovers
 import scout
+import teams
 from house_rules import gain
 from sapiens_rules import Narrator, PluginError, Ruleset
 from sapiens_rules.plugin import (
@@ -16,6 +17,8 @@ from sapiens_rules.plugin import (
     MarkerKind,
     Remove,
     Replace,
+    Score,
+    Setting,
     Token,
     Touching,
     TurnStep,
@@ -49,6 +52,44 @@ def test_a_replace_takes_its_place():
     assert text("B2", replacing("")).startswith("This rule does not hold as written.")
 
 
+def test_a_wrap_that_restates_the_rule_takes_its_place():
+    assert text("B7", hidden_hands) == "Water swaps a tile of the hand with a different one in the pool."
+
+
+SUM = Replace(Score("lower-total", lambda game, seat: 0, text="Each player scores both totals."))
+
+
+@pytest.mark.parametrize(
+    ("clause", "plugins", "gone", "kept"),
+    [
+        ("T3", [big_hands], "hold 4", "A hand has 5 tiles."),
+        ("T1", [big_hands], "back to 5", "The pool has 6 tiles."),
+        ("S3", [big_hands], "4", "A hand has 5 tiles. The pool has 6 tiles."),
+        ("S4", [hidden_hands], "Only the order", "Only its owner sees a hand."),
+        ("K2", [camp_two], "3 shelter", "A token gives the bonus"),
+        ("E2", [teams], "highest score", "whichever is lower. The team whose"),
+        ("E2", [plugin(scoring=[SUM])], "lower", "both totals. The highest score wins"),
+        ("E2", [teams, plugin(scoring=[SUM])], "lower", "more wins. Each player scores both totals."),
+    ],
+)
+def test_a_replaced_part_of_a_clause_is_not_shown_beside_its_replacement(clause, plugins, gone, kept):
+    said = text(clause, *plugins)
+    assert kept in said
+    assert gone not in said
+    assert "However" not in said
+
+
+def test_an_option_still_adds_to_a_clause_that_has_lost_a_part():
+    hand = plugin(setup=[Replace(Setting("hand_size", 5, text="A hand has 5 tiles."))])
+    assert "A hand has 5 tiles. Before that, 12" in load(hand, remove_tiles=True).rule("S3").text
+
+
+@pytest.mark.parametrize("field", [{"remainder": {"Z9": "text"}}, {"explained_with": "Z9"}])
+def test_a_remainder_or_a_topic_names_a_clause_that_exists(field):
+    odd = plugin(scene_bonuses=[Replace(Bonus("camp", gain, **field))])
+    assert 'no clause named "Z9"' in failure(PluginError, Ruleset.load, odd)
+
+
 def test_a_wrap_with_no_text_reads_as_the_rule_that_it_changes():
     assert (
         text("more.camp", wrapping(text=""))
@@ -65,7 +106,7 @@ def test_a_house_rules_own_clause_follows_later_changes():
     assert "2 shelter" not in text("camp-two.camp", camp_two, gone)
 
 
-@pytest.mark.parametrize("clause", ["B2", "K2", "more.camp"])
+@pytest.mark.parametrize("clause", ["B2", "more.camp"])
 def test_a_change_that_was_erased_is_not_mentioned(clause):
     rule = Ruleset.load(wrapping(), camp_two).rule(clause)
     assert rule.text.endswith("Camp gives 2 shelter.")

@@ -9,7 +9,7 @@ from pathlib import Path
 import pytest
 
 import camp_two
-from sapiens_rules import Record
+from sapiens_rules import Record, Ruleset
 from support import EXAMPLES, SAMPLES, earning, load, random_record
 
 RECORD, POSITION = SAMPLES / "record-1.toml", SAMPLES / "position-1.toml"
@@ -47,6 +47,19 @@ def test_demo_tells_a_game_and_ends_with_the_table(cli):
 
 def test_no_command_prints_the_list_of_them(cli):
     assert "new-plugin" in cli().out
+
+
+@pytest.mark.parametrize("name", ["demo.toml", "demo.json"])
+def test_demo_saves_its_game_and_overwrites_no_file(cli, name):
+    ran = cli("demo", "--seed", 1, "--save", name)
+    assert ran.out.endswith(f"{Record.read(name).state.prompt}\n")
+    assert "exists" in cli("demo", "--seed", 2, "--save", name).err
+    assert Record.read(name).states[0] == Ruleset.load().new_game(seed=1)
+
+
+def test_demo_tells_what_rules_do_before_the_first_move(cli):
+    lines = cli("demo", "--seed", 1, "--plugin", EXAMPLES / "big_hands.py").out.splitlines()
+    assert lines[2:4] == ["  p1 gains 1 food and 1 shelter (big-hands.head-start)", "Round 1, p0"]
 
 
 def test_demo_prints_the_seed_that_it_chose(cli):

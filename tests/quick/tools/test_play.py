@@ -247,7 +247,7 @@ def test_the_others_play_on_when_a_person_resigns(cli):
 
 def test_a_resignation_shows_no_hidden_hand(cli):
     ran = cli(*SEEDED, "--plugin", str(EXAMPLES / "hidden_hands.py"), typed=["resign"])
-    assert "hidden/hidden" in ran.out.rpartition("p1 greedy: food")[2]
+    assert "?/?" in ran.out.rpartition("p1 greedy: food")[2]
 
 
 def test_between_people_undo_takes_back_only_ones_own_safe_move(cli):
