@@ -8,7 +8,7 @@ def draw(game: Game) -> Game:
 
 
 def after_the_discard(refill: TurnStep) -> TurnStep:
-    text = "After the discard, the player refills from the top of the stack."
+    text = "After the discard, the player refills the hand from the top of the stack."
     return refill.but(offers=(), run=draw, after="discard", text=text)
 
 

@@ -79,6 +79,7 @@ class Visit:
         record = self.record
         return {
             **{name: getattr(self, name) for name in ("revision", "sent", "undoer", "spectator")},
+            "bots": [seat for seat, player in enumerate(self.setup.players) if player.is_bot],
             "seconds_left": self.seconds_left(),
             "can_undo": record.can_undo and record.seats[-1] == self.seat,
             "table": record.describe(self.seat, Narrator(record.state.rules, language)),

@@ -11,6 +11,10 @@ from support import ROOT
 LAST_RELEASE = "4601201"  # 0.3.0
 # What an example now gives where the changelog has an upgrade step for it.
 CHANGED = {
+    "record.undo().noting(": "record.until(len(record.actions) - 1).noting(",
+    "'current_player', 'round'": "'current_player', ..., 'round'",
+    "'prompt', 'pool', 'players', 'choices', 'help', 'log']": "'prompt', ..., 'help', 'log', ...]",
+    "52 invariants held": "57 invariants held",
     "camp_gives(1) == camp_gives(9)\n(True, False)": "camp_gives(1) == camp_gives(9)\n(False, False)",
     "('place ritual/water on h2": "('place ritual/water with ritual on h2",
     "h2 and h1', 'V1')": "h2 and water on h1', 'V1')",

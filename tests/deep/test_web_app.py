@@ -281,6 +281,7 @@ def test_the_others_can_time_out_a_player_and_play_on(site):
     bob = site.visitor(links(ann)["Bob"])
     bob.click("#overdue button:has-text('Time out Ann')")
     assert ann.locator("#overdue button").count() == 0
+    assert "Your time is up" in ann.inner_text("#hurry")
     bob.click("#yes")
     ann.wait_for_selector("#notices:has-text('Ann has run out of time')")
     finish_turn(bob)

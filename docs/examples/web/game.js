@@ -107,6 +107,9 @@ function drawNews({ seat, players, notices, latest, result }) {
 
 function drawOverdue() {
   const { table } = screen;
+  const hasRivals = table.players.some((one, seat) => seat !== table.seat && !one.left && !screen.bots.includes(seat));
+  const warning = hasRivals && table.choices.length && Date.now() > deadline - 60000 ? words.hurry : "";
+  if ($("hurry").textContent !== warning) $("hurry").textContent = warning;
   const seats = isPlaying(table) && Date.now() > deadline ? table.to_act.filter((seat) => seat !== table.seat) : [];
   if ($("overdue").dataset.seats === `${seats}`) return;
   $("overdue").dataset.seats = seats;

@@ -86,13 +86,14 @@ export function drawTable(table, offer, pick) {
   const pool = made("h2", "", thing(table.pool, "", [table.pool.label, ...table.pool.facts].join(words.comma)));
   $("pool").replaceChildren(pool, tiles(table.pool.tiles));
   $("players").replaceChildren(...seats.splice(table.seat ?? 0), ...seats); // one's own board comes first
-  $("result").replaceChildren(...(table.result ? table.players.toSorted((a, b) => a.place - b.place).map(breakdown) : []));
+  const ranked = table.result ? table.players.toSorted((a, b) => a.place - b.place) : [];
+  $("result").replaceChildren(...ranked.map((one) => breakdown(one, table.result.winners.length ? words.place(one.place) : "")));
 }
 
-function breakdown(one) {
+function breakdown(one, place) {
   const row = (className, ...cells) => made("tr", className, ...cells.map((cell) => made("td", "", cell)));
   return made("div", "",
-    styled(made("h2", "", words.place(one.place) + one.name + words.colon + one.score), { color: one.colour }),
+    styled(made("h2", "", place + one.name + words.colon + one.score), { color: one.colour }),
     made("table", "",
       row("small", "", words.food, words.shelter),
       ...one.points.map((part) => row("", part.label, part.food, part.shelter)),

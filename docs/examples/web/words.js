@@ -20,6 +20,7 @@ export const en = {
 
   resignEnds: "If you resign, the game ends and you lose. This cannot be undone.",
   resignLeaves: "If you resign, you leave for good and cannot win. The others play on, until one player or team is left.",
+  hurry: "Your time is up, or nearly. Move soon, or the others can time you out.",
   timeOut: (name) => `Time out ${name}`,
   timeOutAsks: (name) => `${name} has run out of time. If you time them out, they leave the game for good.`,
   newGameAsks: "This game goes on without you here. You can find it again under your earlier games.",
@@ -48,6 +49,7 @@ export const ja = {
 
   resignEnds: "投了するとゲームが終わり、あなたの負けになります。取り消せません。",
   resignLeaves: "投了するとゲームから抜け、勝つことも戻ることもできません。残りが1人か1チームになるまで、ほかの人は続けます。",
+  hurry: "持ち時間が残っていないか、あとわずかです。過ぎると時間切れにされることがあります。",
   timeOut: (name) => `${name}を時間切れにする`,
   timeOutAsks: (name) => `${name}は持ち時間を過ぎました。時間切れにすると、ゲームから抜けて戻れません。`,
   newGameAsks: "このゲームはそのまま続きます。「これまでのゲーム」からまた開けます。",

@@ -50,6 +50,11 @@ WITHOUT_POOL_SIZE = {
     "T1": "In a turn the player places a tile, resolves its bonuses, refills the hand, and discards from the "
     "pool. The top of the stack then fills the pool. A token may come before or after placing. {news}",
 }
+WITHOUT_REFILL = {
+    "T1": "In a turn the player places a tile, resolves its bonuses, and discards from the pool. The top of "
+    "the stack then fills the pool back to 5. A token may come before or after placing. {news}",
+    "T3": "{news}",
+}
 WITHOUT_OPEN_HANDS = {"S4": "The order of the stack, and any tiles removed at setup, are hidden. {news}"}
 WITHOUT_SEAT_ORDER = {"E1": "The game is over when a round ends with the stack and the pool both empty."}
 WITHOUT_LOWER_TOTAL = {"E2": "{news} The highest score wins, and tied players win together."}

@@ -5,7 +5,7 @@ from __future__ import annotations
 from sapiens_rules.events import TurnEnded, TurnStarted
 from sapiens_rules.plugin import Game, Phrase, Seat, Tile, Token, TurnOrder, TurnStep, UsualAction
 
-from ._rewrites import WITHOUT_SEAT_ORDER
+from ._rewrites import WITHOUT_REFILL, WITHOUT_SEAT_ORDER
 from ._things import PLAINS_OPEN, STEAK
 
 
@@ -119,7 +119,7 @@ STEPS = (
     TurnStep("start", announces=TurnStarted, clause="T1"),
     TurnStep("place", ("place", "abandon", "pass", "token"), clause="T1"),
     TurnStep("token", ("token", "skip"), when=lambda game: not game.passed, clause="K1", stated_in=("T1",)),
-    TurnStep("refill", ("take",), when=refills, clause="T3", stated_in=("T1",)),
+    TurnStep("refill", ("take",), when=refills, clause="T3", stated_in=("T1",), remainder=WITHOUT_REFILL),
     TurnStep("discard", ("discard",), when=discards, clause="T4", stated_in=("T1",)),
     TurnStep("end", announces=TurnEnded, clause="T1"),
     TurnStep("deal", run=fill_pool, clause="T1"),

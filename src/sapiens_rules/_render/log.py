@@ -28,7 +28,7 @@ _WITHOUT_AN_ACTOR: dict[type, Phrase] = {
     e.Rolled: Phrase("is-rolled", "a die of {sides} shows {value}"),
 }
 # What a player cannot read off their own board, the pool and the totals.
-_NEWS = (*_WITHOUT_AN_ACTOR, e.Passed, e.TokenUsed, e.Left, e.Announced)
+_NEWS = (*_WITHOUT_AN_ACTOR, e.Passed, e.TokenUsed, e.Left, e.Announced, e.Changed)
 
 
 class Told(NamedTuple):
@@ -89,7 +89,8 @@ def _is_dealt(event: Event) -> bool:
 
 
 def _deal_phrase(*deals: e.TileMoved) -> Phrase:
-    return Phrase("dealt-together", "{tiles:and} are dealt to the pool", tiles=tuple(d.tile for d in deals))
+    *tiles, last = (deal.tile for deal in deals)
+    return Phrase("dealt-together", "{tiles} and {last} are dealt to the pool", tiles=tuple(tiles), last=last)
 
 
 def _is_swap(bonus: Event, give: Event, get: Event) -> bool:
@@ -123,7 +124,9 @@ def _told_phrase(voice: Voice, event: Event, by_rule: bool) -> Phrase:
             return Phrase("drops", "{seat} drops {tile}", seat=Seat(seat), tile=tile)
         case e.Changed(what="board" | "tokens"):
             return Phrase("own-changed", "a rule changes {seat}'s {what}", **sentence(event).values)
-        case e.Changed(what="stack" | "order" | "turn") if by_rule:
+        case e.Changed(what="order"):
+            return Phrase("order-changes", "the order of play changes")
+        case e.Changed(what="stack" | "turn") if by_rule:
             return Phrase("rule-changes", "a rule changes the {what}", **sentence(event).values)
     return event_phrase(voice.rules, event)
 
@@ -144,13 +147,14 @@ def turns_of(voice: Voice, history: Iterable[Told], game: Game) -> list[Turn]:
         is_opening = told.by_rule and told.move == 1
         (opening if is_opening else lines).extend(lines_of(voice, *told))
     first = _first_turn(lines, game)
-    turns = [Turn(first.round, None, opening), first]
+    turns = [Turn(first.round, None, opening), *([] if first.seat is None else [first])]
     for line in lines:
         match line.events[0]:
             case e.TurnStarted(seat):
                 turns.append(Turn(turns[-1].round, seat, []))
             case e.RoundStarted(round=round) | e.RoundEnded(round=round):
-                turns.append(Turn(round, None, []))
+                if (turns[-1].round, turns[-1].seat) != (round, None):
+                    turns.append(Turn(round, None, []))
             case _ if line.text:
                 turns[-1].lines.append(line)
     return [turn for turn in turns if turn.lines]

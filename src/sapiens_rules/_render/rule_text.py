@@ -55,15 +55,16 @@ def rule_in_force(rules: Assembly, clause: str) -> Rule:
     remainders = {
         at: rest for at, change in enumerate(changes) if (rest := _remainder(rules, change, clause))
     }
-    text, changers = _written(rules, clause), []
+    rewrites = dict(_rewrites(rules, clause))
+    if not all("{usual}" in rewrite for rewrite in rewrites.values()):
+        remainders = {}  # an option's own wording would leave out the news that is in them
+    text, changers = _written(rules, clause), [f"option {name}" for name in rewrites]
     if remainders:
         text = _without_the_replaced(clause, remainders, [_news(rules, c, clause)[0] for c in changes])
-    for name, entry in registry[Option].items():
-        option, value = entry.definition, rules.options[name]
-        if value != option.default and (rewrite := (option.rewrites or {}).get(clause)):
-            named = (other for other in re.findall(r"\{(\w+)\}", rewrite) if other in registry.clauses)
-            text = phrased(rewrite, name, usual=text, value=value, **{c: _written(rules, c) for c in named})
-            changers.append(f"option {name}")
+    for name, rewrite in rewrites.items():
+        named = (other for other in re.findall(r"\{(\w+)\}", rewrite) if other in registry.clauses)
+        texts = {other: _written(rules, other) for other in named}
+        text = phrased(rewrite, name, usual=text, value=rules.options[name], **texts)
     for at, change in enumerate(changes):
         changers.append(f"plugin {change.plugin}")
         if at in remainders:
@@ -75,6 +76,13 @@ def rule_in_force(rules: Assembly, clause: str) -> Rule:
         else:
             text = Phrase("rule-amended", "{usual} However: {news}", usual=text, news=news)
     return Rule(clause, title, text, tuple(dict.fromkeys(changers)))
+
+
+def _rewrites(rules: Assembly, clause: str) -> Iterator[tuple[str, str]]:
+    """By name, how each option that is not at its default words a clause."""
+    for name, (option, _, _) in rules.registry[Option].items():
+        if rules.options[name] != option.default and option.rewrites and clause in option.rewrites:
+            yield name, option.rewrites[clause]
 
 
 def _remainder(rules: Assembly, change: Change, clause: str) -> str | None:
@@ -109,7 +117,7 @@ def _changes_in_force(rules: Assembly, clause: str) -> list[Change]:
         if key not in subjects:
             if clause in _clauses_of(change):
                 subjects.add(key)
-            elif change.plugin != BASE and clause == _extended_by(rules, change.kind):
+            elif change.plugin != BASE and change.new and clause == _extended_by(rules, change.kind):
                 subjects.add(key)
                 found.append(change)
             continue

@@ -107,7 +107,8 @@ def _result_notices(game: Game) -> Iterator[Phrase]:
     places = tuple(
         Phrase("place-of", text, place=n, seat=Seat(seat), score=scores[seat]) for n, seat in order
     )
-    yield Phrase("places", "Places and scores: {places}", places=places)
+    if game.winners:  # a first place would read as a win
+        yield Phrase("places", "Places and scores: {places}", places=places)
     for rule, seats in deciding_tie_breaks(game):
         title = Phrase(rule.clause, rules_of(game).registry.titles[rule.clause])
         yield Phrase(

@@ -99,6 +99,11 @@ def test_the_first_turn_has_its_heading_before_and_after_it_ends(rule, first):
     assert {record.until(moves).describe(0)["turns"][0]["heading"] for moves in (1, 2, 9)} == {first}
 
 
+def test_all_that_comes_before_the_first_turn_is_one_group():
+    turns = until_round(load(event_deck, draft, sealed_auction), 2).describe(0)["turns"]
+    assert [turn["heading"] for turn in turns[:2]] == ["Round 1", "Round 1, Ann"]
+
+
 def test_a_part_of_the_log_keeps_its_headings_and_the_latest_turns():
     record = random_record(load(sealed_auction), 3, moves=60)
     whole, part = record.describe(0), record.describe(0, since=50)

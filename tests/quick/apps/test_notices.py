@@ -99,6 +99,12 @@ def test_the_description_has_the_same_as_data():
     assert [player["place"] for player in ended([(5, 5), (9, 9)]).describe(0)["players"]] == [2, 1]
 
 
+def test_nobody_is_first_in_a_game_that_nobody_wins():
+    assert (
+        ended([(5, 5), (9, 9)], Replace(Winners("top-score", lambda game: []))).describe(0)["notices"] == []
+    )
+
+
 def tie_breaks(record):
     return [notice for notice in record.describe(0)["notices"] if "tie-break" in notice]
 

@@ -3,8 +3,10 @@
 import pytest
 
 import big_hands
+import blind_refill
 import camp_two
 import corners
+import dice_hunt
 import hidden_hands
 import leftovers
 import scout
@@ -15,6 +17,7 @@ from sapiens_rules.plugin import (
     Bonus,
     Half,
     MarkerKind,
+    Option,
     Remove,
     Replace,
     Score,
@@ -65,6 +68,8 @@ SUM = Replace(Score("lower-total", lambda game, seat: 0, text="Each player score
         ("T3", [big_hands], "hold 4", "A hand has 5 tiles."),
         ("T1", [big_hands], "back to 5", "The pool has 6 tiles."),
         ("S3", [big_hands], "4", "A hand has 5 tiles. The pool has 6 tiles."),
+        ("T3", [blind_refill], "from the pool", "After the discard"),
+        ("K2", [dice_hunt], "removes", "A token gives the bonus"),
         ("S4", [hidden_hands], "Only the order", "Only its owner sees a hand."),
         ("K2", [camp_two], "3 shelter", "A token gives the bonus"),
         ("E2", [teams], "highest score", "whichever is lower. The team whose"),
@@ -77,6 +82,11 @@ def test_a_replaced_part_of_a_clause_is_not_shown_beside_its_replacement(clause,
     assert kept in said
     assert gone not in said
     assert "However" not in said
+
+
+def test_an_options_own_wording_does_not_hide_a_house_rule():
+    wording = plugin("wording", options=[Option("short", False, rewrites={"T3": "Refill."})])
+    assert load(wording, big_hands, short=True).rule("T3").text == "Refill. However: A hand has 5 tiles."
 
 
 def test_an_option_still_adds_to_a_clause_that_has_lost_a_part():
