@@ -61,6 +61,7 @@ _FIELDS = {
     "Reason": {"enum": list(FORFEITS)},
     "Phrase": _ref("Phrase"),
     "tuple[int, ...] | None": {"anyOf": [_list(_COUNT), {"type": "null"}]},
+    "Shares": _list({**_list({"type": ["string", "integer"]}), "minItems": 3, "maxItems": 3}),
     "Arguments": _list(_ref("Plain")),
     "tuple[int, ...]": _list(_INTEGER),
     "tuple[Cell, ...]": _list(_ref("Cell")),
@@ -70,7 +71,8 @@ _FIELDS = {
 def _messages(base: type, union: str) -> dict[str, Schema]:
     kinds = {
         kind.__name__: _table(
-            {"type": {"const": name}, **{f: _FIELDS[hint] for f, hint in get_annotations(kind).items()}}
+            {"type": {"const": name}, **{f: _FIELDS[hint] for f, hint in get_annotations(kind).items()}},
+            ["type", *(field for field in get_annotations(kind) if field != "shares")],
         )
         for name, kind in message_types(base).items()
     }

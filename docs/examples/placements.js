@@ -1,6 +1,7 @@
 // Another implementation, of placing alone. Hold it against the library with:
 //   sapiens-rules diff --against "node placements.js"
-// It speaks only for a turn that starts with living tiles and no token, and otherwise answers {}.
+// It speaks only for a turn that starts with living tiles and no token, and otherwise answers {},
+// so it needs --partial.
 const readline = require("node:readline");
 
 const name = (x, y) => String.fromCharCode(97 + x) + (y + 1);

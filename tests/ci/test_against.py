@@ -92,7 +92,7 @@ def test_histories_cross_rounds_and_reach_the_end(cli):
 
 @pytest.mark.parametrize("change", ["pass", "answer = {} if request['moves'] else answer"])
 def test_from_deals_asks_about_nothing_else(cli, change):
-    assert against(cli, echo(change), "--states=40", "--from-deals").status == 0
+    assert against(cli, echo(change), "--states=40", "--from-deals", "--partial").status == 0
     assert all(is_a_deal(request["position"]) for request in requests())
     assert len(requests()[-1]["moves"]) == 39
 
@@ -104,8 +104,18 @@ def test_a_difference_from_a_deal_is_not_shrunk_to_a_position(cli):
 
 
 def test_a_program_that_declines_histories_is_given_each_turn_as_a_position(cli):
-    against(cli, echo("answer = {} if request['moves'] else answer"), "--states=100")
+    against(cli, echo("answer = {} if request['moves'] else answer"), "--states=100", "--partial")
     assert sum(not request["moves"] for request in requests()) >= 20
+
+
+@pytest.mark.parametrize("refusal", ["{}", "{'error': 'illegal move'}", "answer | {'error': 'illegal move'}"])
+def test_a_program_that_refuses_a_legal_move_passes_only_as_a_partial_one(cli, refusal):
+    program = echo(f"answer = {refusal} if any('discard' in move for move in request['moves']) else answer")
+    ran = against(cli, program, "--states=60", "--json")
+    (found,) = json.loads(ran.out)
+    assert (ran.status, found["kind"], found["moves"][-1].split()[0]) == (1, "no answer", "discard")
+    assert len(found["moves"]) <= 2
+    assert against(cli, program, "--states=60", "--partial").status == 0
 
 
 def test_the_report_counts_what_was_compared(cli):

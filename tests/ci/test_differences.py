@@ -5,7 +5,7 @@ import json
 import pytest
 
 from sapiens_rules import Ruleset, SetupError, events
-from sapiens_rules.plugin import Reaction
+from sapiens_rules.plugin import Piece, Reaction, SetupStep
 from sapiens_rules.testing import differences
 from support import EXAMPLES, PROMOS, failure, load, plugin
 
@@ -96,3 +96,33 @@ def test_a_change_that_no_point_or_action_shows_yet_is_a_difference(effect, thin
     rule = Reaction("quiet", events.Passed, lambda game, _: effect(game))
     found = differences(load(), Ruleset.load(plugin(reactions=[rule])), states=300)
     assert any(f"{thing}: " in str(each) for each in found if each.kind == "things")
+
+
+def gift(game, event):
+    return game.gain(food=5)
+
+
+@pytest.mark.parametrize("effect", [gift, lambda game, _: game.announce("Welcome.")], ids=["gift", "word"])
+def test_a_reaction_to_the_start_is_shown_acting(effect):
+    found = differences(
+        load(), load(plugin(reactions=[Reaction("gift", events.GameStarted, effect)])), states=100
+    )
+    assert found.never_acted == ()
+    assert "before the first move:" in str(found.examples[0])
+
+
+def test_a_rule_that_changes_the_deal_has_every_clause_accounted_for():
+    def plant(draft):
+        draft.pieces[0][next(iter(draft.boards[0].plains))] = "orchard"
+
+    def harvest(game, event):
+        return game.gain(food=len(game.me.cells_with("orchard")))
+
+    orchard = plugin(
+        state=[Piece("orchard")],
+        setup=[SetupStep("plant", plant), SetupStep("idle", lambda draft: None)],
+        reactions=[Reaction("harvest", events.TurnEnded, harvest)],
+    )
+    found = differences(load(), load(orchard), states=500)
+    assert [difference.clauses[:1] for difference in found] == [(), ("house.plant",), ("house.harvest",)]
+    assert found.never_acted == ("house.idle",)

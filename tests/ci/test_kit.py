@@ -36,6 +36,7 @@ from sapiens_rules.plugin import (
     SetAside,
     Setting,
     SetupStep,
+    TurnStep,
     Veto,
     Wrap,
 )
@@ -316,3 +317,11 @@ def test_an_invariant_that_shares_its_name_does_not_silence_the_other():
         plugin(reactions=[thief], invariants=[Invariant("shelter-never-falls", lambda m: [])])
     )
     assert "shelter fell" in failure(RulesFault, check_ruleset, rules)
+
+
+def test_the_report_accounts_for_each_clause_of_a_house_rule():
+    wage = TurnStep("pay", run=lambda game: game.gain(food=1), after="place")
+    rules = load(plugin(turn=[wage], scoring=[Score("none", lambda game, seat: 0)]))
+    report = check_ruleset(rules, games=1, positions=False)
+    assert f"house.pay caused {report.reached['house.pay']} events" in str(report)
+    assert "with no events to count: house.none" in str(report)

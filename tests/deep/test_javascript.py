@@ -87,7 +87,8 @@ def test_a_partial_implementation_in_javascript(cli):
     Path("right.js").write_text(source)
     Path("wrong.js").write_text(source.replace("&& !me.pieces[cell]", ""))
     right, wrong = (
-        cli("diff", "--against", f"node {name}.js", "--states=4000") for name in ("right", "wrong")
+        cli("diff", "--against", f"node {name}.js", "--states=4000", "--partial")
+        for name in ("right", "wrong")
     )
     assert right.status == 0
     assert "Never compared: seat, food" in right.out

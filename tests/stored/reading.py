@@ -119,7 +119,8 @@ def dealt(state):
 
 def text(value):
     if isinstance(value, Action | Event):
-        return f"{type(value).__name__}{text([getattr(value, name) for name in value.__match_args__])}"
+        names = [name for name in value.__match_args__ if name != "shares" or value.shares]  # new in 0.4.0
+        return f"{type(value).__name__}{text([getattr(value, name) for name in names])}"
     if isinstance(value, Mapping):
         return "{" + ", ".join(sorted(f"{key}: {text(item)}" for key, item in value.items())) + "}"
     if isinstance(value, list | tuple):

@@ -75,7 +75,7 @@ def sapiens_scene_bonuses() -> Definitions:
 @hookimpl
 def sapiens_state() -> Definitions:
     return [
-        Counter(STEAK),
+        Counter(STEAK, worth=1),
         Piece(BEAR, "#33241a"),
         MarkerKind(FIGHT_MARKER, limit=3, stated_in=("C4", "B8")),
         PLAINS_OPEN,

@@ -9,9 +9,9 @@ def food(game: Game, placing: Placing) -> Game:
     """V2: a connected half earns the food printed on its cell."""
     total, cause = 0, ""
     for half, cell in placing.connected if placing.food else ():
-        amount, changed_by = placing.before.earning("food", half, cell, game.me.board[cell].food)
-        total, cause = total + amount, changed_by or cause
-    return game.gain(food=total, cause=cause) if total else game
+        amount, cause = placing.before.earning("food", half, cell, game.me.board[cell].food, cause)
+        total += amount
+    return game.gain(food=total, cause=cause) if total or cause else game
 
 
 def cave(game: Game, placing: Placing) -> Game:
@@ -35,12 +35,12 @@ def _enter(game: Game, half: str, cell: Cell, claims: bool, cause: str = "") -> 
     square, token = me.board[cell], me.token_on(cell)
     wins = claims and token is not None
     usual = square.upper if wins else 0 if game.halves[half].at_cave == "nothing" else square.lower
-    shelter, changed_by = game.earning("shelter", half, cell, usual)
+    shelter, credit = game.earning("shelter", half, cell, usual, cause)
     if token is None:
-        return game.gain(shelter=shelter, cause=changed_by or cause)
+        return game.gain(shelter=shelter, cause=credit)
 
     def enter(game: Game) -> Game:
-        game = game.gain(shelter=shelter, cause=changed_by or cause)
+        game = game.gain(shelter=shelter, cause=credit)
         return game.move_token(token, "held" if wins else "used", cause=cause)
 
     return game.at_once(enter)  # so that a reaction to the shelter sees the token moved

@@ -7,11 +7,10 @@ import signal
 import sys
 import threading
 from argparse import ArgumentParser, Namespace
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager
 
 from .._api.arguments import assembly_of
-from .._core import definitions as d
 from .._formats.documents import write_file
 from .._loading.assembly import Assembly
 from .._model.codec import dump_json
@@ -54,25 +53,19 @@ def check(given: Namespace) -> int:
         print_lines(f"Fault: {fault}")
         return FAULT
     print_lines(f"{assembly_of(rules).describe()}: {report}")
-    for line in _coverage(assembly_of(rules), report.reached):
+    for line in _empty_plugins(assembly_of(rules)):
         print(f"  {printable(line)}")
     for line in report.covered if given.exhaustive else ():
         print(paragraph(line))
     return 0
 
 
-def _coverage(rules: Assembly, reached: Mapping[str, int]) -> Iterator[str]:
-    """A rule that never runs breaks no invariant, so say which did."""
-    registry = rules.registry
+def _empty_plugins(rules: Assembly) -> Iterator[str]:
     for plugin in rules.plugins:
-        if not plugin.about.requires and all(change.plugin != plugin.name for change in registry.changes):
+        if not plugin.about.requires and all(
+            change.plugin != plugin.name for change in rules.registry.changes
+        ):
             yield f'plugin "{plugin.name}" defines nothing; does a hook forget to yield or return?'
-    kinds = d.Bonus, d.Token, d.Earning, d.Reaction, d.Decision, d.ExtraAction, d.Reward
-    for clause in dict.fromkeys(
-        e.clause for kind in kinds for e in registry[kind].values() if "." in e.clause
-    ):
-        doubt = "" if clause in reached else "; it never came up, or its effect does not return the new game"
-        yield f"{clause} caused {reached.get(clause, 0)} events{doubt}"
 
 
 # diff and vectors
@@ -96,6 +89,9 @@ def add_diff_arguments(parser: ArgumentParser) -> None:
         default=10,
         metavar="SECONDS",
         help="how long to wait for each answer of the program; by default 10",
+    )
+    parser.add_argument(
+        "--partial", action="store_true", help="let the program decline a request, by {} or an error"
     )
     _add_from_deals(parser)
     parser.add_argument(
@@ -128,7 +124,7 @@ def diff(given: Namespace) -> int:
     else:
         search = Search(given.seed, given.states, given.from_deals)
         try:
-            with _exit_on_signals(), Program(given.against, variant, given.timeout) as program:
+            with _exit_on_signals(), Program(given.against, variant, given.timeout, given.partial) as program:
                 found = against_program(variant, program, search)
         except ProgramError as error:
             notes = "\n".join(getattr(error, "__notes__", ())).splitlines()

@@ -61,6 +61,7 @@ _is_text = validators.instance_of(str)
 _VALIDATORS: dict[str, Any] = {
     "colour": validators.matches_re(f"({COLOUR})?"),
     "symbol": _is_symbol,
+    "worth": validators.instance_of((int, float)),
     "remainder": validators.optional(
         validators.deep_mapping(_is_text, _is_text, validators.instance_of(dict))
     ),
@@ -340,7 +341,13 @@ class Setting(Definition):
 
 @declared
 class Counter(Definition):
-    """A number that each player has, never below 0."""
+    """A number that each player has, never below 0.
+
+    Attributes:
+        worth: About how many points of score one is worth while there is time to use it, for the bots.
+    """
+
+    worth: float = 0
 
 
 @declared

@@ -12,6 +12,7 @@ from .._model import events
 from .._model.actions import Action, Forfeit, Place
 from .._model.board import Board, parse_board
 from .._model.cells import Cell, Cells
+from .._model.codec import Shares
 from .._model.errors import PluginError, SetupError, at, listed, quote, unknown
 from .._model.phrases import Phrase, phrased, placeholders, plain_phrase
 from .._model.plain import HUGE, LARGEST, Plain, as_plain, suits
@@ -327,15 +328,16 @@ class Game:
         refusal = placement_refusal(self, Place(tile, first, second), self._way(way))
         return refusal and refusal.reason
 
-    def earning(self, points: str, half: str, cell: Cell, usual: int) -> tuple[int, str]:
+    def earning(self, points: str, half: str, cell: Cell, usual: int, cause: str = "") -> tuple[int, str]:
         """What a `half` on a `cell` earns in place of the `usual` `points`, after every `Earning`.
 
-        With the amount comes the clause of the last one that changed it, or else an empty one.
+        With the amount comes a `cause` to pass to `gain`, which credits each with its own change. It reads as
+        the clause of the last one that made any. To add amounts up, pass each call the cause from the last.
         """
-        cause = ""
         for rule in self._rules.earnings:
             if rule.points == points and (changed := max(0, rule.amount(self, half, cell, usual))) != usual:
-                usual, cause = changed, rule.clause
+                change = (changed - usual, 0) if points == "food" else (0, changed - usual)
+                usual, cause = changed, _Credit.of(cause, rule.clause, *change)
         return usual, cause
 
     # Points, counters, memories, chance and questions.
@@ -348,11 +350,14 @@ class Game:
         player = self.players[seat := self.seat if seat is None else self._whose(seat)]
         if food < 0 or shelter < 0:
             food, shelter = max(food, -player.food), max(shelter, -player.shelter)
-        if not (food or shelter):
+        if not (food or shelter or type(cause) is _Credit):
             return self
         player = _with_points(player, player.food + food, player.shelter + shelter)
         if player.food > HUGE or player.shelter > HUGE:
             raise PluginError("a seat cannot have more than 10**100 points")
+        if type(cause) is _Credit:
+            shares = cause.shares(food, shelter)
+            return self._with(seat, player)._emit(events.Gained, seat, food, shelter, str(cause), shares)
         return self._with(seat, player)._emit(events.Gained, seat, food, shelter, cause or CAUSE.get())
 
     def lose(self, *, food: int = 0, shelter: int = 0, seat: int | None = None) -> Game:
@@ -867,6 +872,8 @@ class Game:
     def _reacted(self, event: events.Event) -> Game:
         game = self
         for reaction in () if self._logs == "deferring" else self._rules.reactions.get(type(event), ()):
+            if events.is_no_gain(event):
+                break
             is_secret = audiences.of_event(self._rules, event) is not EVERYONE
             game = reaction.effect(game, event, secret=is_secret)  # type: ignore[call-arg]
         return game
@@ -880,6 +887,27 @@ _with_players = quick_evolve(Game, "players", "step")
 _with_points = quick_evolve(Player, "food", "shelter")
 with_waiting = quick_evolve(Game, "waiting")
 _with_deal = quick_evolve(Game, "dealt", "pool")
+
+
+class _Credit(str):
+    """The clause of the last `Earning` to change an amount, with what each has changed."""
+
+    usual_cause: str
+    changes: Shares
+
+    @staticmethod
+    def of(earlier: str, clause: str, food: int, shelter: int) -> _Credit:
+        credit = _Credit(clause)
+        credit.usual_cause = getattr(earlier, "usual_cause", earlier)
+        credit.changes = (*getattr(earlier, "changes", ()), (clause, food, shelter))
+        return credit
+
+    def shares(self, food: int, shelter: int) -> Shares:
+        """What the changes do not account for is the share of the rule that pays."""
+        food -= sum(change for _, change, _ in self.changes)
+        shelter -= sum(change for _, _, change in self.changes)
+        usual = [(self.usual_cause or CAUSE.get(), food, shelter)] if food or shelter else []
+        return *usual, *self.changes
 
 
 def known(kind: str, name: str, names: Collection[str]) -> None:
@@ -943,12 +971,19 @@ def score_of(game: Game, seat: int) -> int:
     return sum([part.value(game, seat) for part in game._rules.scores.values()])
 
 
-def placement_count(game: Game, seat: int) -> int:
-    """How many `placements()` a seat would have if it were acting."""
-    rules = game._rules
-    return len(
-        placements(game if seat == game.seat else evolve(game, seat=seat), rules.ways[rules.default_way])
-    )
+def score_with(game: Game, seat: int, food: int, shelter: int) -> int:
+    """The score that a seat would have with other points."""
+    return score_of(game._with(seat, _with_points(game.players[seat], food, shelter)), seat)
+
+
+def with_turn_and_hand(game: Game, seat: int, hand: tuple[Tile, ...]) -> Game:
+    """Only for asking what a seat could place with some tiles."""
+    return (game if seat == game.seat else evolve(game, seat=seat))._with_pile(seat, hand)
+
+
+def usual_placements(game: Game) -> tuple[Place, ...]:
+    """`game.placements()` as actions, which is quicker."""
+    return placements(game, game._rules.ways[game._rules.default_way])
 
 
 def stack_of(game: Game) -> tuple[Tile, ...]:

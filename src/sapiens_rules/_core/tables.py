@@ -58,7 +58,7 @@ class Tables:
     tiles: TileKinds
     never_removed: frozenset[Tile]
     terrains: Mapping[str, NewTerrain]  # by letter
-    counters: Collection[str]
+    counters: Mapping[str, float]  # the worth of each
     pieces: Collection[str]
     markers: Mapping[str, int]  # how many of each kind a seat has
     memories: Mapping[str, d.Memory[Any]]

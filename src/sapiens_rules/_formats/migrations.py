@@ -23,6 +23,7 @@ from .._model.actions import Forfeit, Leave
 from .._model.board import Box, NewTerrain, Square, Terrain
 from .._model.cells import Cell
 from .._model.errors import FormatError, at, listed, warn_here, wrong_result
+from .._model.events import Event, is_no_gain
 from .._model.tiles import Marker, Seat, Tile
 from .components import components_table
 from .envelopes import RulesTable, errors_naming, upgrades
@@ -74,6 +75,11 @@ def forfeit_of_0_3_0(game: Game, action: Leave, stored: ResultTable | None = Non
     left = events.Left(action.seat, action.reason, rules.leaving_clause)
     ended = events.GameEnded(game.turn, result.scores, result.winners, rules.winners_clause)
     return Played(game, action, with_result(after, result), (left, ended))
+
+
+def as_stored(own: tuple[Event, ...], stored: tuple[Event, ...]) -> tuple[Event, ...]:
+    """0.3.0 had no event where an `Earning` left nothing to gain."""
+    return own if any(map(is_no_gain, stored)) else tuple(event for event in own if not is_no_gain(event))
 
 
 def is_forfeit_of_0_3_0(move: Played) -> bool:
@@ -160,7 +166,7 @@ def _if_it_agrees(game: Game, move: StoredMove, at_table: bool) -> Game | None:
     with suppress(Exception):  # an upgraded rule may raise anything at an earlier one's game
         if move.action:
             played = replay_move(game, move.seat, move.action, move.events, at_table)
-            if played.events == move.events:
+            if as_stored(played.events, move.events) == move.events:
                 return played.after
     return None
 

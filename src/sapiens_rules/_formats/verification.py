@@ -11,7 +11,7 @@ from .._core.results import Result, result_of
 from .._core.visibility import reveals_to_anyone
 from .._model.actions import Leave
 from .._model.errors import IllegalActionError, NotationError, SetupError, printable, quote, wrong_result
-from .._model.events import Event
+from .._model.events import Event, Gained
 from . import migrations
 from .envelopes import errors_naming
 from .history import Entry, comparable, entries_until, source_of
@@ -53,9 +53,15 @@ def _again(game: Game, entry: Entry, at_table: bool) -> Played:
 def _faults(entry: Entry, game: Game, move: Played | None, margins: Margins) -> Iterator[str]:
     """`game` is what the moves give, up to and with this one."""
     if move:
-        for stored, own in zip_longest(entry.events, move.events):
+        for stored, own in zip_longest(entry.events, migrations.as_stored(move.events, entry.events)):
             if stored != own:
                 yield f"it has {_shown(stored)}, and these rules give {_shown(own)}"
+            elif (
+                isinstance(stored, Gained)
+                and isinstance(own, Gained)
+                and stored.shares not in ((), own.shares)
+            ):
+                yield f"it credits other clauses with {_shown(stored)} than these rules do"
         if not (entry.reveals or isinstance(move.action, Leave)) and reveals_to_anyone(
             move.before, move.action
         ):

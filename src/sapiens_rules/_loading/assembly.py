@@ -84,7 +84,8 @@ class Assembly(Tables):
         self.added_tiles, self.never_removed = self._added_tiles()
         grounds = {entry.definition.letter.lower(): name for name, entry in registry[d.Ground].items()}
         self.terrains = {letter: NewTerrain(name, letter) for letter, name in grounds.items()}
-        self.counters, self.pieces = registry[d.Counter].keys(), registry[d.Piece].keys()
+        self.counters = {name: entry.definition.worth for name, entry in registry[d.Counter].items()}
+        self.pieces = registry[d.Piece].keys()
         self.markers = {name: entry.definition.limit for name, entry in registry[d.MarkerKind].items()}
         self.memories = self._by_name(d.Memory)
         self.has_secrets = self.hidden_hands or any(memory.secret for memory in self.memories.values())

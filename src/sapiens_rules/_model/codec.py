@@ -28,6 +28,9 @@ _Hook: TypeAlias = Callable[[Any, Any], Any]  # of a value and its type
 Folded: TypeAlias = Annotated[str, "folded"]
 """A name, which may be typed in any letter case or width."""
 
+Shares: TypeAlias = tuple[tuple[str, int, int], ...]
+"""Clauses, each with some food and some shelter."""
+
 MOST_LEVELS = 40
 TOO_DEEP = f"nested too deeply; the limit is {MOST_LEVELS} levels"
 
@@ -269,6 +272,13 @@ def _encode_phrase(phrase: Phrase) -> dict[str, Any]:
     return {"code": phrase.code, "template": phrase.template, "values": values}
 
 
+def _share(value: object) -> tuple[str, int, int]:
+    match value:
+        case [clause, food, shelter]:
+            return _text(clause), _integer(food), _integer(shelter)
+    raise FormatError(f"expected a clause with its food and its shelter, not {quote(value)}")
+
+
 def _one_of(value: object, kind: object) -> str:
     return one_of("value", _folded(value), get_args(kind))
 
@@ -284,6 +294,7 @@ _VALUES: dict[Any, tuple[_Hook, Callable[[Any], object]]] = {
     Holder: (partial(_pile, (POOL,)), lambda pile: pile),
     Pile: (partial(_pile, (POOL, STACK, OUT)), lambda pile: pile),
     Plain: (_plain, encode_plain),
+    Shares: (lambda value, _: _list(_share, value), encode_plain),
     Phrase: (_phrase, _encode_phrase),
     Arguments: (lambda value, _: _list(_argument, value), encode_plain),
 }

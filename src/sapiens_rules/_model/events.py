@@ -3,12 +3,13 @@
 from __future__ import annotations
 
 from collections.abc import Iterable
-from typing import TypeAlias
+from typing import Any, TypeAlias
 
-from attrs import frozen
+from attrs import field, frozen
 
 from .actions import Reason
 from .cells import Cell
+from .codec import Shares
 from .messages import Message
 from .phrases import Noun, Phrase, phrased
 from .plain import Plain
@@ -16,7 +17,7 @@ from .tiles import OUT, POOL, STACK, Arguments, Holder, Pile, Seat, Tile
 
 
 class Event(Message):
-    """The base of every event. Each has `seat` as its first field, and `cause` as its last."""
+    """The base of every event. Each has `seat` as its first field, and a `cause`."""
 
     __slots__ = ()
     _public_module = "events"
@@ -90,7 +91,17 @@ class Gained(Event):
     shelter: int
     """The change in shelter."""
     cause: str
-    """The id of the clause behind it."""
+    """The id of the clause behind it, or of the last `Earning` that has changed the amount."""
+    shares: Shares = field(default=(), eq=False, repr=False)
+    """If one has, each clause with its own food and shelter. They may add up to nothing."""
+
+    def by_clause(self) -> Shares:
+        """Its `shares`, or else all of it for its `cause`."""
+        return self.shares or ((self.cause, self.food, self.shelter),)
+
+    def to_dict(self) -> dict[str, Any]:
+        """A dict that JSON can hold, with a `type` and a key for each field, but for empty `shares`."""
+        return {key: value for key, value in super().to_dict().items() if value != []}
 
 
 @frozen(slots=False)
@@ -491,6 +502,8 @@ def sentence(event: Event) -> Phrase:
     values |= {name: Seat(values[name]) for name in values.keys() & {"seat", "board"}}
     values |= {name: pile_phrase(values[name]) for name in values.keys() & {"source", "target", "holder"}}
     match event:
+        case Gained(_, 0, 0):
+            return Phrase("gained-nothing", "{seat} gains nothing", **values)
         case Gained(_, food, shelter):
             changes = points_phrases(food, shelter)
             return Phrase("gained", "{seat} {changes:and}", seat=values["seat"], changes=changes)
@@ -540,9 +553,15 @@ def points_by_clause(events: Iterable[Event], seat: int) -> Points:
     totals: Points = {}
     for event in events:
         if isinstance(event, Gained) and event.seat == seat:
-            food, shelter = totals.get(event.cause, (0, 0))
-            totals[event.cause] = food + event.food, shelter + event.shelter
+            for clause, more_food, more_shelter in event.by_clause():
+                food, shelter = totals.get(clause, (0, 0))
+                totals[clause] = food + more_food, shelter + more_shelter
     return totals
+
+
+def is_no_gain(event: Event) -> bool:
+    """Such an event only says who is credited with what. Nothing reacts to it."""
+    return type(event) is Gained and not (event.food or event.shelter)
 
 
 def pile_phrase(pile: Pile) -> Phrase:

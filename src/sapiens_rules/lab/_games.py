@@ -2,14 +2,14 @@
 
 from __future__ import annotations
 
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Mapping
 from fractions import Fraction
 from random import Random
 from traceback import walk_tb
 from typing import NamedTuple
 
-from attrs import Factory, frozen
+from attrs import Factory, evolve, frozen
 
 from .._api.common import game_of
 from .._api.state import Ruleset, State
@@ -20,7 +20,7 @@ from .._formats.text_records import Margins, write_record
 from .._model.actions import Action
 from .._model.errors import PluginError, SetupError, describe
 from ..bots import Bot
-from ._measures import Tally
+from ._measures import Tally, wins_of
 
 
 @frozen
@@ -40,6 +40,7 @@ class Failure:
 class Measured(NamedTuple):
     measures: dict[str, Fraction]
     scores: tuple[int, ...]
+    winners: tuple[int, ...]
 
 
 @frozen
@@ -49,6 +50,9 @@ class Job:
     rulesets: tuple[Ruleset, ...]
     bots: tuple[Bot, ...]
     seed: int
+    rotated: tuple[
+        str, ...
+    ] = ()  # each seat's bot by name, if each game is also played with the seats rotated
 
 
 def play(job: Job, rules: Ruleset, number: int) -> Measured | Failure:
@@ -71,7 +75,7 @@ def play(job: Job, rules: Ruleset, number: int) -> Measured | Failure:
             moves.append(move := replays.play(game_of(state), action))
             state = State(move.after)
             tally.add(move.events)
-        return Measured(tally.measures(state), state.scores)
+        return Measured(tally.measures(state), state.scores, state.winners)
     except Exception as error:
         return Failure(number, seed, describe(error), _record(moves, state, error))
 
@@ -144,10 +148,28 @@ def one_game(job: Job, number: int) -> Totals:
             return Totals(failed=1, failures=(outcome,))
         outcomes.append(outcome)
     sides = {side: outcome.measures for side, outcome in enumerate(outcomes)}
+    if job.rotated:
+        wins = _wins_by_bot(job, number, outcomes[0])
+        if isinstance(wins, Failure):
+            return Totals(failed=1, failures=(wins,))
+        sides[0] |= wins
     if len(sides) == 2:
         sides[CHANGE] = {n: sides[1].get(n, _ZERO) - sides[0].get(n, _ZERO) for n in sides[0] | sides[1]}
     sums = {(side, n): Values([v]) for side, values in sides.items() for n, v in values.items() if v}
     return Totals(1, 0, sums, Counter(outcomes[0].scores))
+
+
+def _wins_by_bot(job: Job, number: int, unrotated: Measured) -> dict[str, Fraction] | Failure:
+    """Each bot's share of the wins on one deal, which is played with each bot in each seat."""
+    seats, wins = len(job.bots), defaultdict[str, Fraction](Fraction)
+    for shift in range(seats):
+        rotated = evolve(job, bots=job.bots[shift:] + job.bots[:shift])
+        outcome = play(rotated, job.rulesets[0], number) if shift else unrotated
+        if isinstance(outcome, Failure):
+            return outcome
+        for seat in outcome.winners:
+            wins[wins_of(job.rotated[(seat + shift) % seats])] += Fraction(1, len(outcome.winners) * seats)
+    return wins
 
 
 def batch(job: Job, games: range, size: int, first: int) -> Totals:

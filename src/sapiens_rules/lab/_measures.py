@@ -14,9 +14,17 @@ from .._model import events
 POINTS = ("food", "shelter")
 _COUNTED = {events.Abandoned: "abandonments", events.Passed: "passes", events.TokenUsed: "tokens used"}
 SHARES, BONUS_USES, BONUS_YIELD = "Shares", "Bonus uses, for each player", "Bonus yield, for each player"
+ROTATED = "Shares of the bots, with the seats rotated"
+ARE_SHARES = SHARES, ROTATED
 
 
-def layout(rulesets: Iterable[Ruleset], players: int, seen: Iterable[str]) -> dict[str, str]:
+def wins_of(bot: str) -> str:
+    return f"wins of bot {bot}"
+
+
+def layout(
+    rulesets: Iterable[Ruleset], players: int, bots: Iterable[str], seen: Iterable[str]
+) -> dict[str, str]:
     """The group of every measure by its name, in the order of a report."""
     seats = [f"p{seat}" for seat in range(players)]
     scenes = list({scene: None for rules in rulesets for scene in assembly_of(rules).bonuses})
@@ -29,6 +37,7 @@ def layout(rulesets: Iterable[Ruleset], players: int, seen: Iterable[str]) -> di
             "ties",
             *(seen & {"no winner"}),
         ],
+        ROTATED: [wins_of(bot) for bot in bots],
         "Length of a game": ["rounds", "decisions"],
         "Events, for each player": list(_COUNTED.values()),
         BONUS_USES: [f"{scene} uses" for scene in scenes],
@@ -54,18 +63,17 @@ class Tally:
         bonus = None
         for event in told:
             if isinstance(event, events.Gained):
-                for kind, amount in zip(POINTS, (event.food, event.shelter), strict=True):
-                    if (
-                        amount > 0
-                        and bonus
-                        and bonus.seat == event.seat
-                        and event.cause in (bonus.cause, *self.base_clauses)
-                    ):
-                        self.counts[f"{kind} from {bonus.scene}"] += amount
-                    elif amount:
-                        self.counts[f"{kind} {'won' if amount > 0 else 'lost'} by {event.cause}"] += abs(
-                            amount
-                        )
+                for clause, *amounts in event.by_clause():
+                    is_yield = (
+                        bonus and bonus.seat == event.seat and clause in (bonus.cause, *self.base_clauses)
+                    )
+                    for kind, amount in zip(POINTS, amounts, strict=True):
+                        if amount > 0 and bonus and is_yield:
+                            self.counts[f"{kind} from {bonus.scene}"] += amount
+                        elif amount:
+                            self.counts[f"{kind} {'won' if amount > 0 else 'lost'} by {clause}"] += abs(
+                                amount
+                            )
             elif isinstance(event, events.BonusUsed):
                 bonus = event
                 self.counts[f"{event.scene} uses"] += 1

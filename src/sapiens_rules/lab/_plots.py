@@ -12,7 +12,7 @@ from matplotlib.figure import Figure
 from matplotlib.lines import Line2D
 from matplotlib.ticker import MaxNLocator, PercentFormatter
 
-from ._measures import BONUS_USES, BONUS_YIELD, POINTS, SHARES
+from ._measures import ARE_SHARES, BONUS_USES, BONUS_YIELD, POINTS
 from ._statistics import Difference, Estimate
 
 _BLUE, _GREY = "#1f5fbf", "#8a8580"
@@ -100,5 +100,5 @@ def _changes(axes: Axes, group: str, rows: list[tuple[str, Difference]]) -> None
     axes.set_yticks(range(len(rows)), [name for name, _ in rows])
     axes.set_ylim(len(rows) - 0.5, -0.5)
     axes.xaxis.set_major_locator(MaxNLocator(6, steps=[1, 2, 5, 10]))
-    if group == SHARES:
+    if group in ARE_SHARES:
         axes.xaxis.set_major_formatter(PercentFormatter(1))

@@ -17,7 +17,7 @@ from .._api.arguments import assembly_of
 from .._api.state import Ruleset
 from .._formats.envelopes import rules_table
 from ._games import Failure
-from ._measures import BONUS_YIELD, SHARES
+from ._measures import ARE_SHARES, BONUS_YIELD
 from ._statistics import Difference, Estimate
 
 if TYPE_CHECKING:
@@ -151,7 +151,7 @@ def _csv(columns: list[str], rows: dict[str, dict[str, Any]]) -> str:
 
 
 def _number(value: float, group: str, sign: str = "") -> str:
-    return f"{value:{sign}.1%}" if group == SHARES else f"{value:{sign}.2f}"
+    return f"{value:{sign}.1%}" if group in ARE_SHARES else f"{value:{sign}.2f}"
 
 
 def _interval(value: Estimate | Difference, sign: str = "") -> str:

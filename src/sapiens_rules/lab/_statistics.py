@@ -10,7 +10,7 @@ from typing import NamedTuple
 from attrs import frozen
 
 from ._games import Values
-from ._measures import SHARES
+from ._measures import ARE_SHARES
 
 RISK = 0.05
 
@@ -92,18 +92,18 @@ def _interval(values: Values, games: int, risk: float, step: float) -> _Interval
 
 def _step(group: str, games: int, *sides: Values) -> float:
     """How far a measure might move in a game, where it was never seen to."""
-    return 1.0 if group == SHARES else max(1.0, *(float(abs(_mean(values, games))) for values in sides))
+    return 1.0 if group in ARE_SHARES else max(1.0, *(float(abs(_mean(values, games))) for values in sides))
 
 
 def estimate(group: str, values: Values, games: int) -> Estimate:
     mean, deviation, low, high = _interval(values, games, RISK, _step(group, games, values))
-    if group == SHARES and values.keys() <= {1}:  # a plain count of games, which Wilson's interval fits
+    if group in ARE_SHARES and values.keys() <= {1}:  # a plain count of games, which Wilson's interval fits
         pull = NormalDist().inv_cdf(1 - RISK / 2) ** 2 / games
         centre = (mean + pull / 2) / (1 + pull)
         margin = sqrt(pull * (mean * (1 - mean) + pull / 4)) / (1 + pull)
         low, high = min(mean, centre - margin), max(mean, centre + margin)
     return Estimate(
-        group, mean, deviation, *((max(0, low), min(1, high)) if group == SHARES else (low, high))
+        group, mean, deviation, *((max(0, low), min(1, high)) if group in ARE_SHARES else (low, high))
     )
 
 

@@ -39,6 +39,8 @@ def simulate(
 ) -> Study:
     """Play many games under one ruleset. Ctrl-C gives those that have finished.
 
+    If the bots differ, each deal is also played with the seats rotated, for each bot's share of the wins.
+
     Examples:
         >>> simulate(Ruleset.load(), games=3, bots="random", workers=1).games
         3
@@ -112,22 +114,32 @@ def _run(
             f"{quote(executor)} is no concurrent.futures.Executor; with Dask, pass get_executor()"
         )
     seated = _seated(rulesets, players, bots)
-    job = Job(rulesets, tuple(BOTS[bot] if isinstance(bot, str) else bot for bot in seated), seed)
+    functions = tuple(BOTS[bot] if isinstance(bot, str) else bot for bot in seated)
+    names = _names(seated, functions)
+    job = Job(rulesets, functions, seed, names if len(rulesets) == 1 and len({*names}) > 1 else ())
     totals = _played(job, games, workers, executor, progress)
     if totals.failed:
         warn(
             f"games that raised, and are left out: {totals.failed}; the first: {totals.failures[0].error}",
             stacklevel=3,
         )
-    groups = layout(rulesets, len(seated), (name for _, name in totals.sums)) if totals.games else {}
-    names = tuple(
-        bot if isinstance(bot, str) else getattr(bot, "__name__", type(bot).__name__) for bot in seated
-    )
+    seen = (name for _, name in totals.sums)
+    groups = layout(rulesets, len(seated), job.rotated, seen) if totals.games else {}
     counts = {"games": totals.games, "failed": totals.failed, "failures": totals.failures}
     return (
         totals,
         groups,
         {**counts, "bots": names, "seed": seed, "interrupted": totals.games + totals.failed < games},
+    )
+
+
+def _names(seated: Sequence[str | Bot], bots: Sequence[Bot]) -> tuple[str, ...]:
+    """Equal bots share a name. A different one of the same name is told apart by its first seat."""
+    plain = [bot if isinstance(bot, str) else getattr(bot, "__name__", type(bot).__name__) for bot in seated]
+    firsts = [bots.index(bot) for bot in bots]
+    return tuple(
+        plain[first] if plain.index(plain[first]) == first else f"{plain[first]} (p{first})"
+        for first in firsts
     )
 
 

@@ -12,10 +12,11 @@ from typing import NamedTuple
 from attrs import Factory, frozen
 
 from .._api.state import Ruleset, State
+from .._core import definitions as d
 from .._core.blame import watching
-from .._core.definitions import Invariant
 from .._core.turn import MOST_DECISIONS
 from .._formats.components import dealer_for
+from .._loading.assembly import Assembly
 from .._model.actions import Action, Leave
 from .._model.errors import FormatError, SetupError, quote
 from .._model.progress import progress_bar, with_progress
@@ -40,6 +41,7 @@ _LEFT_TO_GAMES = frozenset([*CORE, "one-token-a-turn"]) - {
 }
 # After one of these the state is not valid, so that any further fault might only follow from it.
 _SPOILING = (*CONSERVING, "same-action-same-state", "global-random-untouched")
+_WITH_EFFECTS = d.Bonus, d.Token, d.Earning, d.Reaction, d.Decision, d.ExtraAction, d.Reward
 _COMPLETE = "These are all such cases for these rules."
 _ASSUMED = (
     "These are all such cases only if each house rule looks no further than the cells that share an edge "
@@ -72,6 +74,10 @@ class Report:
     """The rare situations that never came up, such as `bonus fire` or `a win is shared`."""
     covered: tuple[str, ...] = ()
     """A sentence for each kind of small case, with how many were tried out of how many there are."""
+    caused: Mapping[str, int] = Factory(dict)
+    """How many events each house-rule clause caused, if it has a definition with an effect."""
+    without_events: tuple[str, ...] = ()
+    """The other house-rule clauses, such as a restriction's. `differences` shows those acting."""
 
     def __str__(self) -> str:
         games = "1 game" if self.games == 1 else f"{self.games} games"
@@ -82,7 +88,13 @@ class Report:
         for label, names in ("allowed for", self.allowed_for), ("not reached", self.missed):
             if names:
                 lines.append(f"  {label}: {', '.join(names)}")
-        return "\n".join([*lines, *(f"  warning: {warning}" for warning in self.warnings)])
+        lines += (f"  warning: {warning}" for warning in self.warnings)
+        for clause, count in self.caused.items():
+            doubt = "" if count else "; it never came up, or its effect does not return the new game"
+            lines.append(f"  {clause} caused {count} events{doubt}")
+        if self.without_events:
+            lines.append(f"  with no events to count: {', '.join(self.without_events)}")
+        return "\n".join(lines)
 
 
 def check_ruleset(
@@ -119,6 +131,8 @@ def check_ruleset(
     if check.faults:
         raise check.fault()
     checklist = check.checklist
+    caused = _caused(checklist.assembly, check.reached)
+    own = dict.fromkeys(entry.clause for entry in checklist.assembly.registry if "." in entry.clause)
     return Report(
         games,
         check.decisions,
@@ -130,7 +144,21 @@ def check_ruleset(
         check.mistakes.warnings(),
         tuple(name for name in worth_reaching(checklist.assembly) if name not in check.reached),
         tuple(covered),
+        caused,
+        tuple(clause for clause in own if clause not in caused),
     )
+
+
+def _caused(rules: Assembly, reached: Counter[str]) -> dict[str, int]:
+    """A rule that never runs breaks no invariant, so the report says which did."""
+    caused = {}
+    for definition, _, clause in rules.registry:
+        has_effect = isinstance(definition, _WITH_EFFECTS) or (
+            isinstance(definition, d.TurnStep) and definition.run
+        )
+        if "." in clause and (has_effect or reached[clause]):
+            caused[clause] = reached[clause]
+    return caused
 
 
 class _Stopped(Exception):
@@ -216,7 +244,9 @@ class _Check:
         """
         rules, rng = self.checklist.assembly, self.leaving.rng
         house = [plugin.name for plugin in rules.plugins if not plugin.is_shipped]
-        own = [entry.definition.name for entry in rules.registry[Invariant].values() if entry.plugin in house]
+        own = [
+            entry.definition.name for entry in rules.registry[d.Invariant].values() if entry.plugin in house
+        ]
         if states := [visit.state for visit in visits if not visit.state.is_over]:
             state = rng.choice([state for state in states if state.question] or states)
             branch = self._play(state, Leave(rng.choice(state.active)), _AFTER_LEAVING, 13, own, self.leaving)

@@ -4,12 +4,14 @@ from __future__ import annotations
 
 from collections import Counter
 from collections.abc import Collection, Iterator
+from contextlib import suppress
 from functools import partial
 from itertools import chain, islice
 from typing import NamedTuple
 
 from .._api.arguments import assembly_of
 from .._api.common import game_of
+from .._api.record import Record, opening_of
 from .._api.state import Ruleset
 from .._core import definitions as d
 from .._core.game import kept_by
@@ -18,13 +20,21 @@ from .._loading.assembly import Assembly
 from .._loading.registry import CITED, Change
 from .._model.actions import Action, PluginAction, UseBonus
 from .._model.errors import SetupError, describe, listed
-from .._model.events import ROUTINE, Event, Gained
+from .._model.events import ROUTINE, Event, Gained, GameStarted
 from .._model.progress import with_progress
 from ._checklist import muted
 from ._pairs import SideBySide, rules_pair, symptoms
-from ._search import Search, Visit, seatings, walk
+from ._search import Search, Visit, causes_of, seatings, walk
 from ._shrinker import smallest
-from ._telling import Difference, Differences, acting, acting_against, described, setup_difference
+from ._telling import (
+    Difference,
+    Differences,
+    acting,
+    acting_against,
+    acting_in_the_deal,
+    described,
+    setup_difference,
+)
 
 
 def differences(
@@ -55,7 +65,19 @@ def differences(
         raise SetupError("nothing was compared, because the two rulesets could hold no position in common")
     found = Differences(listed, both.states, both.games)
     show_clauses(found, rules, other, search)
+    if both.refused and any(difference.kind == "setup" for difference in found):
+        _count_examples_as_differences(found)
     return found
+
+
+def _count_examples_as_differences(found: Differences) -> None:
+    """The baseline cannot be played on the variant's deal, so one example stands for each other clause."""
+    cited = {clause for difference in found for clause in difference.clauses}
+    examples: list[Difference] = []
+    for example in found.examples:
+        (examples if example.clauses[0] in cited else found).append(example)
+        cited.add(example.clauses[0])
+    found.examples = tuple(examples)
 
 
 # What a variant does: each of its clauses acting, and each answer to its decisions.
@@ -224,7 +246,9 @@ class _Tour:
         answer = _answer(visit.action)
         for clause in self.clauses:
             events = [
-                event for event in visit.events if event.cause == clause and not isinstance(event, ROUTINE)
+                event
+                for event in visit.events
+                if clause in causes_of(event) and not isinstance(event, ROUTINE)
             ]
             outcome = frozenset(_outline(event, visit.move.before.seat) for event in events)
             if outcome:
@@ -254,8 +278,8 @@ class _Tour:
         is_alone = sum(entry.clause == rule.clause for entry in assembly_of(self.variant).registry) == 1
         cited = partial(self.citing, rule.clause, rule) if is_alone and not rule.is_removed else list
         if isinstance(rule.definition, _EFFECTS):
-            return cited() or self._against_muted(rule)
-        return self._against_muted(rule) or cited()
+            return cited() or self._in_the_deal(rule) or self._against_muted(rule)
+        return self._in_the_deal(rule) or self._against_muted(rule) or cited()
 
     def citing(self, clause: str, subject: object) -> list[Difference]:
         return [self._example(sign, subject) for sign in self._ranked(clause, None)[: 1 + _MORE_OUTCOMES]]
@@ -276,10 +300,31 @@ class _Tour:
             self._example(sign, rule) for sign in (*map(first.__getitem__, answers[:_MOST_ANSWERS]), *others)
         ]
 
+    def _without(self, rule: _Edit) -> Ruleset | None:
+        own = rule.plugin, type(rule.definition), rule.definition.name
+        return muted(assembly_of(self.variant), lambda *other: other == own)
+
+    def _in_the_deal(self, rule: _Edit) -> list[Difference]:
+        """The other games start from positions, where a setup step and a reaction to the start are past."""
+        definition, counts = rule.definition, seatings(self.variant)
+        if not (isinstance(definition, d.SetupStep) or getattr(definition, "on", None) is GameStarted):
+            return []
+        for players in counts:
+            state = self.variant.new_game(players, 0)
+            if lines := [
+                str(event) for event in opening_of(Record.start(state)) if event.cause == rule.clause
+            ]:
+                return [acting_in_the_deal(rule.clause, f"{rule} acts", state, lines)]
+        without = self._without(rule)
+        with suppress(Exception):  # the other steps cannot do without this one
+            for found in setup_difference(without, self.variant, counts) if without else ():
+                state, changed = self.variant.from_position(found.position), listed(found.outcomes[1])
+                return [acting_in_the_deal(rule.clause, f"{rule} acts", state, [f"it changes {changed}"])]
+        return []
+
     def _against_muted(self, rule: _Edit) -> list[Difference]:
         """The first game that goes another way without the rule, which shows even one that emits no event."""
-        own = rule.plugin, type(rule.definition), rule.definition.name
-        if not (without := muted(assembly_of(self.variant), lambda *other: other == own)):
+        if not (without := self._without(rule)):
             return []
         both = SideBySide([self.variant], partial(rules_pair, without, self.variant), self.search)
         try:

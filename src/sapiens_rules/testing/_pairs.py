@@ -25,6 +25,7 @@ from ._shrinker import shrink
 Outcome = dict[str, Any]
 """What a side says of a moment, by the keys of the line protocol, with `things` for its position."""
 
+DECLINED = "declined"  # the only key of an outcome that is no answer, with what the program said instead
 _TABLE = ("round", "pool", "stack", "removed", "discarded", "waiting")
 _PLAYER = ("board", *(key for key in OF_A_PLAYER if key not in ("food", "shelter", "counters")))
 
@@ -114,7 +115,7 @@ def _outcome(state: State, other: State) -> Outcome:
 # Finding and shrinking each way in which the sides differ.
 
 
-_KINDS = ("legal actions", "points", "who acts next", "result", "things")
+_KINDS = ("no answer", "legal actions", "points", "who acts next", "result", "things")
 _MOST_OF_A_KIND = 4
 
 
@@ -128,6 +129,8 @@ class Symptom(NamedTuple):
 def symptoms(pair: Pair) -> list[Symptom]:
     """How two sides differ. What only follows from another difference is left out."""
     (ours, theirs), keys = pair.outcomes, pair.differing
+    if DECLINED in keys:
+        return [Symptom("no answer")]
     if "seat" in keys and None in (ours["seat"], theirs["seat"]):
         return [Symptom("result", "the end")]
     if "food" in keys or "shelter" in keys:
@@ -165,6 +168,7 @@ class SideBySide:
         self.rulesets, self.begin, self.search = rulesets, begin, search
         self.states = self.games = 0  # in which something was compared
         self.keys: Counter[str] = Counter()
+        self.refused = 0  # the games from a position that one side cannot hold
 
     def run(self, counts: Sequence[int]) -> list[tuple[str, Pair]]:
         """Some small examples of each kind of difference, each with its kind."""
@@ -188,6 +192,7 @@ class SideBySide:
 
     def _game(self, position: Position, choose: Chooser) -> Iterator[Pair]:
         pair, is_counted = self.begin(position), False
+        self.refused += pair is None
         while pair:
             if keys := pair.keys():
                 self.keys.update(keys)

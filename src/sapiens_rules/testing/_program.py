@@ -22,10 +22,10 @@ from .._api.state import Ruleset
 from .._core.game import Game
 from .._formats.protocol import ANSWERED, OF_A_PLAYER, OF_THE_TABLE, AnswerReader, answer, request
 from .._model.actions import Action
-from .._model.codec import dump_json, load_json
+from .._model.codec import dump_json, keys_of, load_json
 from .._model.errors import FormatError, ProgramError, SetupError, at, quote
 from ._examples import Example
-from ._pairs import Outcome, Pair, SideBySide, outcome_of, things_of
+from ._pairs import DECLINED, Outcome, Pair, SideBySide, outcome_of, things_of
 from ._search import Search, Visit, seatings
 from ._telling import Differences, described
 
@@ -36,8 +36,9 @@ _ONE_LINE = "It must print one JSON object for each request, and anything else t
 class Program:
     """Use it in a `with`, which leaves neither the program nor its children running."""
 
-    def __init__(self, command: str, rules: Ruleset, seconds: float) -> None:
+    def __init__(self, command: str, rules: Ruleset, seconds: float, may_decline: bool) -> None:
         self.command, self.seconds, self._rules = command, seconds, assembly_of(rules)
+        self.may_decline = may_decline
         self._reader = AnswerReader(self._rules)
         self._request = ""  # the latest
         self._is_running, self._slowest = False, 0.0  # the time of its slowest answer, but for the first
@@ -115,9 +116,11 @@ class Program:
             self._fail(f"answered {_shown(reply)}, which cannot be read: it is a stray line. {_ONE_LINE}")
         try:
             with at("its answer"):
-                return self._reader.read(load_json(reply), game_of(visit.state))
+                given = keys_of(load_json(reply))
+                outcome = {} if given.pop("error", None) else self._reader.read(given, game_of(visit.state))
         except FormatError as error:
             self._fail(f"answered {_shown(reply)}, which cannot be read: {error}")
+        return outcome if outcome or self.may_decline else {DECLINED: reply.decode(errors="replace").strip()}
 
     def check_silence(self) -> None:
         """After a stray line of JSON, each answer is taken for the next request's, and one is left over."""
@@ -142,7 +145,7 @@ class ProgramPair(Pair):
     def __init__(self, ours: Visit, program: Program) -> None:
         self._program, theirs = program, program.ask(ours)
         things = things_of(ours.state, theirs.get("things", ()))
-        super().__init__(ours, None, (outcome_of(ours.state, things), theirs))
+        super().__init__(ours, None, (outcome_of(ours.state, things) | {DECLINED: None}, theirs))
         # A stray line is named at once, and not after a whole run of false differences.
         if self.differing and not program.has_differed:
             program.has_differed = True
@@ -155,7 +158,7 @@ class ProgramPair(Pair):
         """Before the end there are no winners, and agreeing on that counts for nothing."""
         answer = self.outcomes[1]
         inner = dict.fromkeys(f"position.{key}" for _, key in answer.get("things", ()))
-        idle = ("things",) if self.ours.state.is_over else ("things", "winners")
+        idle = ("things", DECLINED) if self.ours.state.is_over else ("things", DECLINED, "winners")
         return [*(key for key in answer if key not in idle), *inner]
 
 
@@ -163,7 +166,7 @@ def against_program(rules: Ruleset, program: Program, search: Search) -> Differe
     both = SideBySide([rules], lambda position: ProgramPair(Visit.start(rules, position), program), search)
     listed = [described(kind, pair) for kind, pair in both.run(seatings(rules))]
     program.check_silence()
-    if not (listed or both.states):
+    if not both.states and all(difference.kind == "no answer" for difference in listed):
         raise SetupError(f"nothing was compared: none of {search.effort:,} answers had a key that counts")
     found = Differences(listed, both.states, both.games)
     found.remarks = tuple(_what_was_compared(both.keys, search.effort))

@@ -9,6 +9,7 @@ from collections import Counter
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from functools import cached_property, partial
 from itertools import count, pairwise
+from math import sqrt
 from random import Random
 from typing import NamedTuple
 
@@ -16,6 +17,7 @@ from .._api.arguments import assembly_of
 from .._api.common import game_of
 from .._api.state import Ruleset, State
 from .._core.definitions import Transition
+from .._core.game import score_of, usual_placements, with_turn_and_hand
 from .._core.turn import MOST_DECISIONS, advance, advance_logged
 from .._formats.notation import resolve
 from .._loading.assembly import Assembly, rules_of
@@ -25,7 +27,6 @@ from .._model.cells import Cell
 from .._model.errors import SapiensError, SetupError, quote
 from .._model.events import Event
 from .._model.tiles import Tile
-from ..bots import outlook
 from ._examples import Example, Position
 from ._generator import Generator, drawn
 
@@ -171,7 +172,7 @@ class Search:
         def worth(action: Action) -> float:
             after = state.apply(action)
             me = after.players[seat]
-            return outlook(after, seat) + greed * (len(me.living & me.board.caves) + len(me.held))
+            return _outlook(after, seat) + greed * (len(me.living & me.board.caves) + len(me.held))
 
         return max(sample, key=worth) if len(sample) > 1 else sample[0]
 
@@ -251,9 +252,14 @@ RARE: dict[str, Callable[[Transition], object]] = {
 }
 
 
+def causes_of(event: Event) -> Iterable[str]:
+    shares = event.shares if isinstance(event, events.Gained) else ()
+    return dict.fromkeys([event.cause, *(clause for clause, _, _ in shares)])
+
+
 def event_names(emitted: Iterable[events.Event]) -> Iterator[str]:
     for event in emitted:
-        yield from (event.cause, type(event).__name__)
+        yield from (*causes_of(event), type(event).__name__)
         if isinstance(event, events.BonusUsed | events.TokenUsed):
             yield f"{'bonus' if isinstance(event, events.BonusUsed) else 'token'} {event.scene}"
 
@@ -277,3 +283,11 @@ def worth_reaching(rules: Assembly) -> list[str]:
         *(f"token {scene}" for scene in rules.scenes),
         *("abandon", "pass", *rules.decisions, *rules.extras),
     ]
+
+
+def _outlook(state: State, seat: int) -> float:
+    """A quick estimate of a seat's prospects, which counts its waiting bonuses and does not resolve them."""
+    game, player = game_of(state), state.players[seat]
+    points = score_of(game, seat) + 0.35 * (player.food + player.shelter)
+    room = 0.8 * sqrt(len(usual_placements(with_turn_and_hand(game, seat, player.hand))))
+    return points + room + len(game.waiting) * (game.turn == seat)

@@ -8,13 +8,13 @@ from typing import Any
 
 from attrs import field, frozen
 
-from .._api.state import Ruleset
+from .._api.state import Ruleset, State
 from .._formats.protocol import Things
 from .._model.board import Board
 from .._model.errors import SapiensError, listed, printable
 from .._model.events import ROUTINE, Event
 from ._examples import as_code
-from ._pairs import Outcome, Pair, differing, odd_actions
+from ._pairs import DECLINED, Outcome, Pair, differing, odd_actions
 from ._search import Visit
 
 _THINGS = {
@@ -24,6 +24,7 @@ _THINGS = {
     **{key: f"{key} tiles" for key in ("removed", "discarded", "abandoned")},
     **{key: f"{key} tokens" for key in ("unclaimed", "held", "used")},
 }
+_HEADINGS = {"things": "A difference in things on the table", "no answer": "A request with no answer"}
 _READINGS = {
     "legal": "sorted(map(str, state.legal_actions()))",
     "food": "[player.food for player in state.players]",
@@ -41,7 +42,7 @@ class Difference:
     kind: str
     """`setup`, `legal actions`, `points`, `who acts next`, `result`, or `things` such as hands.
 
-    In `Differences.examples` it is `clause`.
+    In `Differences.examples` it is `clause`, and where a program declines a request it is `no answer`.
     """
     position: dict[str, Any] = field(repr=False)
     """A mapping for `from_position`. For a difference in setup, it is the second side's deal."""
@@ -85,7 +86,7 @@ class Differences(list[Difference]):
 
 
 def described(kind: str, pair: Pair) -> Difference:
-    story = _Story(f"A difference in {'things on the table' if kind == 'things' else kind}", pair.ours)
+    story = _Story(_HEADINGS.get(kind, f"A difference in {kind}"), pair.ours)
     keys = story.compare(
         pair, ("baseline", "variant") if pair.theirs else ("this library", "the program"), kind
     )
@@ -148,6 +149,8 @@ class _Story:
         elif key == "things":
             things = _written_things({place: value[place] for place in differing(other[key], value)})
             yield from (f"{name}: {listed(items)}" for name, items in things.items())
+        elif key == DECLINED:
+            yield f"answers {value[:200]}, which only --partial allows" if value else "accepts these moves"
         elif key == "seat":
             yield "the game is over" if value is None else f"p{value} acts next"
         else:
@@ -208,6 +211,12 @@ def _test(visit: Visit, expected: Outcome) -> str:
     lines.append(f"state = play({', '.join(['start', *map(repr, example.notation)])})")
     checks = [f"assert {_READINGS[key]} == {value}" for key, value in expected.items() if key in _READINGS]
     return "\n".join([*lines, *(checks or [f"assert state.to_position() == {visit.state.to_position()}"])])
+
+
+def acting_in_the_deal(clause: str, heading: str, state: State, lines: Iterable[str]) -> Difference:
+    story = _Story(f"{heading} in the deal", Visit(state), clause)
+    story.section("before the first move", lines)
+    return story.finished("clause")
 
 
 def setup_difference(rules: Ruleset, other: Ruleset, counts: Sequence[int]) -> Iterator[Difference]:

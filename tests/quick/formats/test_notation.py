@@ -170,6 +170,6 @@ def test_cells_are_sets_that_do_not_wrap_round():
 
 
 def test_vars_gives_an_events_fields():
-    assert vars(events.Gained(0, 1, 2, "V2")) == {"seat": 0, "food": 1, "shelter": 2, "cause": "V2"}
+    assert vars(events.TokenWon(0, "camp", "V3")) == {"seat": 0, "scene": "camp", "cause": "V3"}
     kinds = [kind for name in events.__all__ if hasattr(kind := getattr(events, name), "__match_args__")]
     assert [kind for kind in kinds if not hasattr(kind(*kind.__match_args__), "__dict__")] == []

@@ -108,7 +108,8 @@ def test_earnings_change_what_cells_and_caves_pay():
     state = position(
         rules, tiles=["camp/hunt d4 d3"], hand=["hunt/fire", "camp/hunt"], unclaimed={"f3": "fire"}
     )
-    assert told(state, "place hunt/fire e3 f3")[1:3] == [
+    assert told(state, "place hunt/fire e3 f3")[1:4] == [
+        "p0 gains nothing (house.lean)",
         "p0 gains 6 shelter (house.cap)",
         "p0 wins the fire token (V3)",
     ]

@@ -14,7 +14,7 @@ from sapiens_rules.bots import random_bot
 from sapiens_rules.lab import _games, compare, simulate
 from sapiens_rules.lab._games import Values
 from sapiens_rules.lab._statistics import difference, estimate
-from sapiens_rules.plugin import Bonus, Ending, Reaction, Remove, Replace
+from sapiens_rules.plugin import Bonus, Earning, Ending, Reaction, Remove, Replace, Winners
 from support import EXAMPLES, PROMOS, failure, load, plugin
 
 QUICK = {"bots": "random", "workers": 1}
@@ -238,3 +238,32 @@ def test_an_interval_holds_its_rate_for_a_rare_change(chance, size):
             if at or changed or size <= 1:  # of what a lone study never saw, it can only assume the size
                 misses[at] += not found.low <= chance * size <= found.high
     assert (misses[0] <= 16, misses[1] <= 1) == (True, True), misses
+
+
+def test_an_earning_is_credited_with_its_own_change():
+    more = plugin(placement=[Earning("plus", "shelter", lambda game, half, cell, usual: usual + 1)])
+    changes = compare(load(), load(more), games=4, **QUICK).differences
+    assert changes["shelter won by V3"].change == 0
+    assert changes["shelter won by house.plus"].change == changes["shelter"].change > 0
+
+
+def test_each_bots_share_of_the_wins_is_over_every_seat():
+    first_wins = plugin(scoring=[Replace(Winners("top-score", lambda game: [0]))])
+    measures = simulate(load(first_wins), games=2, bots=["random", "greedy", "random"], workers=1).measures
+    assert measures["wins of p0"].mean == 1
+    assert [measures[f"wins of bot {name}"].mean for name in ("random", "greedy")] == [2 / 3, 1 / 3]
+
+
+def test_the_stronger_bot_has_the_wins_from_any_seat():
+    study = simulate(load(), games=6, bots=["random", "random", "greedy"], workers=1)
+    assert study.measures["wins of bot greedy"].mean > 0.7
+    assert "Shares of the bots, with the seats rotated" in str(study)
+
+
+def test_only_bots_that_differ_are_rotated_and_each_has_its_own_name():
+    def by_bot(*bots):
+        return [name for name in simulate(load(), games=1, bots=bots, workers=1).measures if " bot " in name]
+
+    assert by_bot("random", random_bot) == []
+    first, last = (lambda view, _: view.legal_actions()[0]), (lambda view, _: view.legal_actions()[-1])
+    assert by_bot(first, last) == ["wins of bot <lambda>", "wins of bot <lambda> (p1)"]
