@@ -18,8 +18,9 @@ def test_a_git_url_installs(tmp_path):
 
 def test_a_new_plugin_installs_passes_its_tests_and_plays(wheel, tmp_path):
     run = environment(tmp_path, wheel)
-    run("sapiens-rules", "new-plugin", "rich-forest")
-    run("pip", "install", "-e", "./rich-forest[test]", "mypy", "fastapi", "uvicorn")
+    for command in run("sapiens-rules", "new-plugin", "rich-forest").partition("Next:\n")[2].splitlines():
+        subprocess.run(command, shell=True, cwd=tmp_path, check=True)  # the environment is not activated
+    run("pip", "install", "mypy", "fastapi", "uvicorn")
     (tmp_path / "pytest.ini").write_text("[pytest]\naddopts = --flag-of-a-surrounding-project\n")
     assert "3 passed" in run("pytest", "rich-forest")
     assert "replaces Bonus: picking" in run("sapiens-rules", "plugins").partition("rich-forest 0.1.0\n")[2]

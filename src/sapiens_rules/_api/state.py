@@ -24,7 +24,7 @@ from .._formats.positions import PositionTable, opening_from
 from .._formats.results import ending_forfeit
 from .._formats.rule_files import Stated, read_rule_file, read_rules
 from .._formats.saves import read_moment, read_save, read_view, save_table, view_table
-from .._formats.snapshots import short_snapshot, snapshot, warn_unless_it_reads_back
+from .._formats.snapshots import require_that_it_reads_back, short_snapshot, snapshot
 from .._loading.assembly import Assembly, rules_of
 from .._loading.loader import assemble
 from .._loading.options import STANDARD
@@ -185,10 +185,11 @@ class Ruleset(RulesetBase):
         """
         rules = self._rules
         count = min(rules.player_counts) if players is None else players
-        is_first = not (dealer := dealer_for(rules)).has_dealt
+        dealer = dealer_for(rules)
         game, opening = dealer.new_game(rules, count, seed)
-        if is_first and any(step.plugin != BASE for step in rules.setup):
-            warn_unless_it_reads_back(game)
+        if not dealer.is_checked and any(step.plugin != BASE for step in rules.setup):
+            require_that_it_reads_back(game)
+        dealer.is_checked = True
         return State(game, opening)
 
     def from_position(self, position: Mapping[str, Any] | str | PathLike[str]) -> State:

@@ -5,10 +5,12 @@ from __future__ import annotations
 import json
 import os
 import re
+import sys
 from argparse import ArgumentParser, Namespace
 from collections import defaultdict
 from collections.abc import Iterator
 from importlib.resources import files
+from importlib.util import find_spec
 from pathlib import Path
 from string import Template
 from textwrap import fill
@@ -137,7 +139,14 @@ def new_plugin(given: Namespace) -> int:
         with target.open("x", encoding="utf-8") as file:
             file.write(text.substitute(name=name, module=module))
         print(f"Wrote {target}")
-    steps = f'pip install -e "./{folder}[test]"', f"pytest {folder}", f"sapiens-rules demo --plugin {name}"
+    # The library is on no index, so the plugin must be installed by the Python that has it.
+    python = f'"{sys.executable}"' if " " in sys.executable else sys.executable
+    install = f"{python} -m pip install" if find_spec("pip") else f"uv pip install --python {python}"
+    steps = (
+        f'{install} -e "./{folder}[test]"',
+        f"{python} -m pytest {folder}",
+        f"{python} -m sapiens_rules demo --plugin {name}",
+    )
     print("\nNext:", *steps, sep="\n  ")
     return 0
 

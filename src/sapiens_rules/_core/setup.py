@@ -157,12 +157,11 @@ class Dealer:
     def __init__(self, box: Box, tiles: Mapping[int, tuple[Tile, ...]]) -> None:
         self.box = box
         self.tiles = tiles
-        self.has_dealt = False
+        self.is_checked = False  # a mistake in setup shows in any game, so only the first looks for one
 
     def new_game(self, rules: Tables, players: object, seed: object) -> tuple[Game, tuple[Event, ...]]:
         """The game at its first decision, and what has happened up to that."""
         game = self.laid_out(rules, players, seed, rules.setup, "yes")
-        self.has_dealt = True
         return without_log(start_game(game))
 
     def laid_out(
@@ -181,9 +180,7 @@ class Dealer:
         for step in steps:
             points = [*draft.food], [*draft.shelter]
             step.author.guard(step.definition.run)(draft)
-            if (
-                not self.has_dealt
-            ):  # a mistake of this kind shows in any game, so only the first looks for one
+            if not self.is_checked:
                 for problem in _misfits(draft):
                     step.author.fail(problem)
             if points != (draft.food, draft.shelter):

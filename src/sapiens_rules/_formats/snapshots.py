@@ -5,7 +5,6 @@ from __future__ import annotations
 from collections.abc import Iterable
 from functools import lru_cache
 from typing import Any
-from warnings import warn
 
 from .._core.game import (
     Game,
@@ -22,7 +21,7 @@ from .._core.results import Result
 from .._core.turn import usual_upcoming
 from .._loading.assembly import rules_of
 from .._model.codec import encode_plain
-from .._model.errors import describe
+from .._model.errors import PluginError, describe
 from .._model.questions import Ask
 from .positions import PLAYER_DEFAULTS, TABLE_DEFAULTS, ground_misfit, position_from
 
@@ -147,7 +146,7 @@ def short_snapshot(game: Game) -> dict[str, Any]:
     return bare if value_of(again) == value_of(game) else position
 
 
-def warn_unless_it_reads_back(game: Game) -> None:
+def require_that_it_reads_back(game: Game) -> None:
     """A step of setup may write anything to its draft."""
     try:
         if value_of(position_from(rules_of(game), snapshot(game))) == value_of(game):
@@ -155,4 +154,4 @@ def warn_unless_it_reads_back(game: Game) -> None:
         problem = "it reads back differently; is a tile written with its halves in the wrong order?"
     except Exception as error:
         problem = describe(error)
-    warn(f"a plugin's setup deals a game that cannot be saved: {problem}", stacklevel=3)
+    raise PluginError(f"a plugin's setup deals a game that cannot be saved: {problem}")

@@ -9,7 +9,7 @@ from functools import lru_cache
 from typing import Any, NamedTuple, Protocol, final
 
 from .cells import SIZE, Cell, Cells, cells_of, require_cell
-from .errors import FormatError, NotationError, at, quote, warn_here
+from .errors import FormatError, NotationError, at, quote
 from .text import fold
 from .tiles import Tile
 from .values import Immutable
@@ -250,17 +250,14 @@ def parse_board(text: str, terrains: Mapping[str, NewTerrain]) -> Board:
     rows = [line.replace(",", " ").split(None, 1000) for line in lines[: SIZE + 1]]
     if len(lines) > SIZE or len(rows[0]) > SIZE:
         raise FormatError(f"{len(rows[0])} by {len(lines)} is too large; the most is {SIZE} by {SIZE}")
-    side, gap = [], _empty_cell(lines, "\t")
-    is_ragged = any(len(row) != len(rows[0]) for row in rows)
-    if cell := _empty_cell(lines, ",") or (gap if is_ragged else None):
+    if cell := _empty_cell(lines, ",") or _empty_cell(lines, "\t"):
         raise FormatError(f"the cell {cell} is empty; write # for rock")
+    side = []
     for number, row in enumerate(rows, 1):
         with at(f"row {number}"):
             if len(row) != len(rows[0]):
                 raise FormatError(f"it has {len(row)} cells, and row 1 has {len(rows[0])}")
             side.append(tuple(_square(word, terrains) for word in row))
-    if gap:
-        warn_here(f"the cell {gap} is empty, so those after it close up; write # for rock")
     board = Board(side)
     if touching := list(board.caves & board.caves.around()):
         other = next(iter(touching[0].around() & board.caves))

@@ -1,6 +1,7 @@
 """The figures of the manual. Run `nox -s bench`, or `nox -s bench -- NAME...` for some of them.
 
-`bots` and `readings` take many minutes, and so run only when named.
+`bots` and `readings` take many minutes, and so run only when named. It fails if a figure is beyond its limit,
+which allows for the noise of one run.
 """
 
 import platform
@@ -21,3 +22,5 @@ if __name__ == "__main__":  # the processes that it starts import this file agai
     )
     for measure in [named[name] for name in sys.argv[1:]] or usual:
         measure()
+    if missed := import_module("timing").MISSED:
+        sys.exit(f"beyond their limits: {'; '.join(missed)}")

@@ -16,6 +16,7 @@ from statistics import median, quantiles
 
 ROOT = Path(__file__).parents[3]
 LAST_RELEASE = "4601201"  # 0.3.0
+MISSED = []  # the measures that are beyond their limits
 
 
 def slices(*sides, rounds=41):
@@ -30,6 +31,8 @@ def slices(*sides, rounds=41):
 def report(measure, value, least=None, most=None, shown=None):
     goal = f"at least {least}" if least is not None else f"at most {most}" if most is not None else ""
     holds = (least is None or value >= least) and (most is None or value <= most)
+    if not holds:
+        MISSED.append(measure.strip())
     shown = shown or (f"{value:,.0f}" if value >= 100 or value == int(value) else f"{value:.2f}")
     print(f"{measure:<62}{shown:>20}  {goal:<14}{'' if holds else 'MISSED'}".rstrip(), flush=True)
 

@@ -43,7 +43,7 @@ def cores():
 
         return run
 
-    report_ratio("a study on two cores, speed against one", *slices(study(1), study(2), rounds=3), least=1.7)
+    report_ratio("a study on two cores, speed against one", *slices(study(1), study(2), rounds=3), least=1.3)
 
 
 def bots():

@@ -218,8 +218,9 @@ def test_a_huge_option_is_saved_or_refused_at_load():
     ],
 )
 def test_a_setup_that_could_not_be_saved_is_warned_of(change, words):
-    with pytest.warns(UserWarning, match=words):
-        Ruleset.load(plugin(setup=[SetupStep("odd", change)])).new_game()
+    rules = Ruleset.load(plugin(setup=[SetupStep("odd", change)]))
+    for _ in range(2):
+        assert words in failure(PluginError, rules.new_game)
 
 
 def test_a_preset_with_capitals_reads_back():

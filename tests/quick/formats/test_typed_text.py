@@ -136,8 +136,7 @@ def board_of(text):
 
 
 def test_an_empty_cell_is_named_and_tabs_that_align_are_not():
-    with pytest.warns(UserWarning, match="the cell b1 is empty"):
-        board_of("C7/3\t\tP1\tF2\nP3\tP2\t\tF1")
+    assert "the cell b1 is empty" in failure(FormatError, board_of, "C7/3\t\tP1\tF2\nP3\tP2\t\tF1")
     assert "the cell b1 is empty" in failure(FormatError, board_of, "C7/3,,P1\nP3,P2,")
     with warnings.catch_warnings(action="error"):
         for text in (
