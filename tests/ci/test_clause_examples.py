@@ -76,7 +76,8 @@ def test_a_rule_that_needs_its_setup_is_shown_from_deals_and_its_errors_are_name
         "split", lambda game: game.gain(food=4 // game.recall(share)), lambda game: not game.me.food
     )
     found, _ = changes(state=[share], setup=[step], actions=[split])
-    assert "gains 2 food (house.split)" in str(found.examples[0])
+    assert "sets share to 2 (house.share)" in str(found.examples[0])
+    assert "gains 2 food (house.split)" in str(found.examples[1])
     assert "ZeroDivisionError" in found.remarks[-1]
 
 
@@ -122,7 +123,8 @@ def test_of_very_many_answers_some_are_shown_and_the_rest_are_named():
 
 def test_a_rulebooks_clauses_are_shown_or_named_as_not_followed():
     found = differences(load(), load("mountain-tiles"), states=1500)
-    assert {example.clauses[0] for example in found.examples} == {"M3", "M4", "M5"}
+    shown = [example for example in (*found, *found.examples) if example.kind == "clause"]
+    assert {example.clauses[0] for example in shown} == {"M3", "M4", "M5"}
     assert found.remarks[-1].endswith("carries them: M1, M2, M6, M7.")
 
 
