@@ -8,7 +8,7 @@ CARDS = {  # each with its food and its shelter
     Phrase("dry-wood", "A storm leaves dry wood."): (0, 2),
     Phrase("quiet", "The valley is quiet."): (0, 0),
 }
-DECK = Memory("deck", (), shown=False)  # the numbers of the cards that are left
+DECK = Memory[tuple[int, ...]]("deck", (), shown=False)  # the numbers of the cards that are left
 
 
 def draw(game: Game, event: RoundStarted) -> Game:

@@ -124,8 +124,8 @@ def test_of_very_many_answers_some_are_shown_and_the_rest_are_named():
 def test_a_rulebooks_clauses_are_shown_or_named_as_not_followed():
     found = differences(load(), load("mountain-tiles"), states=1500)
     shown = [example for example in (*found, *found.examples) if example.kind == "clause"]
-    assert {example.clauses[0] for example in shown} == {"M3", "M4", "M5"}
-    assert found.remarks[-1].endswith("carries them: M1, M2, M6, M7.")
+    assert {example.clauses[0] for example in shown} == {"M2", "M3", "M4", "M5"}
+    assert found.remarks[-1].endswith("carries them: M1, M6, M7.")
 
 
 def test_the_baselines_own_plugins_are_not_shown():

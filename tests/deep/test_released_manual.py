@@ -14,6 +14,7 @@ CHANGED = {
     "record.undo().noting(": "record.until(len(record.actions) - 1).noting(",
     "'current_player', 'round'": "'current_player', ..., 'round'",
     "'prompt', 'pool', 'players', 'choices', 'help', 'log']": "'prompt', ..., 'help', 'log', ...]",
+    ".mean\n0.95": ".mean\n1.0",
     "52 invariants held": "57 invariants held",
     "camp_gives(1) == camp_gives(9)\n(True, False)": "camp_gives(1) == camp_gives(9)\n(False, False)",
     "('place ritual/water on h2": "('place ritual/water with ritual on h2",
