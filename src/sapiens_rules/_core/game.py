@@ -851,7 +851,7 @@ class Game:
         game = _with_players(self, players, step)._logged(event)
         for reward in way.early_rewards:
             game = reward.effect(game, placing)
-        game = game._reacted(event)
+        game = game._reacted(event, is_open=True)
         for reward in way.late_rewards:
             game = reward.effect(game, placing)
         return game
@@ -869,12 +869,13 @@ class Game:
     def _logged(self, event: events.Event) -> Game:
         return self if self._logs == "no" else evolve(self, log=(*self._log, event))
 
-    def _reacted(self, event: events.Event) -> Game:
-        game = self
-        for reaction in () if self._logs == "deferring" else self._rules.reactions.get(type(event), ()):
-            if events.is_no_gain(event):
-                break
-            is_secret = audiences.of_event(self._rules, event) is not EVERYONE
+    def _reacted(self, event: events.Event, is_open: bool = False) -> Game:
+        """`is_open` saves asking who sees an event that is known to be public."""
+        reactions = self._rules.reactions.get(type(event))
+        if not reactions or self._logs == "deferring" or (not is_open and events.is_no_gain(event)):
+            return self
+        game, is_secret = self, not is_open and audiences.of_event(self._rules, event) is not EVERYONE
+        for reaction in reactions:
             game = reaction.effect(game, event, secret=is_secret)  # type: ignore[call-arg]
         return game
 

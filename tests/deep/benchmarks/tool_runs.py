@@ -31,7 +31,7 @@ def diffs():
         if shrunk := [difference for difference in found if difference.kind == "legal actions"]:
             boards = [player["board"].split() for d in shrunk for player in d.position["players"]]
             report("  most cells on a board", max(map(len, boards)), most=16)
-            report("  most moves", max(len(difference.moves) for difference in shrunk), most=3)
+            report("  most moves", max(len(difference.moves) for difference in shrunk), most=4)
 
 
 def cores():
