@@ -5,6 +5,7 @@ from itertools import permutations
 from random import Random
 
 from sapiens_rules import Ruleset
+from sapiens_rules._loading.registry import bare
 from sapiens_rules.testing import check_ruleset
 from sapiens_rules.testing._checklist import muted
 from support import EXAMPLES, HOUSE_RULES
@@ -36,7 +37,9 @@ def idle_definitions(rules):
     """The house rules' definitions without which no game would go otherwise."""
     for plugin, _, kind, name, *_ in rules._rules.registry.changes:
         if plugin != "base" and kind not in PASSIVE and not (kind == "Setting" and name in PASSIVE_SETTINGS):
-            without = muted(rules._rules, lambda p, k, n, own=(plugin, kind, name): (p, k.__name__, n) == own)
+            without = muted(
+                rules._rules, lambda p, k, n, own=(plugin, kind, bare(name)): (p, k.__name__, n) == own
+            )
             if all(ours == theirs for ours, theirs in zip(games(rules), games(without), strict=True)):
                 yield f'{kind} "{name}"'
 
