@@ -37,9 +37,8 @@ def idle_definitions(rules):
     """The house rules' definitions without which no game would go otherwise."""
     for plugin, _, kind, name, *_ in rules._rules.registry.changes:
         if plugin != "base" and kind not in PASSIVE and not (kind == "Setting" and name in PASSIVE_SETTINGS):
-            without = muted(
-                rules._rules, lambda p, k, n, own=(plugin, kind, bare(name)): (p, k.__name__, n) == own
-            )
+            own = plugin, kind, bare(name)
+            without = muted(rules._rules, lambda p, k, n, own=own: (p, k.__name__, n) == own)
             if all(ours == theirs for ours, theirs in zip(games(rules), games(without), strict=True)):
                 yield f'{kind} "{name}"'
 
