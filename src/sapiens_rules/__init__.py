@@ -42,7 +42,7 @@ from ._render.rule_text import Rule
 
 _restore_old_paths()
 
-__version__ = "0.3.0"
+__version__ = "0.4.0"
 """The version of the library."""
 
 __all__ = [

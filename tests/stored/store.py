@@ -117,6 +117,7 @@ def files_of_0_3_0():
 def files_of_0_4_0():
     from reading import house_rules
     from sapiens_rules import Record, Ruleset
+    from sapiens_rules.events import Gained
 
     table = {"players": [{"board": "P1"}] * 2, "pool": ["camp/hunt"] * 5, "stack_size": 3}
     state = Ruleset.load().from_position({**table, "removed": ["fire/water"]})
@@ -140,10 +141,13 @@ def files_of_0_4_0():
     yield "record-leavers-spring.json", record.to_json()
     yield "description.json", json.dumps(record.until(3).describe(0))
     yield "view-leavers-spring.json", record.view(None).to_json()
-    yield (
-        "messages.pickle",
-        pickle.dumps([*record.actions, *(event for move in record.events for event in move)]),
-    )
+    yield "sentences.json", json.dumps(sentences(), indent=0)
+
+    shared = Gained(0, 0, 6, "cap.cap", shares=(("V3", 0, 7), ("cap.cap", 0, -1)))
+    messages = [[*record.actions], [*(event for move in record.events for event in move), shared]]
+    half_answered = record.states[2]
+    yield "messages.json", json.dumps([[one.to_json() for one in kind] for kind in messages], indent=0)
+    yield from pickles([sandy_box(), half_answered, half_answered.view(3), record, with_a_claim()], messages)
 
 
 def forfeit(reason, **keywords):

@@ -81,9 +81,8 @@ def _run(arguments: list[str]) -> int:
     if (given := _parse(arguments)) is None:
         return BAD_INPUT
     with warnings.catch_warnings():
-        warnings.simplefilter(
-            "ignore", DeprecationWarning
-        )  # those are for programmers, and often of others' code
+        # Those are for programmers, and often of others' code.
+        warnings.simplefilter("ignore", DeprecationWarning)
         warnings.showwarning = lambda message, *_, **__: complain(f"warning: {message}")
         status: int = given.run(given)
     return status

@@ -51,9 +51,7 @@ _TAGS: dict[str, tuple[type, Callable[[str], Fact]]] = {
 def record_table(last: Entry, margins: Margins) -> dict[str, Any]:
     start, *entries = entries_until(last)
     head = envelope(STORED, rules_of(last.game), 2)
-    if (
-        last.source and last.source.upgraded
-    ):  # a finished game, which stays under the rules that it was played by
+    if last.source and last.source.upgraded:  # a finished game stays under the rules that it was played by
         head["rules"] = last.source.stored_rules
     return {
         **head,

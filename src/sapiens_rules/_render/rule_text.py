@@ -45,9 +45,8 @@ def rule_in_force(rules: Assembly, clause: str) -> Rule:
     carriers = {(c.kind, c.name): c for c in reversed(registry.changes) if c.clause == clause}
     first = next(reversed(carriers.values()), None)
     if first and first.verb == "wraps" and first.old and first.old.clause and clause not in registry.stated:
-        return Rule(
-            clause, title, rule_in_force(rules, first.old.clause).text, ()
-        )  # it has no text of its own
+        # It has no text of its own.
+        return Rule(clause, title, rule_in_force(rules, first.old.clause).text, ())
 
     changes = _changes_in_force(rules, clause)
     # A rule that one definition carries goes with it, unless a `Wrap` builds on that.

@@ -161,9 +161,8 @@ def tokens_conserved(move: Transition) -> Iterator[str]:
         if players[0] is not players[1] and not any(isinstance(e, events.Changed) for e in move.events):
             had, has = (sorted([*p.unclaimed.values(), *p.held, *p.used]) for p in players)
             moved = [e for e in move.events if isinstance(e, events.TokenWon | events.TokenLost)]
-            had += {e.scene for e in moved if e.seat == seat and "." in e.cause} - {
-                *had
-            }  # from out of the game
+            # A house rule may bring one in from out of the game.
+            had += {e.scene for e in moved if e.seat == seat and "." in e.cause} - {*had}
             if sorted(had) != has:
                 yield f"p{seat} had the tokens {listed(had)}, and has {listed(has)}"
 

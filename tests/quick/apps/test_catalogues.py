@@ -196,9 +196,10 @@ def test_plurals_come_from_a_catalogue(narrating):
     assert said == []
 
 
-def test_a_translation_that_was_made_for_a_release_is_still_used():
+@pytest.mark.parametrize("release", ["0.3.0", "0.4.0"])
+def test_a_translation_that_was_made_for_a_release_is_still_used(release):
     """Catalogues are keyed by the English, so a sentence that is reworded needs a way to its old key."""
-    released = json.loads((ROOT / "tests/stored/0.3.0/sentences.json").read_text("utf-8"))
+    released = json.loads((ROOT / "tests/stored" / release / "sentences.json").read_text("utf-8"))
     assert set(released) - {text for package in PACKAGES for text in english(package)} == set()
 
 
