@@ -9,6 +9,7 @@ from functools import cache
 from importlib.resources import files
 from pathlib import Path
 
+import polib
 import pytest
 
 from sapiens_rules import Record, Ruleset
@@ -99,11 +100,19 @@ def failure(kind, function, *arguments, **keywords):
     return "; ".join([str(caught.value), *getattr(caught.value, "__notes__", ())])
 
 
+@cache
+def translated():
+    """The English by which the shipped catalogues are keyed."""
+    catalogues = [*ROOT.glob("src/sapiens_rules/locale/ja.po"), *ROOT.glob("plugins/*/*/locale/ja.po")]
+    return {entry.msgid for file in catalogues for entry in polib.pofile(str(file))}
+
+
 def codes(phrase):
-    """A phrase as its code and its values, which are what programs and translators go by."""
+    """A phrase as its code and its values, which programs go by. A star marks one that no catalogue has."""
     if not isinstance(phrase, Phrase):
         return "/".join(map(codes, phrase)) if type(phrase) is tuple else str(phrase)
-    return f"{phrase.code}({', '.join(f'{name}={codes(value)}' for name, value in phrase.values.items())})"
+    values = ", ".join(f"{name}={codes(value)}" for name, value in phrase.values.items())
+    return f"{phrase.code}{'' if phrase.template in translated() else '*'}({values})"
 
 
 def earning(scene, rules=None, **keys):

@@ -11,7 +11,7 @@ import teams
 import trading
 from sapiens_rules import Record, Ruleset, events
 from sapiens_rules.actions import Leave
-from sapiens_rules.plugin import Replace, Setting, TurnOrder, Winners
+from sapiens_rules.plugin import POOL, ExtraAction, Replace, Setting, TurnOrder, Winners
 from sapiens_rules.testing import play, position, refusal
 from support import earning, legal, load, plugin, texts
 
@@ -183,3 +183,36 @@ def test_e3_each_place_goes_to_those_who_would_win_without_the_earlier_ones(rule
 def test_e3_a_tie_break_decides_any_place():
     others = [{"food": 5, "shelter": 6}, {"food": 5, "shelter": 7}]
     assert ended(position(load(leftovers), food=9, shelter=9, others=others)).places == (1, 3, 2)
+
+
+def test_l2_a_leavers_missed_turns_are_forgotten_and_the_others_stay():
+    assert left(position(**THREE, skips=[1, 2]), 2).to_position()["skips"] == [1]
+
+
+def test_l1_a_forfeit_leaves_no_turn_to_come_or_to_miss():
+    state = position(load(plugin(setup=[Replace(Setting("plays_on", False))])), **THREE, skips=[1])
+    ended = left(state, 2)
+    assert (ended.upcoming, ended.to_position().get("skips")) == ((), None)
+
+
+def test_l1_a_forfeit_drops_a_question_to_the_seat_that_stays():
+    state = position(
+        load("mountain-tiles"), hand=["camp/hunt"], pool=["fire/mountain"], moment={"step": "refill"}
+    )
+    assert left(state.apply("take fire/mountain"), 1).question is None
+
+
+def test_l1_the_end_is_logged_with_the_scores_and_the_winners():
+    _, emitted = scoring(3, 2).step(Leave(0), 0)
+    assert emitted[-1] == events.GameEnded(0, (3, 2), (1,), "E2")
+
+
+def test_l3_a_leavers_hand_goes_on_the_earlier_discards():
+    state = position(**READY, **THREE, discarded=["camp/fire"])
+    assert texts(left(state, 0).discarded) == ["camp/fire", "hunt/fire"]
+
+
+def test_l3_the_log_says_that_a_gift_to_a_leaver_has_left():
+    give = ExtraAction("give", lambda game: game.move(game.pool[0], POOL, 2))
+    state = left(position(load(plugin(actions=[give])), **READY, **THREE), 2)
+    assert state.step("give")[1][-1] == events.Changed(2, "hand", "L1")

@@ -4,7 +4,9 @@ import pickle
 
 import pytest
 
-from sapiens_rules import NotationError, Ruleset
+import sealed_auction
+from sapiens_rules import IllegalActionError, NotationError, Record, Ruleset
+from sapiens_rules.actions import Leave
 from sapiens_rules.plugin import ExtraAction, Phase
 from sapiens_rules.testing import play, position
 from support import PROMOS, codes, earning, load, plugin
@@ -122,6 +124,41 @@ def test_every_way_for_a_choice_to_be_wrong(name, snapshot):
     state = make()
     verb = f"bonus {name.split()[0]}" if state.waiting else "place"
     assert "\n".join(f"{choice}: {refused(state, f'{verb} {choice}')}" for choice in choices) == snapshot
+
+
+def after_p2_left(state):
+    return state.apply(Leave(2), seat=2)
+
+
+def half_answered():
+    rich = {"food": 5}
+    state = position(load(sealed_auction), **rich, turn=1, others=[rich], pool=["camp/hunt"] * 2)
+    return play(state, "pass", "discard camp/hunt", "wager 1")
+
+
+THREE = {"others": [RIVAL, RIVAL]}
+SEATS = {
+    "out of turn": (lambda: start(), 1, "pass"),
+    "a leaver": (lambda: after_p2_left(start(**THREE)), 2, "pass"),
+    "leaving twice": (lambda: after_p2_left(start(**THREE)), 2, "! p2 resigns"),
+    "leaving for another": (lambda: start(), 0, "! p1 resigns"),
+    "leaving for nobody": (lambda: start(), 0, "! p7 resigns"),
+    "a leaver as a target": (lambda: after_p2_left(earning("fire", **THREE)), 0, "bonus fire p2 e4"),
+    "a second answer": (half_answered, 0, "wager 2"),
+}
+
+
+@pytest.mark.parametrize("name", SEATS)
+def test_every_way_for_a_seat_to_be_wrong(name, snapshot):
+    make, seat, action = SEATS[name]
+    error = make().why_illegal(action, seat=seat)
+    assert f"{error.action}: {error.clause} {codes(error.reason)}" == snapshot
+
+
+def test_a_spectator_is_refused(snapshot):
+    with pytest.raises(IllegalActionError) as caught:
+        Record.start(start()).then("pass", seat=None)
+    assert f"{caught.value.clause} {codes(caught.value.reason)}" == snapshot
 
 
 def test_the_error_has_its_parts_and_pickles():

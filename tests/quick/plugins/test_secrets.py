@@ -8,10 +8,11 @@ import pytest
 
 import hidden_hands
 import secret_goals
-from sapiens_rules import Record, Ruleset, State, View, actions, events
+from sapiens_rules import PluginError, Record, Ruleset, SetupError, State, View, actions, events
 from sapiens_rules.bots import greedy_bot
 from sapiens_rules.pettingzoo import raw_env
 from sapiens_rules.plugin import (
+    Bonus,
     Decision,
     ExtraAction,
     Memory,
@@ -319,3 +320,108 @@ def test_hidden_tiles_behave_as_a_tuple():
         return Phrase("top", "{tiles}", tiles=stack).replace("/", " ")
 
     assert asked(compare).question.payload == "ritual fight"
+
+
+@pytest.mark.parametrize(
+    "payload",
+    [
+        lambda game: (game.stack + game.pool)[0],
+        lambda game: (game.pool + game.stack)[-1],
+        lambda game: (game.stack + game.stack)[0],
+    ],
+    ids=["before open ones", "after open ones", "with hidden ones"],
+)
+def test_hidden_tiles_stay_hidden_when_they_are_joined(payload):
+    state = asked(payload)
+    assert [state.view(seat).question.payload for seat in (1, 2)] == [Tile("ritual", "fight"), None]
+
+
+def passing_on(first, move, **keys):
+    """A state after a move under hidden hands, whose effect hands its choice on in a question."""
+    return position(
+        load(hidden_hands, plugin(**first, reactions=[SHOW])), **READY, others=[{}, {}], **keys
+    ).apply(move)
+
+
+def show(game, *choice):
+    return game.ask("show", choice[-1], seat=1)
+
+
+SHOW = Decision("show", lambda game, *_: game, lambda *_: ["ok"], (("ok",),))
+
+
+def test_a_bonus_that_is_chosen_from_a_hidden_hand_asks_in_secret():
+    camp = Replace(Bonus("camp", show, lambda game: game.me.hand, (Word.TILE,)))
+    keys = {"moment": {"step": "token", "waiting": ["camp"]}}
+    state = passing_on({"scene_bonuses": [camp]}, "bonus camp hunt/fire", **keys)
+    assert [state.view(seat).question.payload for seat in (1, 2)] == [Tile("hunt", "fire"), None]
+
+
+@pytest.mark.parametrize(
+    ("choices", "secret", "seen"),
+    [
+        (lambda game, _: game.pool, None, Tile("camp", "water")),
+        (lambda game, _: game.pool, True, None),
+        (lambda game, _: [tile for tile in game.pool if tile not in game.me.hand], None, None),
+    ],
+    ids=["open", "a secret payload", "choices that read a hand"],
+)
+def test_an_answer_passes_its_secrecy_on(choices, secret, seen):
+    pick = Decision("pick", show, choices, (Word.TILE,), secret=secret)
+    state = passing_on({"actions": [ExtraAction("ask", lambda game: game.ask("pick", 1)), pick]}, "ask")
+    assert state.apply("pick camp/water").view(2).question.payload == seen
+
+
+def test_a_dealt_hand_is_as_hidden_as_one_from_a_position():
+    tell = ExtraAction("tell", lambda game: show(game, game.me.hand[0]))
+    state = load(hidden_hands, plugin(actions=[tell, SHOW])).new_game(3, 0).apply("tell")
+    assert state.view(2).question.payload is None
+
+
+def test_a_payload_is_guessed_as_the_seat_that_is_asked():
+    view = asked(lambda game: 1, secret=True, guesses=lambda game: [game.seat + 1]).view(2)
+    assert view.sample(0).question.payload == 2
+
+
+def test_a_seats_own_secret_payload_is_not_guessed():
+    assert (
+        asked(lambda game: 1, secret=True, guesses=lambda game: [2]).view(1).sample(0).question.payload == 1
+    )
+
+
+def test_a_guess_that_no_payload_can_hold_is_refused():
+    view = asked(lambda game: 1, secret=True, guesses=lambda game: [[2]]).view(2)
+    assert 'a guess for the Decision "pay"' in failure(PluginError, view.sample, 0)
+
+
+def test_a_secret_with_no_guess_left_has_its_default():
+    plan = Memory("plan", 5, secret=True, guesses=lambda game: [])
+    state = position(load(plugin(state=[plan])), data={"plan": 1})
+    sample = state.view(0).sample(0)
+    assert (sample.recall(plan), sample.to_position().get("data")) == (5, None)
+
+
+def test_a_sample_that_no_guess_fits_asks_for_more_guesses(monkeypatch):
+    monkeypatch.setattr("sapiens_rules._core.visibility._MOST_DRAWS", 3)
+    plan = Memory("plan", 0, secret=True, guesses=lambda game: [0])
+    nod = Decision("nod", lambda game, *_: game, lambda game, _: range(game.recall(plan)), (range(2),))
+    rules = load(plugin(state=[plan], actions=[ExtraAction("ask", lambda game: game.ask("nod")), nod]))
+    view = position(rules, data={"plan": 1}).apply("ask").view(1)
+    message = failure(PluginError, view.sample, 0)
+    assert "no guess at the secrets leaves a move" in message
+    assert "give each secret Memory and Decision guesses" in message
+
+
+def test_a_move_that_a_veto_allows_by_a_secret_cannot_be_undone():
+    def why_not(game, action):
+        return "no" if game.recall(secret_goals.GOAL) == action.tile.second else None
+
+    rules = load(secret_goals, plugin(actions=[Veto("goal", actions.Take, why_not)]))
+    state = position(rules, pool=["camp/hunt"] * 2, data={"goal": "fire"}, moment={"step": "refill"})
+    assert not Record.start(state).then("take camp/hunt").can_undo
+
+
+def test_a_rule_may_not_look_at_a_real_tables_stack():
+    peek = ExtraAction("peek", lambda game: game.announce(str(game.stack[0])))
+    state = position(load(plugin(actions=[peek])), stack_size=3)
+    assert "nobody at a real table has said what they are" in failure(SetupError, state.apply, "peek")

@@ -3,17 +3,20 @@
 import pytest
 
 from house_rules import house
-from sapiens_rules import PluginError, Ruleset, SetupError, State
+from sapiens_rules import PluginError, Record, Ruleset, SetupError, State
+from sapiens_rules.events import GameStarted
 from sapiens_rules.plugin import (
     Cell,
     Memory,
+    Reaction,
     Remove,
     Replace,
     Setting,
     SetupStep,
     Tiles,
 )
-from support import failure, legal, plugin, points, texts
+from sapiens_rules.testing import position
+from support import failure, legal, load, plugin, points, texts
 
 
 def test_setup_steps_run_by_their_anchors():
@@ -184,3 +187,37 @@ def test_a_drafts_hand_size_is_the_largest():
     sizes = Replace(Setting("hand_size", lambda seat, players: 3 + seat))
     house(setup=[sizes, SetupStep("note", lambda draft: seen.append(draft.hand_size))]).new_game(3)
     assert seen == [5]
+
+
+def test_the_log_credits_each_step_with_the_points_that_it_adds():
+    def adding(food, shelter):
+        def run(draft):
+            draft.food[1] += food
+            draft.shelter[1] += shelter
+
+        return run
+
+    rules = house(setup=[SetupStep("first", adding(1, 2)), SetupStep("second", adding(3, 4))])
+    assert Record.start(rules.new_game(2, 0)).points[1] == {"house.first": (1, 2), "house.second": (3, 4)}
+
+
+def test_the_base_games_steps_carry_its_clauses():
+    steps = load()._rules.registry[SetupStep]
+    assert [entry.clause for entry in steps.values()] == ["S1", "S2", "S3", "S3", "S3", "S3"]
+
+
+@pytest.mark.parametrize(("board", "varies"), [("W " * 12, set), ("W W", lambda tokens: {*tokens.values()})])
+def test_which_places_or_which_tokens_are_left_over_is_left_to_chance(board, varies):
+    def boards(draft):
+        draft.boards = [position(board=board).players[0].board] * 2
+
+    rules = house(setup=[Replace(SetupStep("boards", boards))])
+    assert len({frozenset(varies(rules.new_game(2, seed).players[0].unclaimed)) for seed in range(5)}) > 1
+
+
+def test_teams_may_depend_on_the_number_of_players_and_leave_seats_out():
+    seen = []
+    teams = Replace(Setting("teams", lambda players: ((0, players - 1, players),)))
+    look = Reaction("look", GameStarted, lambda game, _: seen.append(game.teams) or game)
+    house(setup=[teams], reactions=[look]).new_game(3, 0)
+    assert seen[0] == ((0, 2), (1,))

@@ -26,7 +26,18 @@ from sapiens_rules import (
 from sapiens_rules._render.templates import sentences_in
 from sapiens_rules.actions import Leave
 from sapiens_rules.bots import SearchBot, greedy_bot
-from sapiens_rules.plugin import About, Decision, ExtraAction, Memory, Phrase, Reaction, Seat, Tile, Word
+from sapiens_rules.plugin import (
+    POOL,
+    About,
+    Decision,
+    ExtraAction,
+    Memory,
+    Phrase,
+    Reaction,
+    Seat,
+    Tile,
+    Word,
+)
 from sapiens_rules.testing import position
 from support import failure, load, plugin, points, schema, texts
 
@@ -243,3 +254,55 @@ def test_a_bad_announcement_is_refused(arguments, keywords, words):
 
 def test_a_translators_template_has_what_is_announced():
     assert list(sentences_in(b'game = game.announce("Winter.")')) == ["Winter."]
+
+
+def test_a_decision_that_is_not_answered_together_is_put_to_each_seat_in_turn():
+    pay = Decision("pay", lambda game, _, food: game.gain(food=food), lambda *_: [1, 2], (range(3),))
+    ask = ExtraAction("ask", lambda game: game.ask("pay", seats=[2, 1]))
+    state = position(load(plugin(actions=[ask, pay])), others=[{}, {}]).apply("ask")
+    assert state.to_act == (2,)
+    assert state.apply("pay 1").to_act == (1,)
+
+
+def test_an_answer_is_logged_with_its_decision_and_masked_for_the_others():
+    (answered,) = ASKED.step("wager 3", seat=1)[1]
+    assert (answered.decision, answered.choice) == ("wager", (3,))
+    assert [event.choice for event in HALF.view(0).seen([answered])] == [()]
+
+
+def test_a_view_holds_only_its_own_answer():
+    def answers(seat):
+        return HALF.view(seat).to_dict()["position"]["moment"]["questions"][0]["answers"]
+
+    assert (answers(1), answers(0)) == ([{"seat": 1, "action": "wager 3"}], [{"seat": 1}])
+
+
+def test_a_sealed_answer_is_guessed_among_that_seats_own_choices():
+    state = asking(lambda game: game.ask("poll"), choices=lambda game, _: [game.seat]).apply("poll 2", seat=2)
+    guess = state.view(0).sample(0).apply("poll 0").apply("poll 1")
+    assert guess.recall(GOT) == ((0, 0), (1, 1), (2, 2))
+
+
+def test_a_secret_payload_of_sealed_answers_is_guessed_so_that_they_can_be_settled():
+    def settle(game, tile, answers):
+        return game.move(tile, game.turn, POOL)
+
+    offer = ExtraAction("offer", lambda game: game.ask("vote", game.me.hand[0], seats=[1, 2]))
+    vote = Decision("vote", settle, lambda *_: ["yes"], (("yes",),), together=True)
+    view = Ruleset.load(hidden_hands, plugin(actions=[offer, vote])).new_game(4, 1).apply("offer").view(3)
+    for sample in map(view.sample, range(5)):
+        assert len(sample.apply("vote yes").apply("vote yes").pool) == 6
+
+
+def test_a_question_that_follows_from_sealed_answers_has_a_secret_payload():
+    poll = Decision(
+        "poll",
+        lambda game, _, got: game.ask("nod", got[1], seat=0),
+        lambda *_: [1],
+        (range(2),),
+        together=True,
+    )
+    nod = Decision("nod", lambda game, *_: game, lambda *_: [1], (range(2),))
+    rules = load(plugin(actions=[ExtraAction("ask", lambda game: game.ask("poll")), poll, nod]))
+    state = position(rules).apply("ask").apply("poll 1").apply("poll 1")
+    assert [state.view(seat).question.payload for seat in (0, 1)] == [1, None]
