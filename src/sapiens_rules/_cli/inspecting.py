@@ -276,14 +276,11 @@ def _verdict(path: str, given: Namespace) -> tuple[dict[str, Any], list[str]]:
         message = f"{where} {said}{remarks_of(error)}"
         return {"status": "illegal", "message": message, "line": error.line, **refusal}, details
     except WrongResultError as error:
-        return {"status": "wrong-result", "message": str(error)} | (
-            {} if error.move is None else {"move": error.move}
-        ), []
+        when = {} if error.move is None else {"move": error.move}
+        return {"status": "wrong-result", "message": str(error), **when}, []
     except SapiensError as error:
-        return {
-            "status": "unreadable",
-            "message": "; ".join([str(error), *getattr(error, "__notes__", ())]),
-        }, []
+        message = "; ".join([str(error), *getattr(error, "__notes__", ())])
+        return {"status": "unreadable", "message": message}, []
     except Exception as error:
         return {"status": "error", "message": f"{path}: {describe(error)}"}, []
     return {"status": "sound", "message": message, "moves": moves, **result}, []
@@ -312,8 +309,6 @@ def _box_fault(record: Record, given: Namespace) -> tuple[tuple[int, int | None]
         for tile in seen - box:
             where = (move and move.written) or (number, None)
             return where, f"there are {seen[tile]} of {tile}, and the box has {box[tile]}"
-    return (
-        ((0, None), f"there are {total} tiles, and the box has {box.total()}")
-        if total > box.total()
-        else None
-    )
+    if total > box.total():
+        return (0, None), f"there are {total} tiles, and the box has {box.total()}"
+    return None

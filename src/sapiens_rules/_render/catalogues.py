@@ -199,9 +199,8 @@ def _find(folders: tuple[_Folder, ...], language: str) -> tuple[_Files, tuple[st
     found, tags = list(_catalogue_files(folders)), _lookup_tags(language_tag(language))
     files = [file for wanted in dict.fromkeys(["en", *tags]) for tag, file in found if tag == wanted]
     known = dict.fromkeys(["en", *(tag for tag, _ in found)])
-    return tuple((str(file), file.read_bytes()) for file in files), () if known.keys() & tags else tuple(
-        known
-    )
+    contents = tuple((str(file), file.read_bytes()) for file in files)
+    return contents, () if known.keys() & tags else tuple(known)
 
 
 _find_once = lru_cache(maxsize=32)(_find)

@@ -73,10 +73,8 @@ class Describer:
         told = [self._turn(turn, [line for line in turn.lines if line.move > since]) for turn in turns]
         players = [self._player(other, score, points[other]) for other, score in enumerate(game.scores)]
         for other, player in enumerate(players):
-            player["place"], player["left"] = (
-                places[other] if places else None,
-                dict(game.forfeits).get(other),
-            )
+            player["place"] = places[other] if places else None
+            player["left"] = dict(game.forfeits).get(other)
         return {
             "format": "sapiens-description",
             "version": 2,
@@ -148,10 +146,8 @@ class Describer:
         player, parts = self.game.players[seat], self.game.score_parts(seat)
         if sum(parts.values()) != score:  # the result is as it was played, and the rules have changed since
             parts = {}
-        if (sum(f for f, _ in points.values()), sum(s for _, s in points.values())) != (
-            player.food,
-            player.shelter,
-        ):
+        totals = sum(food for food, _ in points.values()), sum(shelter for _, shelter in points.values())
+        if totals != (player.food, player.shelter):
             points = {}
         halves = self._halves(seat)
         cells = [self._cell(seat, cell, halves.get(cell)) for cell in player.board.cells]

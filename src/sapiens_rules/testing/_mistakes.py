@@ -30,7 +30,7 @@ _NOT_PLAY = ("on", "announces", "explain", "reason", "prompt", "guesses", "check
 class Mistakes:
     def __init__(self, rules: Assembly) -> None:
         self.rules, self.calls = rules, _Calls(rules)
-        self.found = dict.fromkeys([*conflicts(rules.registry, rules), *_shared_names(rules)])
+        self.found = {*conflicts(rules.registry, rules), *_shared_names(rules)}
         entries: list[Entry[Any]] = [
             e for kind in (d.Touching, d.Restriction, d.Veto, d.Score) for e in rules.registry[kind].values()
         ]
@@ -47,19 +47,19 @@ class Mistakes:
             known = {"Counter": self.rules.counters, "Piece": self.rules.pieces}.get(kind)
             was_defined = any((c.kind, c.name) == (kind, name) for c in self.rules.registry.changes)
             if known is not None and not was_defined:
-                self.found[
+                self.found.add(
                     f"a rule reads something undefined, and finds none: {unknown(kind, name, known)}"
-                ] = None
+                )
 
     def watch(self, move: d.Transition) -> None:
         with watching() as noted:
             after = applied(State(move.before), move.action)
         rolls = [clause for kind, clause in noted if kind == "roll"]
         if len(rolls) > die_of(game_of(after))[1] - die_of(move.before)[1]:
-            self.found[
+            self.found.add(
                 f"{rolls[-1]} rolls a die and throws the game away, so the next roll is the same; "
                 "go on from it, as in `game, number = game.roll()`"
-            ] = None
+            )
         for author, (_, without) in list(self.idle.items()):
             if without is None or _goes_otherwise(move, without):
                 del self.idle[author]

@@ -56,12 +56,8 @@ class Referee:
     """It runs the costly invariants on one move in `costly_every`, or with 0 on none."""
 
     def __init__(self, checklist: Checklist, costly_every: int = 1, waived: Collection[str] = ()) -> None:
-        self.checklist, self.rules, self.costly_every, self.waived = (
-            checklist,
-            checklist.rules,
-            costly_every,
-            waived,
-        )
+        self.checklist, self.rules = checklist, checklist.rules
+        self.costly_every, self.waived = costly_every, waived
         self.origin: Deal | Position | None = None
         self.visits: list[Visit] = []
 
