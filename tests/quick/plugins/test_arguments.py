@@ -14,6 +14,7 @@ from sapiens_rules.plugin import (
     Tiles,
     TurnStep,
     UsualAction,
+    Way,
     Wrap,
 )
 from sapiens_rules.testing import play, position
@@ -110,3 +111,18 @@ def test_an_extra_action_may_end_its_step():
 def test_a_reading_leaves_a_refusal_that_it_does_not_cause_to_the_base_game(action, clause):
     rules = load("readings", token_rescues=True, mountain_drop_refilled=False)
     assert position(rules, **READY).why_illegal(action).clause == clause
+
+
+@pytest.mark.parametrize(("text", "values"), [("{seat} waves", {"seat": 0}), ("Winter comes.", {})])
+def test_an_announcement_gets_the_seat_only_if_it_names_one(text, values):
+    rules = house(actions=[ExtraAction("say", lambda game: game.announce(text))])
+    (announced,) = position(rules, **READY).step("say")[1]
+    assert announced.text.values == values
+
+
+def test_the_explanation_of_a_placement_that_no_way_allows_gets_the_tile_and_its_cells():
+    explained = Wrap(
+        UsualAction, "place", lambda old: old.but(explain=lambda game, *words: f"not {words[1]}")
+    )
+    closed = [Wrap(Way, name, lambda old: old.but(when=lambda game: False)) for name in ("extend", "restart")]
+    assert position(house(turn=[explained], placement=closed), **READY).why_illegal(PLACE).reason == "not d2"

@@ -12,7 +12,7 @@ import pytest
 
 import camp_two
 import sapiens_base
-from sapiens_rules import PluginError, Ruleset
+from sapiens_rules import PluginError, Record, Ruleset
 from sapiens_rules._formats import pickles
 from sapiens_rules._loading.plugins import installed, shipped
 from sapiens_rules.plugin import About, Bonus, Replace, Scene, hookimpl
@@ -300,3 +300,12 @@ def test_the_shipped_plugins_are_told_from_other_installed_ones(site):
     site("other", "a-first = other")
     assert installed()[0].name == "a-first"
     assert list(shipped.__wrapped__()) == ["base", "double-tiles", "mountain-tiles", "readings"]
+
+
+def test_an_edit_to_an_installed_plugin_is_a_change_of_the_rules(site, tmp_path):
+    site("by_edit", "edited = by_edit")
+    stored = Record.start(Ruleset.load("edited").new_game(2, 0)).to_json()
+    (tmp_path / "by_edit.py").write_text(f"{SOURCE}\nSHELTER = 9\n")
+    importlib.reload(sys.modules["by_edit"])
+    with pytest.warns(UserWarning, match="edited has been edited"):
+        Record.from_json(stored)
