@@ -5,9 +5,8 @@ from itertools import permutations
 from random import Random
 
 from sapiens_rules import Ruleset
-from sapiens_rules._loading.registry import bare
 from sapiens_rules.testing import check_ruleset
-from sapiens_rules.testing._checklist import muted
+from sapiens_rules.testing._checklist import muting
 from support import EXAMPLES, HOUSE_RULES
 
 PAIRS = list(permutations(HOUSE_RULES, 2))
@@ -35,10 +34,9 @@ def games(rules):
 
 def idle_definitions(rules):
     """The house rules' definitions without which no game would go otherwise."""
-    for plugin, _, kind, name, *_ in rules._rules.registry.changes:
+    for plugin, _, kind, name, _, old, new, _ in rules._rules.registry.changes:
         if plugin != "base" and kind not in PASSIVE and not (kind == "Setting" and name in PASSIVE_SETTINGS):
-            own = plugin, kind, bare(name)
-            without = muted(rules._rules, lambda p, k, n, own=own: (p, k.__name__, n) == own)
+            without = muting(rules._rules, plugin, (new or old).definition)
             if all(ours == theirs for ours, theirs in zip(games(rules), games(without), strict=True)):
                 yield f'{kind} "{name}"'
 

@@ -38,7 +38,7 @@ from .._model.plain import MOST_ITEMS
 from .._model.text import MOST_LARGE_BYTES, require_size
 from .._model.tiles import Seat, Tile
 from .._model.values import Immutable, from_pickle
-from .._render.description import AT_THE_START, Describer
+from .._render.description import AT_THE_START, Describer, unexplained
 from .._render.log import Told
 from .._render.page import game_page
 from .._render.svg import Painter, spots
@@ -231,10 +231,7 @@ class Record(Immutable, Sendable):
             for entry in history.entries_until(self._last)
         ]
         for player, own in zip(view.players, points, strict=True):
-            rest = (
-                player.food - sum(f for f, _ in own.values()),
-                player.shelter - sum(s for _, s in own.values()),
-            )
+            rest = unexplained(player, own)
             if any(rest):
                 own[AT_THE_START] = rest
         describer = Describer(game_of(view), voice_for(game_of(view), narrator, self.names))

@@ -12,7 +12,7 @@ from collections.abc import Sequence
 from contextlib import suppress
 
 from .. import __version__
-from .._model.errors import IllegalActionError, SapiensError, WrongResultError, printable
+from .._model.errors import IllegalActionError, SapiensError, WrongResultError, printable, with_notes
 from . import authoring, checking, inspecting, playing, studies
 from .terminal import BAD_INPUT, FAULT, INTERRUPTED, complain
 
@@ -97,7 +97,7 @@ def _give_up_output() -> None:
 def _report(error: Exception) -> int:
     notes = getattr(error, "__notes__", ())
     if isinstance(error, SapiensError):
-        complain("; ".join([str(error), *notes]))
+        complain(with_notes(error))
     elif isinstance(error, OSError) and error.filename and not notes:
         complain(f"{error.filename}: {error.strerror}")
     elif isinstance(error, OSError) and error.errno and not notes:

@@ -37,6 +37,7 @@ from .._model.errors import (
     printable,
     quote,
     remarks_of,
+    with_notes,
 )
 from .._model.events import TileMoved
 from .._model.phrases import Phrase
@@ -279,8 +280,7 @@ def _verdict(path: str, given: Namespace) -> tuple[dict[str, Any], list[str]]:
         when = {} if error.move is None else {"move": error.move}
         return {"status": "wrong-result", "message": str(error), **when}, []
     except SapiensError as error:
-        message = "; ".join([str(error), *getattr(error, "__notes__", ())])
-        return {"status": "unreadable", "message": message}, []
+        return {"status": "unreadable", "message": with_notes(error)}, []
     except Exception as error:
         return {"status": "error", "message": f"{path}: {describe(error)}"}, []
     return {"status": "sound", "message": message, "moves": moves, **result}, []

@@ -227,10 +227,15 @@ def one_of(what: str, name: str, known: Collection[str]) -> str:
     return name
 
 
+def with_notes(error: BaseException) -> str:
+    """Its message, and then the notes that name the plugin behind it."""
+    return "; ".join([str(error), *getattr(error, "__notes__", ())])
+
+
 def describe(error: BaseException) -> str:
-    """An exception in one line, with the notes that name the plugin behind it."""
+    """An exception in one line, with its type and its notes."""
     kind = "" if isinstance(error, IllegalActionError) else f"{type(error).__name__}: "
-    return printable("; ".join([f"{kind}{error}", *getattr(error, "__notes__", ())]))
+    return printable(kind + with_notes(error))
 
 
 def require_extra(extra: str, *modules: str) -> None:

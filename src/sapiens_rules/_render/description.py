@@ -8,6 +8,7 @@ from typing import Any
 from .._core.game import Game
 from .._core.moves import move_of
 from .._core.placement import first_way
+from .._core.player import Player
 from .._core.seats import to_act
 from .._core.visibility import preview, reveals_to_others
 from .._formats.results import result_table
@@ -146,8 +147,7 @@ class Describer:
         player, parts = self.game.players[seat], self.game.score_parts(seat)
         if sum(parts.values()) != score:  # the result is as it was played, and the rules have changed since
             parts = {}
-        totals = sum(food for food, _ in points.values()), sum(shelter for _, shelter in points.values())
-        if totals != (player.food, player.shelter):
+        if any(unexplained(player, points)):
             points = {}
         halves = self._halves(seat)
         cells = [self._cell(seat, cell, halves.get(cell)) for cell in player.board.cells]
@@ -265,6 +265,13 @@ class Describer:
                 if isinstance(other.value, Tile):
                     return other.value.halves[number]
         return None
+
+
+def unexplained(player: Player, points: Points) -> tuple[int, int]:
+    """The food and the shelter that a breakdown by clause does not account for."""
+    food = sum(food for food, _ in points.values())
+    shelter = sum(shelter for _, shelter in points.values())
+    return player.food - food, player.shelter - shelter
 
 
 def _half_prompt(half: str) -> Phrase:

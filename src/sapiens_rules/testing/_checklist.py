@@ -180,6 +180,12 @@ def muted(rules: Assembly, chosen: Callable[[str, type, str], bool]) -> Ruleset 
         return None
 
 
+def muting(rules: Assembly, plugin: str, definition: d.Definition) -> Ruleset | None:
+    """The same for one definition of a plugin."""
+    own = plugin, type(definition), definition.name
+    return muted(rules, lambda *other: other == own)
+
+
 def moved(state: State, rules: Assembly) -> State:
     """The same moment under muted rules."""
     return State(settle(under(game_of(state), rules)))

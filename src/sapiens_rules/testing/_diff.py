@@ -22,7 +22,7 @@ from .._model.actions import Action, PluginAction, UseBonus
 from .._model.errors import SetupError, describe, listed
 from .._model.events import ROUTINE, Event, Gained, GameStarted
 from .._model.progress import with_progress
-from ._checklist import muted
+from ._checklist import muting
 from ._pairs import SideBySide, rules_pair, symptoms
 from ._search import Search, Visit, causes_of, seatings, walk
 from ._shrinker import smallest
@@ -301,8 +301,7 @@ class _Tour:
         ]
 
     def _without(self, rule: _Edit) -> Ruleset | None:
-        own = rule.plugin, type(rule.definition), rule.definition.name
-        return muted(assembly_of(self.variant), lambda *other: other == own)
+        return muting(assembly_of(self.variant), rule.plugin, rule.definition)
 
     def _in_the_deal(self, rule: _Edit) -> list[Difference]:
         """The other games start from positions, where a setup step and a reaction to the start are past."""

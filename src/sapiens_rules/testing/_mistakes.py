@@ -20,7 +20,7 @@ from .._loading.loader import edited
 from .._loading.registry import bare
 from .._loading.validation import conflicts
 from .._model.errors import unknown
-from ._checklist import moved, muted
+from ._checklist import moved, muting
 from ._search import Deal, Visit, applied, stepped
 
 # The fields that are callable, but that a game does not call as it is played.
@@ -38,8 +38,7 @@ class Mistakes:
         self.idle = {entry.author: (entry, self._without(entry)) for entry in entries if entry.plugin != BASE}
 
     def _without(self, entry: Entry[Any]) -> Assembly | None:
-        own = entry.plugin, type(entry.definition), entry.definition.name
-        rules = muted(self.rules, lambda *other: other == own)
+        rules = muting(self.rules, entry.plugin, entry.definition)
         return rules and assembly_of(rules)
 
     def note(self, noted: list[tuple[str, str]]) -> None:
