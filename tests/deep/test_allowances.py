@@ -112,7 +112,9 @@ def test_beside_an_added_score_the_lower_total_is_still_checked(planting):
 def test_beside_a_tie_break_the_winners_are_still_checked(planting):
     wrong = _ending.ENDING[2].but(seats=lambda game: [game.scores.index(max(game.scores))])
     planting.setattr(_ending, "ENDING", (*_ending.ENDING[:2], wrong))
-    assert invariant_of_fault(plugin(**CORRECT["two tie-breaks"])) in ("top-scores-win", "places-in-order")
+    # Wrong winners give wrong places too, which might be found first.
+    aside = plugin("aside", invariants=[SetAside("places-in-order")])
+    assert invariant_of_fault(plugin(**CORRECT["two tie-breaks"]), aside) == "top-scores-win"
 
 
 @pytest.mark.parametrize("name", ["more food", "placing by restart"])

@@ -45,10 +45,8 @@ def test_the_effect_of_any_bonus_gets_its_scene():
 @pytest.mark.parametrize("verb", ["skip", "bonus", "place"])
 def test_the_condition_of_a_usual_action_gets_the_game(verb):
     in_round_1 = Wrap(UsualAction, verb, lambda old: old.but(when=lambda game: game.round == 1))
-    rules = house(turn=[in_round_1])
-    assert (
-        play(position(rules, **READY, held=["camp"]), PLACE, "bonus hunt 0", "skip").phase.value == "refill"
-    )
+    state = position(house(turn=[in_round_1]), **READY, held=["camp"])
+    assert play(state, PLACE, "bonus hunt 0", "skip").phase.value == "refill"
 
 
 def test_a_bonus_that_its_usual_action_withholds_lapses():

@@ -13,6 +13,7 @@ from sapiens_rules.plugin import (
     Cell,
     Cells,
     Counter,
+    Decision,
     ExtraAction,
     MarkerKind,
     Memory,
@@ -25,6 +26,7 @@ from support import failure, plugin, points, texts
 
 NOTE, EACH = Memory("note", None), Memory("each", 0, per_seat=True)
 THINGS = [NOTE, EACH, MarkerKind("curse"), Piece("wolf"), Counter("gold")]
+NOD = Decision("nod", lambda game, *_: game, lambda *_: [1], (range(2),))
 CAMP, FIRE, MARKED = Tile("camp", "hunt"), Tile("hunt", "fire"), Tile.parse("fire/water!p0")
 B3, C3, D2, E2 = map(Cell, ["b3", "c3", "d2", "e2"])
 MINE = {
@@ -45,7 +47,7 @@ TABLE = {"pool": ["camp/hunt", "fire/water!p0", "camp/hunt"], "stack": ["camp/fi
 
 def table(effect, **keys):
     """p1 is to play, and may "act". Both seats start alike."""
-    rules = Ruleset.load(plugin(state=THINGS, actions=[ExtraAction("act", effect)]))
+    rules = Ruleset.load(plugin(state=THINGS, actions=[ExtraAction("act", effect), NOD]))
     return position(rules, **{**MINE, **TABLE, "turn": 1, "others": [MINE], **keys})
 
 
@@ -333,26 +335,29 @@ MISUSES = {
     "too many steaks": (lambda g: g.count("steak", 10**100), "a counter cannot hold more than 10**100"),
     "lifting what is not there": (lambda g: g.lift(NEW), "it is not among p1's tiles or abandoned"),
     "laying on a tile": (lambda g: g.lay(NEW._replace(first=Cell("c2"), second=D2), 1), "is in the way"),
-    "laying on two cells apart": (lambda g: g.lay(NEW._replace(second=C3), 1), "d2 and c3 do not touch"),
+    "laying on two cells apart": (
+        lambda g: g.lay(NEW._replace(second=C3), 1),
+        "d2 and c3 do not touch, so hunt/fire cannot cover both",
+    ),
     "an unknown token": (lambda g: g.move_token("kamp", "held"), 'no Scene named "kamp"'),
     "a token on plains": (lambda g: g.move_token("fire", Cell("d4")), 'a token goes to "held"'),
-    "using a used token": (lambda g: g.use_token("fire"), "p1 does not hold"),
+    "using a used token": (lambda g: g.use_token("fire"), 'the token "fire": p1 does not hold'),
     "a new board under tiles": (lambda g: g.set_board("P1"), "cannot change p1's board while a tile"),
     "a lapse of nothing": (lambda g: g.lapse("camp"), 'the bonus "camp" cannot lapse'),
     "an unknown step": (lambda g: g.set_turn(step="refil"), 'no TurnStep named "refil"'),
-    "round 0": (lambda g: g.set_turn(round=0), "a round is a whole number from 1"),
+    "round 0": (lambda g: g.set_turn(round=0), "a round is a whole number from 1, not 0"),
     "an absent seat in the order": (lambda g: g.reorder([2]), "2 is not a seat"),
     "an unknown way": (lambda g: g.placements("extnd"), 'no Way named "extnd"'),
     "an illegal placement by another way": (
         lambda g: g.place(FIRE, D2, E2, way="restart"),
         "a tribe restarts on a cave",
     ),
-    "half a food": (lambda g: g.gain(food=0.5), "points are whole numbers"),
-    "shelter as text": (lambda g: g.gain(shelter="1"), "points are whole numbers"),
-    "an absent seat": (lambda g: g.gain(food=1, seat=2), "2 is not a seat"),
+    "half a food": (lambda g: g.gain(food=0.5), "points are whole numbers, not 0.5"),
+    "shelter as text": (lambda g: g.gain(shelter="1"), 'points are whole numbers, not "1"'),
+    "an absent seat": (lambda g: g.gain(food=1, seat=2), "2 is not a seat; this game has seats 0 to 1"),
     "a negative seat": (lambda g: g.count("gold", 1, seat=-1), "-1 is not a seat"),
     "an unknown counter": (lambda g: g.count("gould", 1), 'no Counter named "gould"'),
-    "half a steak": (lambda g: g.count("steak", 0.5), "a counter holds whole numbers"),
+    "half a steak": (lambda g: g.count("steak", 0.5), "a counter holds whole numbers, not 0.5"),
     "an unknown piece": (lambda g: g.put("wolfe", 0, B3), 'no Piece named "wolfe"'),
     "a piece on a tile": (lambda g: g.put("wolf", 0, Cell("b2")), "it is no empty plains, forest or cave"),
     "a piece on rock": (lambda g: g.put("wolf", 0, Cell("b1")), "it is no empty plains, forest or cave"),
@@ -364,14 +369,17 @@ MISUSES = {
     "moving what is not in the pool": (lambda g: g.move(FIRE, POOL, 0), "hunt/fire is not in the pool"),
     "moving what is not in a hand": (lambda g: g.move(CAMP, 0, POOL), "camp/hunt is not in p0's hand"),
     "moving from the stack": (lambda g: g.move(g.stack[0], STACK, POOL), "the stack is hidden"),
-    "a tile as text": (lambda g: g.move("camp/hunt", POOL, OUT), "expected a Tile"),
+    "a tile as text": (lambda g: g.move("camp/hunt", POOL, OUT), 'expected a Tile, not "camp/hunt"'),
     "dealing to the stack": (lambda g: g.deal(1, STACK), "cannot deal to the stack"),
     "a second marker": (lambda g: g.mark(MARKED, POOL), "it has a marker"),
     "a marker too many": (lambda g: g.mark(CAMP, POOL, "curse").mark(FIRE, 0, "curse"), "none is left"),
     "an unknown marker": (lambda g: g.mark(CAMP, POOL, "hex"), 'no MarkerKind named "hex"'),
     "unmarking a plain tile": (lambda g: g.unmark(CAMP, POOL), "it has no marker"),
-    "winning a held token": (lambda g: g.win_token("hunt"), "p1 has none unclaimed or used"),
-    "losing a used token": (lambda g: g.lose_token("fire"), "p1 does not hold"),
+    "winning a held token": (
+        lambda g: g.win_token("hunt"),
+        'the token "hunt": p1 has none unclaimed or used',
+    ),
+    "losing a used token": (lambda g: g.lose_token("fire"), 'the token "fire": p1 does not hold'),
     "an unknown bonus": (lambda g: g.award("kamp"), 'no Bonus named "kamp"'),
     "an illegal placement": (lambda g: g.place(FIRE, B3, C3), "hunt on b3 would touch camp on b2"),
     "placing what is not in the hand": (
@@ -379,16 +387,26 @@ MISUSES = {
         "p1 holds no hunt/water",
     ),
     "a list in a memory": (lambda g: g.keep(NOTE, ([],)), "[] is a list"),
-    "text in a memory of numbers": (lambda g: g.keep(EACH, "4"), 'the Memory "each" holds int'),
+    "text in a memory of numbers": (lambda g: g.keep(EACH, "4"), 'the Memory "each" holds int, not "4"'),
     "an unknown memory": (lambda g: g.keep(Memory("other", 0), 1), '"other" is not a Memory of this ruleset'),
     "a memory by name": (lambda g: g.recall("note"), "pass the Memory object itself"),
     "a seat for the table's memory": (
         lambda g: g.keep(NOTE, 1, seat=0),
         'the Memory "note" is shared by all seats',
     ),
-    "a die of no sides": (lambda g: g.roll(0), "a die has a whole number of sides"),
+    "a die of no sides": (lambda g: g.roll(0), "a die has a whole number of sides from 1, not 0"),
     "a die of text": (lambda g: g.roll("6"), "a die has a whole number of sides"),
     "an unknown decision": (lambda g: g.ask("pick"), 'no Decision named "pick"'),
+    "a list for a memory": (lambda g: g.keep(NOTE, [4]), 'the value for the Memory "note"'),
+    "a number for a memory": (lambda g: g.recall(7), "7 is not a Memory"),
+    "an unknown pile": (lambda g: g.deal(1, "heap"), "its piles are POOL, STACK and OUT"),
+    "a number for seats": (lambda g: g.ask("nod", seats=7), "a list of seats, not 7"),
+    "a seat and seats": (lambda g: g.ask("nod", seat=0, seats=[1]), "seat= or seats=, not both"),
+    "lifting a tile that was never laid": (lambda g: g.lift(NEW), "cannot lift Placement("),
+    "a token to nowhere": (lambda g: g.move_token("fire", "away"), 'not "away"'),
+    "earning an unknown scene": (lambda g: g.earn("kamp"), 'no Scene named "kamp"'),
+    "announcing a number": (lambda g: g.announce(7), "not 7"),
+    "a constant returned": (lambda g: 7, "not 7"),
     "no game returned": (lambda g: None, "its effect must return the game"),
     "a number returned": (lambda g: g.roll()[1], "its effect must return the game"),
 }

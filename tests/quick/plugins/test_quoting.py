@@ -7,17 +7,13 @@ import pytest
 from house_rules import READY, gain, house
 from sapiens_rules import PluginError, Ruleset, SetupError, events
 from sapiens_rules.plugin import (
-    POOL,
     Bonus,
-    Cell,
     Cells,
     Decision,
     ExtraAction,
     Ground,
     Invariant,
-    Memory,
     Option,
-    Placement,
     Reaction,
     Remove,
     Replace,
@@ -26,8 +22,6 @@ from sapiens_rules.plugin import (
     Reward,
     Scene,
     Setting,
-    SetupStep,
-    Tile,
     Tiles,
     Touching,
     TurnOrder,
@@ -39,10 +33,6 @@ from sapiens_rules.plugin import (
 from sapiens_rules.testing import position
 from support import failure, load, plugin
 
-NOTE = Memory("note", 0)
-ASK = Decision("ask", gain, lambda game, payload: [1], (range(2),))
-APART = Placement(Tile("hunt", "fire"), Cell("d2"), Cell("c3"))
-
 
 def nowhere(game):
     return Cells()
@@ -50,39 +40,6 @@ def nowhere(game):
 
 def assert_has(message, *parts):
     assert [part for part in parts if part not in message] == [], message
-
-
-IN_AN_EFFECT = {
-    "food": (lambda g: g.gain(food=0.5, shelter=1), "not 0.5"),
-    "shelter": (lambda g: g.gain(food=1, shelter=2.5), "not 2.5"),
-    "a counter's amount": (lambda g: g.count("steak", 0.5), "not 0.5"),
-    "a memory's value": (lambda g: g.keep(NOTE, "four"), 'not "four"'),
-    "a list in a memory": (lambda g: g.keep(NOTE, [4]), 'the value for the Memory "note"'),
-    "a memory that is no memory": (lambda g: g.recall(7), "7 is not a Memory"),
-    "a die": (lambda g: g.roll(-3), "not -3"),
-    "a round": (lambda g: g.set_turn(round=-3), "not -3"),
-    "a seat": (lambda g: g.gain(food=1, seat=7), "7 is not a seat; this game has seats 0 to 1"),
-    "a pile": (lambda g: g.deal(1, "heap"), "its piles are POOL, STACK and OUT"),
-    "seats": (lambda g: g.ask("ask", seats=7), "a list of seats, not 7"),
-    "a seat and seats": (lambda g: g.ask("ask", seat=0, seats=[1]), "seat= or seats=, not both"),
-    "a tile": (lambda g: g.move("camp/hunt", POOL, 0), 'not "camp/hunt"'),
-    "a tile to lift": (lambda g: g.lift(APART), "cannot lift Placement("),
-    "a tile to lay": (lambda g: g.lay(APART, 0), "so hunt/fire cannot cover both"),
-    "a token to use": (lambda g: g.use_token("fire"), 'the token "fire"'),
-    "a token to win": (lambda g: g.win_token("fire"), 'the token "fire"'),
-    "a token to lose": (lambda g: g.lose_token("fire"), 'the token "fire"'),
-    "a token's place": (lambda g: g.move_token("fire", "away"), 'not "away"'),
-    "a scene to earn": (lambda g: g.earn("kamp"), 'no Scene named "kamp"'),
-    "an announcement": (lambda g: g.announce(7), "not 7"),
-    "a result": (lambda g: 7, "not 7"),
-}
-
-
-@pytest.mark.parametrize("name", IN_AN_EFFECT)
-def test_in_an_effect(name):
-    effect, words = IN_AN_EFFECT[name]
-    rules = house(state=[NOTE], actions=[ExtraAction("act", effect), ASK])
-    assert words in failure(PluginError, position(rules, **READY, stack=["camp/fire"]).apply, "act")
 
 
 def test_only_text_is_taken_for_a_misspelt_pile():
@@ -173,20 +130,6 @@ def test_at_load(name):
 def test_in_a_field():
     assert 'not "abc"' in failure(PluginError, Scene, "song", symbol="abc")
     assert 'not "camp"' in failure(PluginError, Restriction, "a", nowhere, halves="camp")
-
-
-IN_SETUP = {
-    "a pile": (lambda draft: setattr(draft, "pool", 7), "draft.pool must stay a list, and is 7"),
-    "a token": (lambda draft: draft.held[0].append("kamp"), 'no Scene named "kamp"'),
-    "a counter": (lambda draft: draft.counters[0].update(gold=1), 'no Counter named "gold"'),
-    "a piece": (lambda draft: draft.pieces[0].update({Cell("b2"): "wolf"}), 'no Piece named "wolf"'),
-}
-
-
-@pytest.mark.parametrize("name", IN_SETUP)
-def test_in_setup(name):
-    run, words = IN_SETUP[name]
-    assert words in failure(PluginError, house(setup=[SetupStep("a", run)]).new_game, 2, 0)
 
 
 @pytest.mark.parametrize(

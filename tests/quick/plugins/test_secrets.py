@@ -383,10 +383,15 @@ def test_a_payload_is_guessed_as_the_seat_that_is_asked():
     assert view.sample(0).question.payload == 2
 
 
+def test_a_later_payload_is_guessed_as_its_own_seat_and_not_the_one_that_answers_first():
+    twice = ExtraAction("go", lambda game: game.ask("pay", 0, seat=1).ask("pay", 0, seat=0))
+    view = paying(twice, secret=True, guesses=lambda game: [game.seat + 1]).apply("go").view(2)
+    assert view.sample(0).apply("pay yes").question.payload == 1
+
+
 def test_a_seats_own_secret_payload_is_not_guessed():
-    assert (
-        asked(lambda game: 1, secret=True, guesses=lambda game: [2]).view(1).sample(0).question.payload == 1
-    )
+    view = asked(lambda game: 1, secret=True, guesses=lambda game: [2]).view(1)
+    assert view.sample(0).question.payload == 1
 
 
 def test_a_guess_that_no_payload_can_hold_is_refused():

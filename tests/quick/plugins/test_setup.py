@@ -113,6 +113,10 @@ BAD_SETUPS = {
         setting_up(lambda draft: setattr(draft, "stack", None)),
         "draft.stack must stay a list, and is None",
     ),
+    "a number for a pool": (
+        setting_up(lambda draft: setattr(draft, "pool", 7)),
+        "draft.pool must stay a list, and is 7",
+    ),
     "a pool of text": (
         setting_up(lambda draft: draft.pool.append("camp/hunt")),
         'draft.pool holds "camp/hunt", where it needs Tile values',
@@ -129,7 +133,8 @@ BAD_SETUPS = {
 @pytest.mark.filterwarnings("ignore:.*no other step deals the boards")
 def test_a_setup_that_cannot_be_played_is_refused(name):
     hooks, words = BAD_SETUPS[name]
-    assert words in failure((PluginError, SetupError), house(**hooks).new_game, seed=0)
+    kind = SetupError if name in ("too few tiles", "too few halves") else PluginError
+    assert words in failure(kind, house(**hooks).new_game, seed=0)
 
 
 def test_five_players_can_reuse_board_halves():
